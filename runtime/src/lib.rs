@@ -1,0 +1,5 @@
+//! The runtime behind every provider that ccforge generates.
+
+pub mod diagnostic;
+pub mod schema;
+pub mod value;
