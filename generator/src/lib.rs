@@ -1,1 +1,19 @@
+//! Generates a Terraform provider and its docs from CloudFormation resource schemas.
+//!
+//! A run goes load, resolve, infer, render, write, and only its two ends touch the disk.
+//! [`Project::infer`] gives the [`model`] that everything else is made from.
 
+pub mod cfn;
+pub mod cli;
+pub mod config;
+mod error;
+pub mod model;
+mod names;
+mod output;
+pub mod overrides;
+mod project;
+mod text;
+
+pub use error::{Error, Errors, Result};
+pub use output::Output;
+pub use project::{OVERRIDES_DIR, Project, Sources, TYPES_DIR};

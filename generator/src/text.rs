@@ -1,0 +1,51 @@
+//! From a file's bytes to text and to TOML.
+
+use std::borrow::Cow;
+
+use serde::de::DeserializeOwned;
+
+use crate::Error;
+
+/// The version of `ccforge.toml`, of overrides and of `ccforge.lock` that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark.
+pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        let message = format!("this is not {} text", encoding.name());
+        return Err(Error::new(file, message, "save the file as UTF-8").at(position(&text, offset)));
+    }
+    Ok(text)
+}
+
+/// Parses one of our TOML formats, refusing a file that a newer release wrote.
+pub fn parse_toml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Error> {
+    let located = |error: toml::de::Error, remedy: &str| {
+        let offset = error.span().map_or(0, |span| span.start);
+        Error::new(file, error.message(), remedy).at(position(text, offset))
+    };
+    let table: toml::Table =
+        toml::from_str(text).map_err(|error| located(error, "mend the TOML syntax"))?;
+    match table.get("format").and_then(toml::Value::as_integer) {
+        Some(format) if format != i64::from(FORMAT) => Err(Error::new(
+            file,
+            format!("this release reads format {FORMAT}, not {format}"),
+            "upgrade ccforge",
+        )
+        .at("format")),
+        _ => toml::from_str(text).map_err(|error| located(error, "correct or remove the key")),
+    }
+}
+
+/// The line, counted from 1, that holds the byte at `offset`.
+pub fn line(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+fn position(text: &str, offset: usize) -> String {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+    format!("line {} column {column}", line(text, offset))
+}
