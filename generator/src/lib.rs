@@ -12,6 +12,7 @@ mod names;
 mod output;
 pub mod overrides;
 mod project;
+pub mod prose;
 mod text;
 
 pub use error::{Error, Errors, Result};

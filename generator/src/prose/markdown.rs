@@ -1,0 +1,80 @@
+//! Prose as inline markdown, in which no text can start a block, a tag or a link.
+
+use super::{Block, Span};
+
+impl Block {
+    /// One line of markdown, without a list marker.
+    pub fn markdown(&self) -> String {
+        let mut line = String::new();
+        for span in &self.spans {
+            match span {
+                Span::Text(text) => push_escaped(&mut line, text),
+                Span::Code(text) => line.push_str(&code(text)),
+                Span::Emphasis(text) => line.extend(["*", &escape(text), "*"]),
+                Span::Link { text, url } => {
+                    line.push_str(&link(if text.is_empty() { url } else { text }, url));
+                }
+            }
+        }
+        line
+    }
+}
+
+/// Text that reads the same wherever in a page it stands.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    push_escaped(&mut escaped, text);
+    escaped
+}
+
+fn push_escaped(line: &mut String, text: &str) {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let starts_line = line.is_empty();
+    for (at, c) in text.char_indices() {
+        let after = || text[at + 1..].chars().next();
+        let is_markup = match c {
+            '\\' | '`' | '*' | '[' | ']' | '|' | '~' => true,
+            '_' => {
+                !(line.ends_with(char::is_alphanumeric)
+                    && after().is_some_and(char::is_alphanumeric))
+            }
+            '#' | '-' | '+' | '=' => starts_line && at == 0,
+            // Before a link it would make an image, and at the start a callout.
+            '!' => (starts_line && at == 0) || after().is_none(),
+            '.' | ')' => starts_line && at > 0 && at == digits && after().is_none_or(|c| c == ' '),
+            _ => false,
+        };
+        match c {
+            '<' => line.push_str("&lt;"),
+            '>' => line.push_str("&gt;"),
+            '&' if after() != Some(' ') => line.push_str("&amp;"),
+            _ if is_markup => line.extend(['\\', c]),
+            _ if c.is_control() => line.push(' '),
+            _ => line.push(c),
+        }
+    }
+}
+
+/// A code span that holds `text`, with control characters spelt out.
+pub fn code(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(longest_run + 1);
+    let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
+    let mut span = String::with_capacity(text.len() + 2);
+    span.extend([&fence, padding]);
+    for c in text.chars() {
+        if c.is_control() { span.extend(c.escape_default()) } else { span.push(c) }
+    }
+    span.extend([padding, &fence]);
+    span
+}
+
+/// A link to a web address, or only its text where `url` is anything else.
+pub fn link(text: &str, url: &str) -> String {
+    if is_web_address(url) { format!("[{}]({url})", escape(text)) } else { escape(text) }
+}
+
+pub(super) fn is_web_address(url: &str) -> bool {
+    (url.starts_with("https://") || url.starts_with("http://"))
+        && url.chars().all(|c| c.is_ascii_graphic() && !"<>()[]\\`\"|".contains(c))
+}
