@@ -7,6 +7,7 @@ pub mod cfn;
 pub mod cli;
 pub mod config;
 mod error;
+pub mod example;
 pub mod model;
 mod names;
 mod output;

@@ -1,0 +1,234 @@
+//! Builds strings that a pattern matches: the nearest one to a plausible hint, or one at random.
+
+use super::pattern::{CharSet, Node, Pattern};
+
+/// No string that we build is longer.
+pub const MAX_LENGTH: usize = 2048;
+
+/// How many nodes one attempt may visit, since nested repetitions multiply.
+const MAX_STEPS: usize = 5000;
+
+// What each departure from the hint costs. Only their proportions matter.
+const DROP_CHARACTER: usize = 2;
+const INSERT_LITERAL: usize = 1;
+const INSERT_RUN: usize = 5;
+const LEAVE_SEGMENT_EMPTY: usize = 9;
+const KEEP_UNMATCHED_TAIL: usize = 3;
+const SPLIT_WORD: usize = 40;
+
+/// The match that keeps the most of the hint's words, in their order.
+///
+/// This is an edit distance between the hint and the pattern, so an ARN keeps its region and
+/// account while it takes its service and resource path from the pattern.
+pub fn nearest(pattern: &Pattern, hint: &str) -> Option<String> {
+    let mut fitter = Fitter { hint, steps: 0 };
+    let mut drafts = vec![None; hint.len() + 1];
+    drafts[0] = Some(Draft::default());
+    let mut drafts = fitter.through(&pattern.root, drafts);
+    fitter.drop_words(&mut drafts);
+    if !pattern.root.anchors_end() {
+        for position in 0..hint.len() {
+            if let Some(draft) = drafts[position].clone() {
+                draft.offer(&mut drafts[hint.len()], &hint[position..], KEEP_UNMATCHED_TAIL);
+            }
+        }
+    }
+    drafts.pop().flatten().map(|draft| draft.text)
+}
+
+/// For each position in the hint, the cheapest text that accounts for the hint up to there.
+type Drafts = Vec<Option<Draft>>;
+
+#[derive(Clone, Default)]
+struct Draft {
+    text: String,
+    cost: usize,
+}
+
+impl Draft {
+    /// Puts this draft, extended, into the slot if it is cheaper than what is there.
+    fn offer(&self, slot: &mut Option<Self>, more: &str, cost: usize) -> bool {
+        let cost = self.cost + cost;
+        let better = slot.as_ref().is_none_or(|other| cost < other.cost)
+            && self.text.len() + more.len() <= MAX_LENGTH;
+        if better {
+            *slot = Some(Self { text: [&self.text, more].concat(), cost });
+        }
+        better
+    }
+
+    /// The text stops where a name should follow, as it does after `instance/`.
+    fn awaits_segment(&self) -> bool {
+        self.text.is_empty()
+            || self.text.ends_with(['/', '-'])
+            || (self.text.ends_with(':') && self.text.matches(':').count() > 4)
+    }
+}
+
+struct Fitter<'a> {
+    /// ASCII, so that every position is a character boundary.
+    hint: &'a str,
+    steps: usize,
+}
+
+impl Fitter<'_> {
+    fn through(&mut self, node: &Node, mut drafts: Drafts) -> Drafts {
+        let mut best = vec![None; drafts.len()];
+        self.steps += 1;
+        if self.steps > MAX_STEPS {
+            return best;
+        }
+        match node {
+            Node::Start | Node::End => best = drafts,
+            Node::Run { set, min, max } => {
+                self.drop_words(&mut drafts);
+                self.run(*set, *min, *max, &drafts, &mut best);
+            }
+            Node::Sequence(nodes) => {
+                best = nodes.iter().fold(drafts, |drafts, node| self.through(node, drafts))
+            }
+            Node::Choice(nodes) => {
+                for node in nodes {
+                    keep_cheaper(&mut best, &self.through(node, drafts.clone()));
+                }
+            }
+            Node::Repeat { node, min, max } => {
+                for count in 0..=(*max).min(MAX_LENGTH) {
+                    if (count >= *min && !keep_cheaper(&mut best, &drafts))
+                        || count == *max
+                        || self.steps > MAX_STEPS
+                    {
+                        break;
+                    }
+                    drafts = self.through(node, drafts);
+                }
+            }
+        }
+        best
+    }
+
+    fn run(&self, set: CharSet, min: usize, max: usize, drafts: &Drafts, best: &mut Drafts) {
+        let filler = filler(set, min, max);
+        for (start, draft) in drafts.iter().enumerate() {
+            let Some(draft) = draft else { continue };
+            let rest = &self.hint[start..];
+            for length in min.max(1)..=set.prefix(rest.as_bytes(), max) {
+                draft.offer(&mut best[start + length], &rest[..length], 0);
+            }
+            if min == 0 {
+                let hollow = max > 1 && !set.is_literal() && draft.awaits_segment();
+                draft.offer(&mut best[start], "", if hollow { LEAVE_SEGMENT_EMPTY } else { 0 });
+            }
+            if let Some(filler) = &filler {
+                let cost = if set.is_literal() { INSERT_LITERAL } else { INSERT_RUN };
+                draft.offer(&mut best[start], filler, cost + self.splitting(start));
+            }
+        }
+    }
+
+    fn drop_words(&self, drafts: &mut Drafts) {
+        for start in 0..self.hint.len() {
+            let (before, after) = drafts.split_at_mut(start + 1);
+            let Some(draft) = &before[start] else { continue };
+            let length = (1..after.len())
+                .find(|length| self.splitting(start + length) == 0)
+                .unwrap_or(after.len());
+            draft.offer(
+                &mut after[length - 1],
+                "",
+                length * DROP_CHARACTER + self.splitting(start),
+            );
+        }
+    }
+
+    fn splitting(&self, position: usize) -> usize {
+        let in_word =
+            |position| self.hint.as_bytes().get(position).is_some_and(u8::is_ascii_alphanumeric);
+        if position > 0 && in_word(position - 1) && in_word(position) { SPLIT_WORD } else { 0 }
+    }
+}
+
+/// Tells whether any draft improved on the best so far.
+fn keep_cheaper(best: &mut Drafts, drafts: &Drafts) -> bool {
+    let offers = best
+        .iter_mut()
+        .zip(drafts)
+        .filter_map(|(slot, draft)| Some(draft.as_ref()?.offer(slot, "", 0)));
+    offers.fold(false, |improved, better| improved | better)
+}
+
+/// What stands in a run that the hint has nothing for.
+fn filler(set: CharSet, min: usize, max: usize) -> Option<String> {
+    let allowed = |text: &&str| set.prefix(text.as_bytes(), usize::MAX) == text.len();
+    if let Some(word) = ["example", "EXAMPLE"]
+        .into_iter()
+        .find(allowed)
+        .filter(|word| (min..=max).contains(&word.len()))
+    {
+        return Some(word.to_owned());
+    }
+    let alphabet = match ["a1b2c3d4e5f6", "A1B2C3D4E5F6", "1234567890", "abcdef", "ABCDEF"]
+        .into_iter()
+        .find(allowed)
+    {
+        Some(alphabet) => alphabet.as_bytes().to_vec(),
+        None => set.readable(),
+    };
+    let is_id = alphabet.starts_with(b"a1") || alphabet.starts_with(b"A1");
+    let length = if is_id { 8 } else { 1 }.clamp(min, max);
+    (!alphabet.is_empty() && length <= MAX_LENGTH)
+        .then(|| alphabet.into_iter().cycle().take(length).map(char::from).collect())
+}
+
+/// A match whose repetitions run up to `spread` past their minimum. The seed decides everything.
+pub fn random(pattern: &Pattern, seed: u64, spread: usize) -> String {
+    let mut walk =
+        Walk { random: fastrand::Rng::with_seed(seed), spread, text: String::new(), steps: 0 };
+    walk.visit(&pattern.root);
+    walk.text
+}
+
+struct Walk {
+    random: fastrand::Rng,
+    spread: usize,
+    text: String,
+    steps: usize,
+}
+
+impl Walk {
+    fn visit(&mut self, node: &Node) {
+        self.steps += 1;
+        match node {
+            _ if self.is_spent() => {}
+            Node::Start | Node::End => {}
+            Node::Run { set, min, max } => {
+                let members = set.readable();
+                for _ in 0..self.count(*min, *max) {
+                    let index = self.below(members.len());
+                    self.text.extend(members.get(index).copied().map(char::from));
+                }
+            }
+            Node::Sequence(nodes) => nodes.iter().for_each(|node| self.visit(node)),
+            Node::Choice(nodes) => {
+                let index = self.below(nodes.len());
+                self.visit(&nodes[index]);
+            }
+            Node::Repeat { node, min, max } => {
+                (0..self.count(*min, *max)).for_each(|_| self.visit(node))
+            }
+        }
+    }
+
+    fn is_spent(&self) -> bool {
+        self.steps > MAX_STEPS || self.text.len() > MAX_LENGTH
+    }
+
+    fn count(&mut self, min: usize, max: usize) -> usize {
+        min.saturating_add(self.below(self.spread + 1)).min(max).min(MAX_LENGTH)
+    }
+
+    /// Drawn as a `u64`, so that the docs do not depend on the width of `usize`.
+    fn below(&mut self, limit: usize) -> usize {
+        self.random.u64(..limit.max(1) as u64) as usize
+    }
+}

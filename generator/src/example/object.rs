@@ -1,0 +1,219 @@
+//! Chooses the members of an object, so that its rules hold.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::synthesis::{Slot, Synthesis};
+use crate::model::{Attribute, Branch, Presence, Rule, Shape};
+
+/// How deep objects nest at most, far below what would exhaust the stack.
+const MAX_DEPTH: usize = 64;
+
+/// How many repairs in a row may be tried on one object.
+const MAX_REPAIRS: usize = 8;
+
+/// Values by attribute name.
+type Members<'a> = BTreeMap<&'a str, Value>;
+
+/// An object that is being built.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    shape: &'a Shape,
+    /// The property that holds it.
+    property: &'a str,
+    variant: usize,
+}
+
+pub fn is_worth_setting(attribute: &Attribute) -> bool {
+    attribute.presence == Presence::Optional && !attribute.deprecated
+}
+
+impl<'a> Synthesis<'a> {
+    pub fn object(
+        &mut self,
+        shape: &'a Shape,
+        holder: Option<&'a Attribute>,
+        variant: usize,
+    ) -> Option<Value> {
+        // A recursive shape may appear inside itself once, after which another branch must end it.
+        if self.open.iter().filter(|&&open| open == shape.name).count() > 1
+            || self.open.len() > MAX_DEPTH
+        {
+            return None;
+        }
+        let site = Site { shape, property: holder.map_or("", |holder| &holder.property), variant };
+        self.open.push(&shape.name);
+        let members =
+            self.members(site, holder.is_some_and(|holder| holder.presence == Presence::Required));
+        self.open.pop();
+        let spelt = members?
+            .into_iter()
+            .filter_map(|(name, value)| Some((shape.attribute(name)?.property.clone(), value)));
+        Some(Value::Object(spelt.collect()))
+    }
+
+    fn members(&mut self, site: Site<'a>, required: bool) -> Option<Members<'a>> {
+        let attributes = &site.shape.attributes;
+        let mut members = Members::new();
+        for attribute in
+            attributes.iter().filter(|attribute| attribute.presence == Presence::Required)
+        {
+            if self.set(site, &mut members, &attribute.name).is_none() && !self.lenient {
+                return None;
+            }
+        }
+        if let Some(repaired) = self.repaired(site, &members, MAX_REPAIRS) {
+            members = repaired;
+        } else if !self.lenient {
+            return None;
+        }
+        for attribute in
+            attributes.iter().filter(|attribute| attribute.presence == Presence::Optional)
+        {
+            if !members.contains_key(attribute.name.as_str())
+                && self.extras.wants(attribute, self.open.len() - 1)
+            {
+                self.try_adding(site, &mut members, attribute);
+            }
+        }
+        // A required object is seldom meant to be empty, whatever its schema allows.
+        for attribute in attributes.iter().filter(|attribute| is_worth_setting(attribute)) {
+            if required && members.is_empty() {
+                self.try_adding(site, &mut members, attribute);
+            }
+        }
+        Some(members)
+    }
+
+    fn set(&mut self, site: Site<'a>, members: &mut Members<'a>, name: &str) -> Option<()> {
+        if !members.contains_key(name) {
+            let attribute = site
+                .shape
+                .attribute(name)
+                .filter(|attribute| attribute.presence != Presence::ReadOnly)?;
+            let value = self.value(
+                &attribute.ty,
+                Slot { attribute, parent: site.property, variant: site.variant },
+            )?;
+            members.insert(&attribute.name, value);
+        }
+        Some(())
+    }
+
+    /// Adds the attribute and those that it needs, unless that breaks a rule.
+    fn try_adding(&mut self, site: Site<'a>, members: &mut Members<'a>, attribute: &'a Attribute) {
+        if site.shape.rules.is_empty() {
+            self.set(site, members, &attribute.name);
+            return;
+        }
+        // Most rules ask only whether a member is set, so a stand-in saves building its value.
+        let mut more = members.clone();
+        more.insert(&attribute.name, Value::Null);
+        let by_presence = |rule: &&Rule| {
+            !matches!(rule, Rule::Needs(..))
+                && !branches(rule).iter().any(|branch| !branch.values.is_empty())
+        };
+        if !site.shape.rules.iter().filter(by_presence).all(|rule| holds(rule, &more)) {
+            return;
+        }
+        more.remove(attribute.name.as_str());
+        if self.set(site, &mut more, &attribute.name).is_some()
+            && let Some(more) = self.repaired(site, &more, 1)
+        {
+            *members = more;
+        }
+    }
+
+    /// The members with what it takes for every rule to hold, by backtracking.
+    fn repaired(
+        &mut self,
+        site: Site<'a>,
+        members: &Members<'a>,
+        repairs: usize,
+    ) -> Option<Members<'a>> {
+        let Some(broken) = site.shape.rules.iter().find(|rule| !holds(rule, members)) else {
+            return Some(members.clone());
+        };
+        let repairs = repairs.checked_sub(1)?;
+        let needing = |required: Vec<String>| Branch { required, ..Branch::default() };
+        let each_attribute =
+            site.shape.attributes.iter().map(|attribute| needing(vec![attribute.name.clone()]));
+        let options: Vec<Branch> = match broken {
+            Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches) => {
+                // Where too many branches hold, setting what one of them forbids rules it out.
+                let forbidden = branches
+                    .iter()
+                    .filter(|branch| fits(branch, members))
+                    .flat_map(|branch| &branch.forbidden);
+                branches
+                    .iter()
+                    .cloned()
+                    .chain(forbidden.map(|name| needing(vec![name.clone()])))
+                    .collect()
+            }
+            Rule::Needs(_, needed) => vec![needing(needed.clone())],
+            Rule::MinMembers(_) => each_attribute.collect(),
+            Rule::MaxMembers(_) => Vec::new(),
+        };
+        options.iter().find_map(|option| {
+            let changed =
+                self.following(site, members, option).filter(|changed| changed != members)?;
+            self.repaired(site, &changed, repairs)
+        })
+    }
+
+    fn following(
+        &mut self,
+        site: Site<'a>,
+        members: &Members<'a>,
+        branch: &Branch,
+    ) -> Option<Members<'a>> {
+        self.step()?;
+        if branch.forbidden.iter().any(|name| members.contains_key(name.as_str())) {
+            return None;
+        }
+        let mut members = members.clone();
+        for (name, allowed) in &branch.values {
+            let attribute = site.shape.attribute(name)?;
+            let is_allowed =
+                members.get(name.as_str()).is_some_and(|value| allowed.contains(value));
+            if attribute.presence != Presence::ReadOnly && !is_allowed {
+                members.insert(&attribute.name, allowed.first()?.clone());
+            }
+        }
+        for name in &branch.required {
+            self.set(site, &mut members, name)?;
+        }
+        Some(members)
+    }
+}
+
+fn branches(rule: &Rule) -> &[Branch] {
+    match rule {
+        Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches) => branches,
+        _ => &[],
+    }
+}
+
+fn holds(rule: &Rule, members: &Members) -> bool {
+    let is_set = |name: &String| members.contains_key(name.as_str());
+    let fitting = branches(rule).iter().filter(|branch| fits(branch, members)).count();
+    match rule {
+        Rule::ExactlyOne(_) => fitting == 1,
+        Rule::AtLeastOne(_) => fitting >= 1,
+        Rule::Needs(name, needed) => !is_set(name) || needed.iter().all(is_set),
+        Rule::MinMembers(least) => members.len() as u64 >= *least,
+        Rule::MaxMembers(most) => members.len() as u64 <= *most,
+    }
+}
+
+fn fits(branch: &Branch, members: &Members) -> bool {
+    let get = |name: &String| members.get(name.as_str());
+    branch.required.iter().all(|name| get(name).is_some())
+        && branch.forbidden.iter().all(|name| get(name).is_none())
+        && branch
+            .values
+            .iter()
+            .all(|(name, allowed)| get(name).is_none_or(|value| allowed.contains(value)))
+}

@@ -1,0 +1,223 @@
+//! Strings and numbers that pass their checks.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::fit::{self, MAX_LENGTH};
+use super::pattern::Pattern;
+use crate::model::Check;
+
+/// How many random matches of a pattern are tried when no hint can be made to fit.
+const RANDOM_ATTEMPTS: u64 = 300;
+
+/// Bounds the product of several [`Check::AnyOf`].
+const MAX_ALTERNATIVES: usize = 32;
+
+/// The lists of plain checks, at least one, of which a value must pass one.
+pub fn alternatives(checks: &[Check]) -> Vec<Vec<&Check>> {
+    let mut lists = vec![Vec::new()];
+    for check in checks {
+        match check {
+            Check::AnyOf(groups) if !groups.is_empty() => {
+                let endings: Vec<_> = groups.iter().flat_map(|group| alternatives(group)).collect();
+                let joined = lists.iter().flat_map(|list| {
+                    endings.iter().map(move |ending| [&list[..], ending].concat())
+                });
+                lists = joined.take(MAX_ALTERNATIVES).collect();
+            }
+            _ => lists.iter_mut().for_each(|list| list.push(check)),
+        }
+    }
+    lists
+}
+
+pub fn size_limits(checks: &[&Check]) -> (usize, usize) {
+    let size = |size: &u64| usize::try_from(*size).unwrap_or(usize::MAX);
+    checks.iter().fold((0, usize::MAX), |(least, most), check| match check {
+        Check::MinSize(limit) => (least.max(size(limit)), most),
+        Check::MaxSize(limit) => (least, most.min(size(limit))),
+        _ => (least, most),
+    })
+}
+
+/// `hints` gives plausible strings, the best first, and is told the pattern that they should meet.
+pub fn string(
+    checks: &[Check],
+    hints: impl Fn(Option<&str>) -> Vec<String>,
+    variant: usize,
+) -> Option<String> {
+    alternatives(checks).iter().find_map(|checks| {
+        let rules = StringRules::new(checks);
+        if let Some(allowed) = rules.enums.first() {
+            let passing: Vec<_> = allowed.iter().filter(|text| rules.accept(text)).collect();
+            return variant.checked_rem(passing.len()).map(|index| passing[index].clone());
+        }
+        let first = rules.plausible(&hints(rules.first_pattern))?;
+        Some(rules.variant(&first, variant).unwrap_or(first))
+    })
+}
+
+struct StringRules<'a> {
+    enums: Vec<&'a [String]>,
+    patterns: Vec<Arc<Pattern>>,
+    first_pattern: Option<&'a str>,
+    least: usize,
+    most: usize,
+}
+
+impl<'a> StringRules<'a> {
+    fn new(checks: &[&'a Check]) -> Self {
+        let (least, most) = size_limits(checks);
+        let mut rules =
+            Self { enums: Vec::new(), patterns: Vec::new(), first_pattern: None, least, most };
+        for check in checks {
+            match check {
+                Check::Enum(allowed) => rules.enums.push(allowed),
+                Check::Pattern(source) => {
+                    rules.patterns.push(Pattern::get(source));
+                    rules.first_pattern.get_or_insert(source);
+                }
+                _ => {}
+            }
+        }
+        rules
+    }
+
+    fn accept(&self, text: &str) -> bool {
+        (self.least..=self.most).contains(&text.chars().count())
+            && self.enums.iter().all(|allowed| allowed.iter().any(|allowed| allowed == text))
+            && self.patterns.iter().all(|pattern| pattern.matches(text))
+    }
+
+    /// A hint as it is, else a hint fitted to the pattern and the length, else any match at all.
+    fn plausible(&self, hints: &[String]) -> Option<String> {
+        let hints = || hints.iter().filter(|hint| hint.is_ascii());
+        let fitted = |hint: &String| {
+            let resized = self.resized(hint);
+            let nearest = self.patterns.iter().filter_map(|pattern| fit::nearest(pattern, hint));
+            let mut candidates =
+                nearest.flat_map(|text| [self.resized(&text), text]).chain([resized]);
+            candidates.find(|text| !text.is_empty() && self.accept(text))
+        };
+        // An ARN of the wrong kind is still nearer to the mark than the hints that follow it.
+        let first_arn = hints().next().filter(|hint| {
+            hint.starts_with("arn:")
+                && self.first_pattern.is_some_and(|pattern| pattern.contains("arn"))
+        });
+        first_arn
+            .and_then(|arn| if self.accept(arn) { Some(arn.clone()) } else { fitted(arn) })
+            .or_else(|| hints().find(|hint| self.accept(hint)).cloned())
+            .or_else(|| hints().find_map(fitted))
+            .or_else(|| self.random().next())
+            .or_else(|| self.accept("").then(String::new))
+    }
+
+    fn resized(&self, text: &str) -> String {
+        let length = text.len().max(self.least).min(self.most).min(MAX_LENGTH);
+        text.chars().chain("1234567890".chars().cycle()).take(length).collect()
+    }
+
+    fn random(&self) -> impl Iterator<Item = String> {
+        let spreads = [2, 6, self.least / 2, self.least, self.least.saturating_mul(2)];
+        let attempts = (0..RANDOM_ATTEMPTS).zip(spreads.into_iter().cycle());
+        attempts
+            .flat_map(|(seed, spread)| {
+                self.patterns
+                    .iter()
+                    .map(move |pattern| fit::random(pattern, seed, spread.min(MAX_LENGTH)))
+            })
+            .filter(|text| !text.is_empty() && self.accept(text))
+    }
+
+    /// A string like `first` that differs from it and from its other variants.
+    fn variant(&self, first: &str, variant: usize) -> Option<String> {
+        let skipped = variant.checked_sub(1)?;
+        let numbered = first.replacen("example", &format!("example{}", variant + 1), 1);
+        if numbered != first && self.accept(&numbered) {
+            return Some(numbered);
+        }
+        let positions = |kind: fn(&u8) -> bool| {
+            (0..first.len()).rev().filter(move |&index| kind(&first.as_bytes()[index]))
+        };
+        let changes =
+            positions(u8::is_ascii_digit).chain(positions(u8::is_ascii_alphabetic)).take(24);
+        let mut changed =
+            changes.flat_map(|index| successors(first, index)).filter(|text| self.accept(text));
+        changed.nth(skipped).or_else(|| self.random().filter(|text| text != first).nth(skipped))
+    }
+}
+
+/// The text with each other digit or letter in place of the one at `index`, the next one first.
+fn successors(text: &str, index: usize) -> impl Iterator<Item = String> {
+    let (lowest, count) = match text.as_bytes()[index] {
+        b'0'..=b'9' => (b'0', 10),
+        b'a'..=b'z' => (b'a', 26),
+        _ => (b'A', 26),
+    };
+    (1..count).map(move |step| {
+        let next = lowest + (text.as_bytes()[index] - lowest + step) % count;
+        format!("{}{}{}", &text[..index], char::from(next), &text[index + 1..])
+    })
+}
+
+/// The valid number nearest to the hint, or for a variant one of the next nearest.
+pub fn number(checks: &[Check], hint: f64, integer: bool, variant: usize) -> Option<Value> {
+    let number = alternatives(checks).iter().find_map(|checks| {
+        let mut passing: Vec<f64> = Vec::new();
+        for candidate in candidates(checks, hint, variant) {
+            let fits = candidate.is_finite() && (!integer || candidate.fract() == 0.0);
+            if fits
+                && checks.iter().all(|check| passes(check, candidate))
+                && !passing.contains(&candidate)
+            {
+                passing.push(candidate);
+            }
+        }
+        variant.checked_rem(passing.len()).map(|index| passing[index])
+    })?;
+    let is_whole = number.fract() == 0.0 && number.abs() < i64::MAX as f64;
+    Some(if is_whole { (number as i64).into() } else { number.into() })
+}
+
+fn candidates(checks: &[&Check], hint: f64, variant: usize) -> Vec<f64> {
+    let (mut low, mut high, mut step) = (f64::MIN, f64::MAX, 1.0);
+    for check in checks {
+        match check {
+            Check::NumberEnum(allowed) => {
+                let mut allowed = allowed.clone();
+                allowed.sort_by(|a, b| (a - hint).abs().total_cmp(&(b - hint).abs()));
+                return allowed;
+            }
+            Check::Minimum(limit) | Check::Above(limit) => low = low.max(*limit),
+            Check::Maximum(limit) | Check::Below(limit) => high = high.min(*limit),
+            Check::MultipleOf(factor) => step = *factor,
+            _ => {}
+        }
+    }
+    let start = (hint.max(low).min(high) / step).round();
+    let reach = (0..variant + 2).map(|distance| distance as f64);
+    let multiples = reach
+        .clone()
+        .chain(reach.map(|distance| -distance))
+        .map(|distance| (start + distance) * step);
+    multiples
+        .chain(
+            [low.midpoint(high), low, high]
+                .into_iter()
+                .filter(|_| low > f64::MIN && high < f64::MAX),
+        )
+        .collect()
+}
+
+fn passes(check: &Check, number: f64) -> bool {
+    match check {
+        Check::NumberEnum(allowed) => allowed.contains(&number),
+        Check::Minimum(limit) => number >= *limit,
+        Check::Maximum(limit) => number <= *limit,
+        Check::Above(limit) => number > *limit,
+        Check::Below(limit) => number < *limit,
+        Check::MultipleOf(factor) => (number / factor).fract() == 0.0,
+        _ => true,
+    }
+}
