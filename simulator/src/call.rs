@@ -1,0 +1,125 @@
+//! The log of calls.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use serde_json::Value;
+
+/// An operation of Cloud Control or STS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Create,
+    Get,
+    Update,
+    Delete,
+    List,
+    /// GetResourceRequestStatus.
+    Status,
+    Cancel,
+    ListRequests,
+    GetCallerIdentity,
+    AssumeRole,
+    AssumeRoleWithWebIdentity,
+}
+
+impl Operation {
+    pub(crate) fn from_target(target: &str) -> Option<Self> {
+        Some(match target.strip_prefix("CloudApiService.")? {
+            "CreateResource" => Self::Create,
+            "GetResource" => Self::Get,
+            "UpdateResource" => Self::Update,
+            "DeleteResource" => Self::Delete,
+            "ListResources" => Self::List,
+            "GetResourceRequestStatus" => Self::Status,
+            "CancelResourceRequest" => Self::Cancel,
+            "ListResourceRequests" => Self::ListRequests,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn from_action(action: &str) -> Option<Self> {
+        Some(match action {
+            "GetCallerIdentity" => Self::GetCallerIdentity,
+            "AssumeRole" => Self::AssumeRole,
+            "AssumeRoleWithWebIdentity" => Self::AssumeRoleWithWebIdentity,
+            _ => return None,
+        })
+    }
+
+    /// The handler that a type needs for this operation.
+    pub(crate) fn handler(self) -> Option<&'static str> {
+        match self {
+            Self::Create => Some("create"),
+            Self::Get => Some("read"),
+            Self::Update => Some("update"),
+            Self::Delete => Some("delete"),
+            Self::List => Some("list"),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_sts(self) -> bool {
+        matches!(self, Self::GetCallerIdentity | Self::AssumeRole | Self::AssumeRoleWithWebIdentity)
+    }
+}
+
+/// One HTTP request and how it ended.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub operation: Operation,
+    /// The request's members under AWS's names. Those of STS are all strings.
+    pub input: Value,
+    /// By lower-case name.
+    pub headers: BTreeMap<String, String>,
+    /// The name of the exception in the reply.
+    pub error: Option<String>,
+    pub time: Instant,
+}
+
+impl Call {
+    /// A string member of the input, such as `Identifier`, `ClientToken` or `RoleArn`.
+    pub fn text(&self, member: &str) -> Option<&str> {
+        self.input[member].as_str()
+    }
+
+    pub fn type_name(&self) -> Option<&str> {
+        self.text("TypeName")
+    }
+
+    /// The model that a create sent, or null.
+    pub fn desired_state(&self) -> Value {
+        self.document("DesiredState")
+    }
+
+    /// The array of operations that an update sent, or null.
+    pub fn patch(&self) -> Value {
+        self.document("PatchDocument")
+    }
+
+    /// The filter that a list sent, or null.
+    pub fn resource_model(&self) -> Value {
+        self.document("ResourceModel")
+    }
+
+    /// The key that signed the call.
+    pub fn access_key(&self) -> Option<&str> {
+        self.credential_scope(0)
+    }
+
+    /// The region that the call was signed for.
+    pub fn region(&self) -> Option<&str> {
+        self.credential_scope(2)
+    }
+
+    pub fn user_agent(&self) -> &str {
+        self.headers.get("user-agent").map_or("", String::as_str)
+    }
+
+    fn document(&self, member: &str) -> Value {
+        self.text(member).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+    }
+
+    fn credential_scope(&self, part: usize) -> Option<&str> {
+        self.headers.get("authorization")?.split_once("Credential=")?.1.split('/').nth(part)
+    }
+}

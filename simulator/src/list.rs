@@ -1,0 +1,75 @@
+//! ListResources.
+
+use serde_json::{Value, json};
+
+use crate::catalog::Schema;
+use crate::service::{Resource, State};
+use crate::{Call, Exception, api};
+
+impl State {
+    /// An empty page comes before each full one. A token holds the last identifier returned, so
+    /// that resources which come and go between pages make no other one go missing.
+    pub fn list(&self, schema: &Schema, call: &Call) -> Result<Value, Exception> {
+        let filter = filter(schema, call)?;
+        let (is_full, after) = match call.text("NextToken").map(|token| token.split_once(':')) {
+            None => (false, ""),
+            Some(Some(("empty", after))) => (false, after),
+            Some(Some(("full", after))) => (true, after),
+            Some(_) => {
+                return Err(Exception::new("InvalidRequestException", "The NextToken is not valid"));
+            }
+        };
+        let mut left = (self.all(&schema.name)).filter(|(identifier, resource)| {
+            identifier.as_str() > after && selects(schema, &filter, resource)
+        });
+        let page: Vec<_> =
+            left.by_ref().take(if is_full { self.options.page_size.max(1) } else { 0 }).collect();
+        let descriptions: Value = page
+            .iter()
+            .map(|(identifier, resource)| describe(schema, identifier, resource))
+            .collect();
+        let mut output = json!({ "TypeName": schema.name, "ResourceDescriptions": descriptions });
+        if left.next().is_some() {
+            output["NextToken"] = page
+                .last()
+                .map_or(format!("full:{after}"), |(last, _)| format!("empty:{last}"))
+                .into();
+        }
+        Ok(output)
+    }
+}
+
+fn filter(schema: &Schema, call: &Call) -> Result<Value, Exception> {
+    let filter = if call.text("ResourceModel").is_some() {
+        api::model(call, "ResourceModel")?
+    } else {
+        json!({})
+    };
+    match schema.list_validator().and_then(|validator| validator.violations(&filter).pop()) {
+        Some(violation) => Err(Exception::new(
+            "InvalidRequestException",
+            format!(
+                "Missing or invalid ResourceModel property in {} list handler request input. {}",
+                schema.name, violation.message
+            ),
+        )),
+        None => Ok(filter),
+    }
+}
+
+/// A key that is no property of the type means something to the real handler only.
+fn selects(schema: &Schema, filter: &Value, resource: &Resource) -> bool {
+    let mut keys = filter.as_object().into_iter().flatten();
+    keys.all(|(key, value)| {
+        schema.document["properties"].get(key).is_none() || resource.model[key] == *value
+    })
+}
+
+/// Only the primary identifier is sure to be in a list.
+fn describe(schema: &Schema, identifier: &str, resource: &Resource) -> Value {
+    let mut properties = json!({});
+    for part in &schema.identifier {
+        part.set(&mut properties, part.value(&resource.model).cloned().unwrap_or_default());
+    }
+    json!({ "Identifier": identifier, "Properties": properties.to_string() })
+}
