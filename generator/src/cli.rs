@@ -22,12 +22,14 @@ pub struct Cli {
 pub enum Command {
     /// Write the provider's source and docs to generated/
     Generate,
+    Sync(crate::sync::Args),
 }
 
 impl Command {
     /// Runs the command on the project in `root`.
     pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Sync(args) => args.run(root),
             Self::Generate => Ok(Project::open(root)?.infer().map(|_| ExitCode::SUCCESS)?),
         }
     }

@@ -14,6 +14,7 @@ mod output;
 pub mod overrides;
 mod project;
 pub mod prose;
+mod sync;
 mod text;
 
 pub use error::{Error, Errors, Result};
