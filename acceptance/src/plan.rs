@@ -1,0 +1,117 @@
+//! A saved plan.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use serde_json::Value;
+use tempfile::TempPath;
+
+use crate::{Run, Workspace};
+
+/// What a plan does to one resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    NoOp,
+    Create,
+    Read,
+    Update,
+    Replace,
+    Delete,
+    /// An import that changes nothing. One that does is an update or a replacement.
+    Import,
+    Move,
+    Forget,
+}
+
+/// Dereferences to the run that made it, for its warnings.
+pub struct Plan<'a> {
+    workspace: &'a Workspace,
+    run: Run,
+    file: TempPath,
+    document: OnceLock<Value>,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(workspace: &'a Workspace, run: Run, file: TempPath) -> Self {
+        Self { workspace, run, file, document: OnceLock::new() }
+    }
+
+    /// Everything that it does, by resource address.
+    pub fn actions(&self) -> BTreeMap<String, Action> {
+        let changes = self.run.messages_of("planned_change").map(|message| &message["change"]);
+        changes
+            .map(|change| {
+                (change["resource"]["addr"].as_str().unwrap_or_default().to_owned(), action(change))
+            })
+            .filter(|(_, action)| *action != Action::NoOp)
+            .collect()
+    }
+
+    pub fn action(&self, address: &str) -> Action {
+        self.actions().get(address).copied().unwrap_or(Action::NoOp)
+    }
+
+    /// Asserts that it does this and nothing else.
+    #[track_caller]
+    pub fn assert_actions(self, expected: &[(&str, Action)]) -> Self {
+        let expected: BTreeMap<_, _> =
+            expected.iter().map(|&(address, action)| (address.to_owned(), action)).collect();
+        assert_eq!(self.actions(), expected, "the plan is:\n{}", self.text());
+        self
+    }
+
+    /// A resource's `before`, `after`, `after_unknown` and `replace_paths`.
+    #[track_caller]
+    pub fn change(&self, address: &str) -> &Value {
+        let mut changes = self.json()["resource_changes"].as_array().into_iter().flatten();
+        let found = changes.find(|change| change["address"] == address);
+        &found.unwrap_or_else(|| panic!("the plan has no {address}"))["change"]
+    }
+
+    /// All of `terraform show -json`, which costs a run the first time.
+    pub fn json(&self) -> &Value {
+        self.document.get_or_init(|| self.on_file(&["show", "-json"]).json())
+    }
+
+    /// The plan as a user reads it.
+    pub fn text(&self) -> String {
+        self.on_file(&["show", "-no-color"]).stdout
+    }
+
+    #[track_caller]
+    pub fn apply(self) -> Run {
+        self.try_apply().assert_success()
+    }
+
+    pub fn try_apply(self) -> Run {
+        self.on_file(&["apply", "-json"])
+    }
+
+    fn on_file(&self, arguments: &[&str]) -> Run {
+        self.workspace.run(&[arguments, &[&self.file.to_string_lossy()]].concat())
+    }
+}
+
+impl Deref for Plan<'_> {
+    type Target = Run;
+
+    fn deref(&self) -> &Run {
+        &self.run
+    }
+}
+
+fn action(change: &Value) -> Action {
+    match change["action"].as_str().unwrap_or_default() {
+        "noop" => Action::NoOp,
+        "create" => Action::Create,
+        "read" => Action::Read,
+        "update" => Action::Update,
+        "replace" => Action::Replace,
+        "delete" => Action::Delete,
+        "import" => Action::Import,
+        "move" => Action::Move,
+        "remove" | "forget" => Action::Forget,
+        other => panic!("Terraform planned the unknown action {other:?}"),
+    }
+}

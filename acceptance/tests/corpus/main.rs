@@ -1,0 +1,1 @@
+//! Tests on AWS's own schemas, which `CCFORGE_CORPUS` points at. One module per topic.
