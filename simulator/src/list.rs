@@ -16,7 +16,10 @@ impl State {
             Some(Some(("empty", after))) => (false, after),
             Some(Some(("full", after))) => (true, after),
             Some(_) => {
-                return Err(Exception::new("InvalidRequestException", "The NextToken is not valid"));
+                return Err(Exception::new(
+                    "InvalidRequestException",
+                    "The NextToken is not valid",
+                ));
             }
         };
         let mut left = (self.all(&schema.name)).filter(|(identifier, resource)| {

@@ -1,0 +1,212 @@
+//! A Terraform value together with what private state remembers about each part of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::Value;
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    pub data: Data,
+    pub note: Note,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Data {
+    #[default]
+    Null,
+    Unknown,
+    /// A boolean, a number or a string.
+    Scalar(Value),
+    List(Vec<Node>),
+    Object(BTreeMap<String, Node>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Note {
+    pub owner: Owner,
+    pub report: Option<Report>,
+    /// The keys or fingerprints of entries that the service put in a configured collection.
+    pub extras: BTreeSet<String>,
+}
+
+/// Who decided a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Owner {
+    /// Nobody configured it, as far as we know.
+    #[default]
+    Service,
+    /// It is the attribute's default, and drift from it is planned back.
+    Default,
+    User,
+    /// Configured, but state still holds the spelling that an import found.
+    Adopted,
+}
+
+impl Owner {
+    pub fn is_configured(self) -> bool {
+        matches!(self, Self::User | Self::Adopted)
+    }
+}
+
+/// How the service reports a value, where that differs from what state holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Report {
+    Omitted,
+    Spelled(String),
+    /// The fingerprint of a spelling that is too long or too private to keep.
+    Fingerprint(String),
+    /// The service puts this list in an order of its own.
+    Reordered,
+}
+
+pub static NULL: Node = Node {
+    data: Data::Null,
+    note: Note { owner: Owner::Service, report: None, extras: BTreeSet::new() },
+};
+
+impl Node {
+    pub fn new(data: Data, owner: Owner) -> Self {
+        Self { data, note: Note { owner, ..Note::default() } }
+    }
+
+    /// Other data under the same note.
+    pub fn holding(&self, data: Data) -> Self {
+        Self { data, note: self.note.clone() }
+    }
+
+    pub fn reported(mut self, report: Option<Report>) -> Self {
+        self.note.report = report;
+        self
+    }
+
+    pub fn get(&self, name: &str) -> &Node {
+        match &self.data {
+            Data::Object(members) => members.get(name).unwrap_or(&NULL),
+            _ => &NULL,
+        }
+    }
+
+    /// The element at `index`, which is null where there is none.
+    pub fn at(&self, index: Option<usize>) -> &Node {
+        index.and_then(|index| self.elements().get(index)).unwrap_or(&NULL)
+    }
+
+    pub fn elements(&self) -> &[Node] {
+        match &self.data {
+            Data::List(elements) => elements,
+            _ => &[],
+        }
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = (&String, &Node)> {
+        match &self.data {
+            Data::Object(members) => Some(members),
+            _ => None,
+        }
+        .into_iter()
+        .flatten()
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Node> {
+        self.elements().iter().chain(self.members().map(|(_, member)| member))
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.data {
+            Data::Scalar(scalar) => scalar.as_str(),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null)
+    }
+
+    pub fn is_known(&self) -> bool {
+        !matches!(self.data, Data::Unknown) && self.children().all(Node::is_known)
+    }
+
+    /// Null, `""`, `[]`, or an object or map with nothing set.
+    pub fn is_empty(&self) -> bool {
+        match &self.data {
+            Data::Null => true,
+            Data::Unknown => false,
+            Data::Scalar(scalar) => scalar.as_str() == Some(""),
+            Data::List(elements) => elements.is_empty(),
+            Data::Object(members) => members.values().all(Node::is_null),
+        }
+    }
+
+    pub fn is_omitted(&self) -> bool {
+        self.note.report == Some(Report::Omitted)
+    }
+
+    /// The two hold the same data in the same order, whatever their notes say.
+    pub fn is_identical(&self, other: &Node) -> bool {
+        match (&self.data, &other.data) {
+            (Data::Null, Data::Null) => true,
+            (Data::Scalar(ours), Data::Scalar(theirs)) => ours == theirs,
+            (Data::List(ours), Data::List(theirs)) => {
+                ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(|(a, b)| a.is_identical(b))
+            }
+            (Data::Object(ours), Data::Object(theirs)) => {
+                ours.iter().all(|(name, member)| member.is_identical(other.get(name)))
+                    && theirs
+                        .iter()
+                        .all(|(name, member)| member.is_null() || ours.contains_key(name))
+            }
+            _ => false,
+        }
+    }
+
+    /// Applies `change` to this node and then to everything below it.
+    pub fn visit(&mut self, change: &impl Fn(&mut Node)) {
+        change(self);
+        match &mut self.data {
+            Data::List(elements) => elements.iter_mut().for_each(|element| element.visit(change)),
+            Data::Object(members) => members.values_mut().for_each(|member| member.visit(change)),
+            _ => {}
+        }
+    }
+
+    /// The same data, all of it left to the service.
+    pub fn disowned(&self) -> Node {
+        let mut node = self.clone();
+        node.visit(&|part| part.note.owner = Owner::Service);
+        node
+    }
+}
+
+impl From<&Value> for Node {
+    fn from(value: &Value) -> Self {
+        let data = match value {
+            Value::Null => Data::Null,
+            Value::Unknown => Data::Unknown,
+            Value::List(elements) => Data::List(elements.iter().map(Node::from).collect()),
+            Value::Object(members) => Data::Object(
+                members.iter().map(|(name, member)| (name.clone(), member.into())).collect(),
+            ),
+            scalar => Data::Scalar(scalar.clone()),
+        };
+        Self::new(data, Owner::Service)
+    }
+}
+
+impl From<&Node> for Value {
+    fn from(node: &Node) -> Self {
+        match &node.data {
+            Data::Null => Value::Null,
+            Data::Unknown => Value::Unknown,
+            Data::Scalar(scalar) => scalar.clone(),
+            Data::List(elements) => Value::List(elements.iter().map(Value::from).collect()),
+            Data::Object(members) => Value::Object(
+                members.iter().map(|(name, member)| (name.clone(), member.into())).collect(),
+            ),
+        }
+    }
+}

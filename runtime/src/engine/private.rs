@@ -1,0 +1,177 @@
+//! The stored form of private state.
+//!
+//! Private state is `{"ccforge": "<base64 of JSON>"}`. That envelope is the one which
+//! terraform-plugin-framework uses, so terraform-provider-awscc can still open our state, and
+//! whatever it wrote reads as "no private state" here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+
+use super::node::{Data, Node, Note, Owner, Report};
+use super::site::{Kind, Site};
+use super::tags::Provided;
+use crate::diagnostic::Diagnostic;
+
+const KEY: &str = "ccforge";
+const VERSION: u64 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Private {
+    version: u64,
+    /// We did not create the resource, so state may lack write-only values that it has.
+    #[serde(skip_serializing_if = "is_default")]
+    pub imported: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub notes: Notes,
+    #[serde(skip_serializing_if = "is_default")]
+    pub default_tags: Provided,
+    /// In a plan, the private state that it started from: Terraform gives an apply only the plan's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<Box<Private>>,
+}
+
+impl Private {
+    pub fn new(site: Site, node: &Node, imported: bool, default_tags: Provided) -> Self {
+        Self {
+            version: VERSION,
+            imported,
+            notes: Notes::of(site, node, Owner::Service),
+            default_tags,
+            before: None,
+        }
+    }
+
+    /// `None` when the resource has no private state of ours.
+    pub fn decode(bytes: &[u8]) -> Result<Option<Self>, Diagnostic> {
+        let envelope: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
+        let Some(encoded) = envelope[KEY].as_str() else { return Ok(None) };
+        let json =
+            STANDARD.decode(encoded).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let json: serde_json::Value = json.unwrap_or_default();
+        if let Some(version) = json["version"].as_u64().filter(|version| *version > VERSION) {
+            return Err(Diagnostic::error(
+                "State was written by a newer provider",
+                format!(
+                    "This resource's private state has format {version}, and this provider reads up to format \
+                     {VERSION}. Upgrade the provider."
+                ),
+            ));
+        }
+        serde_json::from_value(json).map(Some).map_err(|error| {
+            Diagnostic::error(
+                "Private state is damaged",
+                format!(
+                    "This resource's private state cannot be read: {error}. Restore the state from a backup, or \
+                     remove the resource from state and import it again."
+                ),
+            )
+        })
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let json = serde_json::json!(self).to_string();
+        serde_json::json!({ KEY: STANDARD.encode(json) }).to_string().into_bytes()
+    }
+}
+
+/// The notes of a value and of everything below it. What goes without saying is left out: a member
+/// of an object is the service's, and an element of a collection has the collection's owner.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    #[serde(skip_serializing_if = "is_default")]
+    owner: Option<Owner>,
+    #[serde(skip_serializing_if = "is_default")]
+    report: Option<Report>,
+    #[serde(skip_serializing_if = "is_default")]
+    extras: BTreeSet<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    members: BTreeMap<String, Notes>,
+    /// Notes, each with the fingerprints of the elements that it describes. Positions would not do,
+    /// because Terraform reorders sets.
+    #[serde(skip_serializing_if = "is_default")]
+    elements: Vec<(Notes, Vec<String>)>,
+}
+
+impl Notes {
+    fn of(site: Site, node: &Node, assumed: Owner) -> Self {
+        let Note { owner, report, extras } = node.note.clone();
+        let mut notes =
+            Self { owner: (owner != assumed).then_some(owner), report, extras, ..Self::default() };
+        for (name, member) in node.members() {
+            let Some((site, assumed)) = child(site, name, owner) else { continue };
+            let below = Self::of(site, member, assumed);
+            if !is_default(&below) {
+                notes.members.insert(name.clone(), below);
+            }
+        }
+        for element in node.elements() {
+            let below = Self::of(site.element(), element, owner);
+            if is_default(&below) {
+                continue;
+            }
+            let fingerprint = site.element().fingerprint(element);
+            match notes.elements.iter_mut().find(|(shared, _)| *shared == below) {
+                Some((_, fingerprints)) => fingerprints.push(fingerprint),
+                None => notes.elements.push((below, vec![fingerprint])),
+            }
+        }
+        notes
+    }
+
+    /// Puts the notes back on a value. A part that has changed since, as in a state upgrade, gets
+    /// none, and so counts as the service's.
+    pub fn annotate(&self, site: Site, node: &mut Node, assumed: Owner) {
+        let owner = self.owner.unwrap_or(assumed);
+        node.note = Note { owner, report: self.report.clone(), extras: self.extras.clone() };
+        let none = Self::default();
+        match &mut node.data {
+            Data::Object(members) => {
+                if matches!(site.kind(), Kind::Object(_)) {
+                    // A configured member that has drifted to null still has its note.
+                    for name in self.members.keys() {
+                        members.entry(name.clone()).or_default();
+                    }
+                }
+                members.retain(|name, member| {
+                    child(site, name, owner)
+                        .map(|(site, assumed)| {
+                            self.members.get(name).unwrap_or(&none).annotate(site, member, assumed)
+                        })
+                        .is_some()
+                });
+            }
+            Data::List(elements) => {
+                let mut unclaimed = BTreeMap::<&str, Vec<&Notes>>::new();
+                for (notes, fingerprints) in self.elements.iter().rev() {
+                    fingerprints
+                        .iter()
+                        .for_each(|each| unclaimed.entry(each).or_default().push(notes));
+                }
+                for element in elements {
+                    let notes = unclaimed
+                        .get_mut(site.element().fingerprint(element).as_str())
+                        .and_then(Vec::pop);
+                    notes.unwrap_or(&none).annotate(site.element(), element, owner);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The site and the assumed owner of what an object or a map holds under `name`.
+fn child(site: Site, name: &str, owner: Owner) -> Option<(Site, Owner)> {
+    match site.kind() {
+        Kind::Object(shape) => Some((site.member(shape.attribute(name)?), Owner::Service)),
+        _ => Some((site.element(), owner)),
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,202 @@
+//! Brings state up to date with a read, keeping the user's spelling wherever the two agree.
+
+use std::collections::BTreeSet;
+
+use super::compare::{self, Comparison, Mode};
+use super::node::{Data, NULL, Node, Owner, Report};
+use super::site::{Kind, Site};
+use super::{document, validate};
+use crate::schema::Shape;
+
+pub fn refresh(shape: &'static Shape, state: &Node, live: &Node) -> Node {
+    value(Comparison::new(Mode::Report, shape, state), Site::root(shape), state, live)
+}
+
+/// What state holds for a value that only the service has spoken of.
+pub fn adopt(site: Site, live: &Node) -> Node {
+    let kept = |key: Option<&str>, entry: &Node| {
+        Some(adopt(site.element(), entry))
+            .filter(|kept| !kept.is_null() && !site.is_system_tag(key, entry))
+    };
+    let data = match (&live.data, site.kind()) {
+        _ if site.write_only => Data::Null,
+        (Data::Object(_), Kind::Object(_)) => Data::Object(
+            site.members()
+                .map(|(each, site)| (each.name.to_owned(), adopt(site, live.get(each.name))))
+                .collect(),
+        ),
+        (Data::Object(entries), _) => Data::Object(
+            entries
+                .iter()
+                .filter_map(|(key, entry)| Some((key.clone(), kept(Some(key), entry)?)))
+                .collect(),
+        ),
+        (Data::List(elements), _) => {
+            Data::List(elements.iter().filter_map(|element| kept(None, element)).collect())
+        }
+        _ => scalar(site, live),
+    };
+    let adopted = Node::new(data, Owner::Service);
+    // Configuration generated from state must validate, so an empty value that cannot is absent.
+    let is_placeholder =
+        adopted.is_empty() && !adopted.is_null() && site.attribute().is_some() && !site.read_only;
+    if is_placeholder
+        && !site.holds_write_only()
+        && !validate::accepts(site, &document::write(site, &adopted))
+    {
+        return Node::default();
+    }
+    adopted
+}
+
+fn scalar(site: Site, live: &Node) -> Data {
+    let respelled = live.as_str().and_then(|text| site.schema_spelling(text));
+    respelled.map_or_else(|| live.data.clone(), |text| Data::Scalar(text.into()))
+}
+
+/// Makes the notes for state that has none, because it was imported or written by another provider.
+/// A value that is its default is held to it, and any other stands.
+pub fn presume_notes(comparison: Comparison, site: Site, state: &mut Node) {
+    if !state.is_null() && !site.read_only && comparison.is_default(site, state) {
+        state.visit(&|part| part.note.owner = Owner::Default);
+    }
+    // The service may never have reported `allow = {}`. The next read that does clears this note.
+    if state.is_empty() && !site.is_blank(state) {
+        state.note.report = Some(Report::Omitted);
+    }
+    match (&mut state.data, site.kind()) {
+        (Data::Object(members), Kind::Object(_)) => {
+            for (attribute, site) in site.members() {
+                members
+                    .get_mut(attribute.name)
+                    .into_iter()
+                    .for_each(|member| presume_notes(comparison, site, member));
+            }
+        }
+        (Data::Object(entries), _) => {
+            entries.values_mut().for_each(|each| presume_notes(comparison, site.element(), each))
+        }
+        (Data::List(elements), _) => {
+            elements.iter_mut().for_each(|each| presume_notes(comparison, site.element(), each))
+        }
+        _ => {}
+    }
+}
+
+fn value<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+    if site.write_only {
+        return state.clone();
+    }
+    if state.is_null() {
+        let adopted = adopt(site, live);
+        return if site.is_blank(&adopted) && !site.read_only {
+            state.clone()
+        } else {
+            state.holding(adopted.data)
+        };
+    }
+    if live.is_null() && !site.read_only && comparison.agrees(site, state, live) {
+        return state.clone();
+    }
+    let is_leaf = matches!(site.kind(), Kind::Leaf);
+    if !is_leaf && comparison.is_transformed(site, state, live) && !state.is_identical(live) {
+        return state.clone();
+    }
+    let mut fresh = match site.kind() {
+        Kind::Leaf => return leaf(comparison, site, state, live),
+        Kind::Object(_) => {
+            let within = comparison.within(site, state);
+            let members = site.members().map(|(each, site)| {
+                (
+                    each.name.to_owned(),
+                    value(within, site, state.get(each.name), live.get(each.name)),
+                )
+            });
+            state.holding(Data::Object(members.collect()))
+        }
+        Kind::Map => map(comparison, site, state, live),
+        Kind::List(_) => list(comparison, site, state, live),
+    };
+    if live.is_null()
+        && !site
+            .any(&fresh, &|site, part| (site.write_only || part.is_omitted()) && !part.is_null())
+    {
+        fresh.data = Data::Null;
+    }
+    if !live.is_null() && fresh.is_omitted() {
+        fresh.note.report = None;
+    }
+    fresh
+}
+
+fn leaf<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+    // A service that leaves a value out may just as well report it empty.
+    if state.is_omitted() && live.is_empty() && !site.read_only {
+        return state.clone();
+    }
+    let unchanged = if site.read_only {
+        site.is_json() && comparison.agrees(site.as_settable(), state, live)
+    } else {
+        comparison.agrees(site, state, live)
+    };
+    if unchanged && !state.is_identical(live) {
+        return state.clone().reported(compare::spelling(site, live));
+    }
+    state.holding(scalar(site, live)).reported(None)
+}
+
+fn map<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+    let known = state.members().filter_map(|(key, entry)| {
+        let fresh = value(comparison, site.element(), entry, live.get(key));
+        (entry.is_null() || !fresh.is_null()).then(|| (key.clone(), fresh))
+    });
+    let unknown = || live.members().filter(|(key, _)| state.get(key).is_null());
+    let newcomers = unknown()
+        .filter(|(key, entry)| !compare::is_hidden(site, state, Some(key), entry))
+        .map(|(key, entry)| (key.clone(), newcomer(site, state, entry)));
+    let mut fresh = state.holding(Data::Object(known.chain(newcomers).collect()));
+    fresh.note.extras.retain(|extra| unknown().any(|(key, _)| key == extra));
+    fresh
+}
+
+fn list<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+    let element = site.element();
+    // Read-only elements all agree with each other, so they pair as settable ones would.
+    let pairs = comparison.pairs(site.as_settable(), state, live);
+    let mut order: Vec<usize> = (0..state.elements().len()).collect();
+    if !pairs.keeps_order() && comparison.order_matters(site, state, live) {
+        order.sort_by_key(|index| pairs.theirs(*index));
+    }
+    let mut elements = Vec::new();
+    for index in order {
+        let (known, partner) = (&state.elements()[index], pairs.theirs(index));
+        if partner.is_some() || (!site.read_only && comparison.agrees(element, known, &NULL)) {
+            elements.push((partner, value(comparison, element, known, live.at(partner))));
+        }
+    }
+    let mut seen_extras = BTreeSet::new();
+    for index in pairs.theirs_alone() {
+        let entry = &live.elements()[index];
+        if compare::is_hidden(site, state, None, entry) {
+            seen_extras.insert(compare::extra_id(site, entry));
+        } else {
+            let is_ordered = comparison.order_matters(site, state, live);
+            let position =
+                elements.iter().position(|(partner, _)| is_ordered && *partner > Some(index));
+            elements.insert(
+                position.unwrap_or(elements.len()),
+                (Some(index), newcomer(site, state, entry)),
+            );
+        }
+    }
+    let mut fresh =
+        state.holding(Data::List(elements.into_iter().map(|(_, element)| element).collect()));
+    fresh.note.extras.retain(|extra| seen_extras.contains(extra));
+    fresh
+}
+
+/// An entry added behind Terraform's back. The collection's owner answers for it, so that a read
+/// which still shows it after its removal is not taken for the service's own addition.
+fn newcomer(site: Site, collection: &Node, live: &Node) -> Node {
+    Node::new(adopt(site.element(), live).data, collection.note.owner)
+}

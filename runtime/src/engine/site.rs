@@ -1,0 +1,268 @@
+//! A place in a resource's schema, with the flags that it inherits from its parents.
+
+use super::document;
+use super::node::{Data, Node};
+use crate::diagnostic::Step;
+use crate::schema::{Attribute, Check, DefaultValue, Order, Presence, Replace, Shape, Type};
+use crate::value::Value;
+
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub ty: Type,
+    /// The attribute that holds this value. An element counts as part of its collection's attribute.
+    attribute: Option<&'static Attribute>,
+    is_element: bool,
+    pub read_only: bool,
+    pub write_only: bool,
+    pub sensitive: bool,
+    pub replace: Replace,
+    /// A parent is create-only, so this is a member of a create-only attribute and not the whole.
+    pub inside_create_only: bool,
+}
+
+/// The four ways in which the engine walks a value.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// A scalar, or a JSON document in a string.
+    Leaf,
+    List(Order),
+    Map,
+    Object(&'static Shape),
+}
+
+impl Site {
+    pub fn root(shape: &'static Shape) -> Self {
+        Self {
+            ty: Type::Object(shape),
+            attribute: None,
+            is_element: false,
+            read_only: false,
+            write_only: false,
+            sensitive: false,
+            replace: Replace::Never,
+            inside_create_only: false,
+        }
+    }
+
+    pub fn kind(self) -> Kind {
+        match self.ty {
+            Type::List(_, order, _) => Kind::List(order),
+            Type::Set(..) => Kind::List(Order::Unordered),
+            Type::Map(..) => Kind::Map,
+            Type::Object(shape) => Kind::Object(shape),
+            _ => Kind::Leaf,
+        }
+    }
+
+    pub fn member(self, attribute: &'static Attribute) -> Self {
+        Self {
+            ty: attribute.ty,
+            attribute: Some(attribute),
+            is_element: false,
+            read_only: self.read_only || attribute.presence == Presence::ReadOnly,
+            write_only: self.write_only || attribute.write_only,
+            sensitive: self.sensitive || attribute.sensitive,
+            replace: self.replace.max(attribute.replace),
+            inside_create_only: self.is_create_only(),
+        }
+    }
+
+    /// Each attribute of an object, with its site.
+    pub fn members(self) -> impl Iterator<Item = (&'static Attribute, Site)> {
+        let attributes = match self.ty {
+            Type::Object(shape) => shape.attributes,
+            _ => &[],
+        };
+        attributes.iter().map(move |attribute| (attribute, self.member(attribute)))
+    }
+
+    /// The site of a collection's elements. What the schema does not describe may be anything.
+    pub fn element(self) -> Self {
+        let ty = match self.ty {
+            Type::List(element, ..) | Type::Set(element, _) | Type::Map(element, _) => *element,
+            _ => Type::Any,
+        };
+        Self { ty, is_element: true, inside_create_only: self.is_create_only(), ..self }
+    }
+
+    /// The site of what a document's object holds under `key`.
+    pub fn property(self, key: &str) -> Self {
+        match self.ty {
+            Type::Object(shape) => {
+                shape.property(key).map_or_else(|| self.element(), |found| self.member(found))
+            }
+            _ => self.element(),
+        }
+    }
+
+    /// The site of the document inside a JSON string. Any other site stays as it is.
+    pub fn inside(self) -> Self {
+        match self.ty {
+            Type::Json(inner) => self.with_type(*inner).inside(),
+            _ => self,
+        }
+    }
+
+    pub fn with_type(self, ty: Type) -> Self {
+        Self { ty, ..self }
+    }
+
+    pub fn as_settable(self) -> Self {
+        Self { read_only: false, ..self }
+    }
+
+    /// The attribute whose whole value this is.
+    pub fn attribute(self) -> Option<&'static Attribute> {
+        self.attribute.filter(|_| !self.is_element)
+    }
+
+    pub fn is_root(self) -> bool {
+        self.attribute.is_none()
+    }
+
+    pub fn is_json(self) -> bool {
+        matches!(self.ty, Type::Json(_) | Type::Any | Type::Union(_))
+    }
+
+    pub fn is_create_only(self) -> bool {
+        self.replace == Replace::Always
+    }
+
+    /// No patch may touch the value.
+    pub fn is_protected(self) -> bool {
+        self.read_only || self.is_create_only()
+    }
+
+    pub fn is_secret(self) -> bool {
+        self.write_only || self.sensitive
+    }
+
+    pub fn is_required(self) -> bool {
+        self.attribute().is_some_and(|attribute| attribute.presence == Presence::Required)
+    }
+
+    /// The strings that the schema allows here, if it lists them.
+    pub fn allowed_strings(self) -> Option<&'static [&'static str]> {
+        let Type::String(checks) = self.ty else { return None };
+        checks.iter().find_map(|check| match check {
+            Check::Enum(allowed) => Some(*allowed),
+            _ => None,
+        })
+    }
+
+    /// The schema's spelling of an enum value that the service reports in another case.
+    pub fn schema_spelling(self, reported: &str) -> Option<&'static str> {
+        let allowed = self
+            .allowed_strings()
+            .filter(|allowed| !self.read_only && !allowed.contains(&reported))?;
+        allowed.iter().copied().find(|each| each.eq_ignore_ascii_case(reported))
+    }
+
+    pub fn default_document(self) -> Option<Value> {
+        let (DefaultValue::Shown(literal) | DefaultValue::Sent(literal)) =
+            self.attribute()?.default?;
+        Some(document::from_literal(literal))
+    }
+
+    pub fn default(self) -> Option<Node> {
+        self.default_document()
+            .map(|default| document::read(self, &default))
+            .filter(|default| !default.is_null())
+    }
+
+    /// The step from this collection to its element at `index`.
+    pub fn step(self, index: usize) -> Step {
+        match self.ty {
+            Type::Set(..) => Step::Element,
+            _ => Step::Index(index),
+        }
+    }
+
+    /// An empty value that means no more than an absent one. An empty object is not one of these,
+    /// because `allow = {}` means something.
+    pub fn is_blank(self, node: &Node) -> bool {
+        node.is_null() || (node.is_empty() && !matches!(self.kind(), Kind::Object(_)))
+    }
+
+    /// Whether `test` holds for this value or any value below it.
+    pub fn any(self, node: &Node, test: &impl Fn(Site, &Node) -> bool) -> bool {
+        test(self, node)
+            || match self.kind() {
+                Kind::Leaf => false,
+                Kind::Object(_) => self.members().any(|(attribute, site)| {
+                    let member = node.get(attribute.name);
+                    !member.is_null() && site.any(member, test)
+                }),
+                Kind::List(_) | Kind::Map => {
+                    node.children().any(|child| self.element().any(child, test))
+                }
+            }
+    }
+
+    /// Whether the value holds anything that only a replacement can change.
+    pub fn holds_create_only(self, node: &Node) -> bool {
+        self.any(node, &|site, part| {
+            site.is_create_only() && !site.read_only && !site.is_blank(part)
+        })
+    }
+
+    /// Whether a read may show this object as empty only because its members are write-only.
+    pub fn holds_write_only(self) -> bool {
+        self.members().any(|(_, member)| member.write_only)
+    }
+
+    /// A tag that AWS itself put in this list or map, given the key of the map's entry.
+    pub fn is_system_tag(self, key: Option<&str>, entry: &Node) -> bool {
+        let key =
+            key.or_else(|| ["key", "tag_key"].iter().find_map(|name| entry.get(name).as_str()));
+        key.is_some_and(is_system_tag_key)
+            && self.attribute.is_some_and(|attribute| attribute.name.contains("tag"))
+    }
+
+    /// A short name for the value that survives Terraform's reordering of sets, and that owes
+    /// nothing to secret members.
+    ///
+    /// Private state stores these, so the function must never change.
+    pub fn fingerprint(self, node: &Node) -> String {
+        format!("{:012x}", self.hash(node) >> 16)
+    }
+
+    fn hash(self, node: &Node) -> u64 {
+        let parts = |hashes: &mut dyn Iterator<Item = u64>| hashes.fold(0, u64::wrapping_add);
+        let named = |name: &str, site: Site, member: &Node| fnv(site.hash(member), name.as_bytes());
+        match (&node.data, self.kind()) {
+            (Data::Null, _) => 0,
+            (Data::Unknown, _) => 1,
+            (Data::Scalar(scalar), _) => fnv(2, document::to_json(scalar).to_string().as_bytes()),
+            (Data::List(elements), _) => {
+                fnv(parts(&mut elements.iter().map(|element| self.element().hash(element))), b"[")
+            }
+            (Data::Object(_), Kind::Object(_)) => {
+                let members = self
+                    .members()
+                    .map(|(attribute, site)| (attribute.name, site, node.get(attribute.name)));
+                let public =
+                    members.filter(|(_, site, member)| !site.is_secret() && !member.is_null());
+                fnv(parts(&mut public.map(|(name, site, member)| named(name, site, member))), b"{")
+            }
+            (Data::Object(entries), _) => fnv(
+                parts(&mut entries.iter().map(|(key, entry)| named(key, self.element(), entry))),
+                b"{",
+            ),
+        }
+    }
+}
+
+pub fn is_system_tag_key(key: &str) -> bool {
+    key.starts_with("aws:")
+}
+
+/// FNV-1a with a final mix, so that sums of hashes do not collide on similar input.
+fn fnv(seed: u64, bytes: &[u8]) -> u64 {
+    let hash =
+        seed.to_le_bytes().iter().chain(bytes).fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
+            (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3)
+        });
+    let hash = (hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    hash ^ (hash >> 29)
+}

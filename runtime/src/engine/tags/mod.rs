@@ -1,0 +1,151 @@
+//! The provider's default and ignored tags.
+//!
+//! They are taken out of every read before the rest of the engine sees it, and put into every model
+//! before it is sent, so the tags attribute holds only the resource's own.
+
+mod model;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use self::model::{TagSet, Tagging};
+use super::node::Node;
+use super::site::is_system_tag_key;
+use super::{Engine, Opened, document};
+use crate::diagnostic::{Diagnostic, Path};
+use crate::value::Value;
+
+/// The provider block's `default_tags` and `ignore_tags`.
+#[derive(Clone, Debug, Default)]
+pub struct TagPolicy {
+    pub defaults: BTreeMap<String, String>,
+    /// The default tags depend on something that is not known yet.
+    pub defaults_unknown: bool,
+    pub ignored_keys: Vec<String>,
+    pub ignored_prefixes: Vec<String>,
+}
+
+impl TagPolicy {
+    /// Someone else manages this tag, unless the resource or the defaults set it.
+    pub(super) fn ignores(&self, key: &str) -> bool {
+        is_system_tag_key(key)
+            || self.ignored_keys.iter().any(|ignored| ignored == key)
+            || self.ignored_prefixes.iter().any(|prefix| key.starts_with(prefix))
+    }
+}
+
+/// The default tags that are in effect on one resource.
+pub type Provided = BTreeMap<String, ProvidedTag>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProvidedTag {
+    pub value: String,
+    /// The service took the tag and does not report it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub omitted: bool,
+}
+
+impl Engine<'_> {
+    pub(super) fn tagging(&self) -> Option<Tagging> {
+        self.resource.tags.as_ref().map(|tags| Tagging { root: self.root(), tags })
+    }
+
+    /// The tags in the resource's own attribute.
+    pub(super) fn own_tags(&self, node: &Node) -> TagSet {
+        self.tagging().map(|tagging| tagging.read(&self.document(node))).unwrap_or_default()
+    }
+
+    pub(super) fn hide_tags(&self, live: &Value, is_hidden: impl Fn(&str) -> bool) -> Value {
+        self.tagging().map_or_else(|| live.clone(), |tagging| tagging.without(live, is_hidden))
+    }
+
+    /// The value of the all-tags attribute.
+    pub(super) fn all_tags(&self, state: &Opened) -> Value {
+        let provided = state.provided.iter().map(|(key, tag)| (key.clone(), tag.value.clone()));
+        document::object(
+            self.own_tags(&state.node)
+                .into_iter()
+                .chain(provided)
+                .map(|(key, value)| (key, Value::String(value))),
+        )
+    }
+
+    /// Decides which default tags the resource gets, and plans the all-tags attribute. `prior` is the
+    /// state before, with its all-tags attribute.
+    pub(super) fn plan_tags(
+        &self,
+        tagging: Tagging,
+        config: &Value,
+        prior: Option<(&Opened, &Value)>,
+        planned: &mut Opened,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Value {
+        let are_known = tagging.are_known(config);
+        let configured = tagging.read(config);
+        let applicable = self
+            .tags
+            .defaults
+            .iter()
+            .filter(|(key, _)| are_known.is_some() && !configured.contains_key(*key));
+        planned.provided = applicable
+            .map(|(key, value)| (key.clone(), ProvidedTag { value: value.clone(), omitted: false }))
+            .collect();
+        let mut defaults_unknown = self.tags.defaults_unknown;
+        if let Some((prior, _)) = prior {
+            for (key, tag) in &mut planned.provided {
+                tag.omitted = prior
+                    .provided
+                    .get(key)
+                    .is_some_and(|old| old.omitted && old.value == tag.value);
+            }
+            if !tagging.tags.updatable {
+                if planned.provided != prior.provided && !defaults_unknown {
+                    warnings.push(tags_stay(tagging));
+                }
+                planned.provided = prior.provided.clone();
+                defaults_unknown = false;
+            }
+        }
+        let all = self.all_tags(planned);
+        let are_left_to_service = planned.provided.is_empty()
+            && tagging.are_known(&self.document(&planned.node)) == Some(false);
+        match prior {
+            _ if defaults_unknown
+                || are_known == Some(false)
+                || (are_left_to_service && configured.is_empty()) =>
+            {
+                Value::Unknown
+            }
+            // State from another provider has no such attribute, and gaining it is no change.
+            Some((prior, stored)) if self.all_tags(prior) == all => stored.clone(),
+            _ => all,
+        }
+    }
+
+    /// Brings the default tags up to date with a read, and gives the rest of the read.
+    pub(super) fn refresh_tags(&self, state: &mut Opened, live: &Json) -> Node {
+        let live = document::from_json(live);
+        let reported = self.tagging().map(|tagging| tagging.read(&live)).unwrap_or_default();
+        let own = self.own_tags(&state.node);
+        state.provided.retain(|key, tag| tag.omitted || reported.contains_key(key));
+        for (key, value) in reported {
+            let is_default =
+                !own.contains_key(&key) && self.tags.defaults.get(&key) == Some(&value);
+            if is_default || state.provided.contains_key(&key) {
+                state.provided.insert(key, ProvidedTag { value, omitted: false });
+            }
+        }
+        let visible = self.hide_tags(&live, |key| {
+            state.provided.contains_key(key) || (self.tags.ignores(key) && !own.contains_key(key))
+        });
+        document::read(self.root(), &visible)
+    }
+}
+
+fn tags_stay(tagging: Tagging) -> Diagnostic {
+    let detail = "The provider's default tags differ from this resource's, but the service cannot change its tags in \
+                  place, so they stay. To create it again with today's default tags, use -replace.";
+    Diagnostic::warning("Default tags not applied", detail).at(Path::of([tagging.tags.all_name]))
+}

@@ -1,0 +1,9 @@
+//! What is sent to the service: the model for a create, and the patch for an update.
+//!
+//! Cloud Control patches the model as it reads it, and then validates the whole result. So an update
+//! first works out the [`target`] model from a fresh read, and then the [`patch`] between the two.
+
+mod mend;
+pub mod patch;
+pub mod protected;
+pub mod target;

@@ -1,0 +1,63 @@
+//! Matches the regular expressions in schemas, which are meant as ECMA-262 and often written for Java.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, mpsc};
+use std::time::Duration;
+
+use regress::Regex;
+
+/// Some patterns backtrack for hours on text that nearly matches. The service is the judge of those.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Text this short cannot keep even an exponential pattern busy.
+const HARMLESS_LENGTH: usize = 12;
+
+/// Whether the pattern matches somewhere in the text, or `None` when that cannot be told.
+pub fn is_match(pattern: &str, text: &str) -> Option<bool> {
+    static COMPILED: LazyLock<Mutex<HashMap<String, Option<Arc<Regex>>>>> =
+        LazyLock::new(Mutex::default);
+    let regex = {
+        let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+        compiled
+            .entry(pattern.to_owned())
+            .or_insert_with(|| compile(pattern).map(Arc::new))
+            .clone()?
+    };
+    if text.len() <= HARMLESS_LENGTH {
+        return Some(regex.find(text).is_some());
+    }
+    let (sender, receiver) = mpsc::channel();
+    let text = text.to_owned();
+    std::thread::Builder::new().spawn(move || sender.send(regex.find(&text).is_some())).ok()?;
+    receiver.recv_timeout(PATIENCE).ok()
+}
+
+fn compile(pattern: &str) -> Option<Regex> {
+    // These compile, but mean something else here than they did to their author.
+    if pattern.contains("&&") || pattern.contains("[:alnum:]") || pattern.contains("[:alpha:]") {
+        return None;
+    }
+    Regex::with_flags(&without_needless_escapes(pattern), "u").ok().or_else(|| {
+        // Outside Unicode mode, an escape that ECMA-262 does not know silently becomes a letter.
+        let misread = [r"\p", r"\P", r"\A", r"\Z", r"\z", r"\Q", r"\x{", r"\h"]
+            .iter()
+            .any(|each| pattern.contains(each));
+        if misread { None } else { Regex::new(pattern).ok() }
+    })
+}
+
+/// Unicode mode refuses escapes such as `\_` and `\:`, which every other dialect takes literally.
+fn without_needless_escapes(pattern: &str) -> String {
+    let mut result = String::with_capacity(pattern.len());
+    let mut characters = pattern.chars();
+    while let Some(character) = characters.next() {
+        match (character == '\\').then(|| characters.next()).flatten() {
+            Some(escaped) if escaped.is_ascii_punctuation() || escaped == ' ' => {
+                result.push_str(&format!(r"\x{:02x}", u32::from(escaped)));
+            }
+            Some(escaped) => result.extend([character, escaped]),
+            None => result.push(character),
+        }
+    }
+    result
+}

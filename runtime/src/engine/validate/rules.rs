@@ -1,0 +1,157 @@
+//! The constraints on which members of an object are set.
+
+use super::checks::count;
+use crate::engine::document;
+use crate::schema::{Attribute, Branch, DefaultValue, Rule, Shape};
+use crate::value::Value;
+
+/// An object of a document, to be held against its shape's rules.
+#[derive(Clone, Copy)]
+pub struct Members<'a> {
+    pub shape: &'static Shape,
+    pub object: &'a Value,
+    /// Messages name properties, as the user wrote them inside a JSON string.
+    pub in_json: bool,
+}
+
+impl Members<'_> {
+    /// What the object must do and does not. A rule that hinges on an unknown value passes.
+    pub fn violation(self, rule: &Rule) -> Option<String> {
+        let outcomes = |branches: &[Branch]| {
+            branches.iter().map(|branch| self.meets(branch)).collect::<Vec<_>>()
+        };
+        let set = |state| {
+            self.shape.attributes.iter().filter(move |each| self.is_set(each.name) == state).count()
+                as u64
+        };
+        match *rule {
+            Rule::ExactlyOne(branches) => {
+                let outcomes = outcomes(branches);
+                let met = outcomes.iter().filter(|outcome| **outcome == Some(true)).count();
+                (met > 1 || (met == 0 && !outcomes.contains(&None)))
+                    .then(|| format!("must set exactly one of: {}", self.describe(branches)))
+            }
+            Rule::AtLeastOne(branches) => outcomes(branches)
+                .iter()
+                .all(|outcome| *outcome == Some(false))
+                .then(|| format!("must set at least one of: {}", self.describe(branches))),
+            Rule::Needs(member, needed) => {
+                let missing = needed.iter().find(|name| self.is_set(name) == Some(false))?;
+                self.is_set(member)?.then(|| {
+                    format!("sets {}, so it must set {} too", self.name(member), self.name(missing))
+                })
+            }
+            Rule::MinMembers(least) => (set(Some(true)) + set(None) < least)
+                .then(|| format!("must set at least {}", count(least, "member"))),
+            Rule::MaxMembers(most) => (set(Some(true)) > most)
+                .then(|| format!("must set at most {}", count(most, "member"))),
+        }
+    }
+
+    pub fn obeys_rules(self) -> bool {
+        self.shape.rules.iter().all(|rule| self.violation(rule).is_none())
+    }
+
+    fn value(&self, name: &str) -> &Value {
+        self.shape
+            .attribute(name)
+            .map_or(&Value::Null, |attribute| self.object.get(attribute.property))
+    }
+
+    /// `None` while that depends on an unknown value, or on a default that will be sent.
+    fn is_set(self, name: &str) -> Option<bool> {
+        let is_sent =
+            |attribute: &Attribute| matches!(attribute.default, Some(DefaultValue::Sent(_)));
+        match self.value(name) {
+            Value::Unknown => None,
+            Value::Null if self.shape.attribute(name).is_some_and(is_sent) => None,
+            value => Some(!value.is_null()),
+        }
+    }
+
+    fn meets(self, branch: &Branch) -> Option<bool> {
+        let required = branch.required.iter().map(|name| self.is_set(name));
+        let forbidden = branch.forbidden.iter().map(|name| self.is_set(name).map(|set| !set));
+        let values = branch.values.iter().map(|(name, allowed)| {
+            let value = self.value(name);
+            self.is_set(name).map(|set| {
+                !set || allowed.iter().any(|each| document::from_literal(*each) == *value)
+            })
+        });
+        let parts: Vec<_> = required.chain(forbidden).chain(values).collect();
+        if parts.contains(&Some(false)) {
+            Some(false)
+        } else {
+            (!parts.contains(&None)).then_some(true)
+        }
+    }
+
+    fn name(self, name: &'static str) -> &'static str {
+        self.shape
+            .attribute(name)
+            .filter(|_| self.in_json)
+            .map_or(name, |attribute| attribute.property)
+    }
+
+    fn describe(self, branches: &[Branch]) -> String {
+        let describe = |branch: &Branch| {
+            let is_pinned = |name: &&&str| branch.values.iter().any(|(pinned, _)| pinned == *name);
+            let required = branch
+                .required
+                .iter()
+                .filter(|name| !is_pinned(name))
+                .map(|name| self.name(name).to_owned());
+            let values = branch.values.iter().map(|(name, allowed)| {
+                let allowed = allowed
+                    .iter()
+                    .map(|each| document::to_json(&document::from_literal(*each)).to_string());
+                format!("{} = {}", self.name(name), allowed.collect::<Vec<_>>().join(" or "))
+            });
+            // Only the forbidden members that the user did set are worth naming.
+            let set = branch.forbidden.iter().filter(|name| self.is_set(name) == Some(true));
+            let parts: Vec<_> = required
+                .chain(values)
+                .chain(set.map(|name| format!("no {}", self.name(name))))
+                .collect();
+            if parts.is_empty() { "none of the others".to_owned() } else { parts.join(" and ") }
+        };
+        branches.iter().map(describe).collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// The properties to take out of an object so that it obeys its rules, chosen from those that are
+/// `expendable`. None if it already obeys them, or if that would not be enough.
+pub fn surplus(
+    shape: &'static Shape,
+    object: &Value,
+    expendable: impl Fn(&'static Attribute) -> bool,
+) -> Vec<&'static Attribute> {
+    let obeys_without = |dropped: &[&Attribute]| {
+        let kept =
+            object.members().filter(|(key, _)| dropped.iter().all(|each| each.property != *key));
+        let object = document::object(kept.map(|(key, value)| (key, value.clone())));
+        Members { shape, object: &object, in_json: false }.obeys_rules()
+    };
+    if (Members { shape, object, in_json: false }).obeys_rules() {
+        return Vec::new();
+    }
+    let mut candidates: Vec<_> = shape
+        .attributes
+        .iter()
+        .filter(|each| expendable(each) && !object.get(each.property).is_null())
+        .collect();
+    candidates.sort_by_key(|each| !document::is_empty(object.get(each.property)));
+    // Drop ever more, empty values first, and then put back all that can come back.
+    let Some(enough) = (1..=candidates.len()).find(|count| obeys_without(&candidates[..*count]))
+    else {
+        return candidates.into_iter().find(|each| obeys_without(&[each])).into_iter().collect();
+    };
+    candidates.truncate(enough);
+    for index in (0..enough).rev() {
+        let spared = candidates.remove(index);
+        if !obeys_without(&candidates) {
+            candidates.insert(index, spared);
+        }
+    }
+    candidates
+}
