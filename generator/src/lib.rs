@@ -6,6 +6,7 @@
 pub mod cfn;
 pub mod cli;
 pub mod config;
+pub mod docs;
 mod error;
 pub mod example;
 pub mod model;

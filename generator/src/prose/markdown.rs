@@ -18,6 +18,13 @@ impl Block {
         }
         line
     }
+
+    /// The same with a full stop, so that other sentences can follow on the line.
+    pub fn sentence(&self) -> String {
+        let line = self.markdown();
+        let is_closed = line.trim_end_matches(['*', '"', ')']).ends_with(['.', '?', '!', ':']);
+        if is_closed { line } else { line + "." }
+    }
 }
 
 /// Text that reads the same wherever in a page it stands.
@@ -57,7 +64,7 @@ fn push_escaped(line: &mut String, text: &str) {
 
 /// A code span that holds `text`, with control characters spelt out.
 pub fn code(text: &str) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    let longest_run = longest_backtick_run(text);
     let fence = "`".repeat(longest_run + 1);
     let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
     let mut span = String::with_capacity(text.len() + 2);
@@ -67,6 +74,10 @@ pub fn code(text: &str) -> String {
     }
     span.extend([padding, &fence]);
     span
+}
+
+pub fn longest_backtick_run(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or_default()
 }
 
 /// A link to a web address, or only its text where `url` is anything else.

@@ -8,7 +8,7 @@ mod markdown;
 mod parse;
 mod wording;
 
-pub use markdown::{code, escape, link};
+pub use markdown::{code, escape, link, longest_backtick_run};
 
 /// A description as paragraphs and list items. Placeholders give none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,6 +43,16 @@ pub fn plain(description: &str) -> String {
 impl Prose {
     pub fn parse(description: &str) -> Self {
         Self { blocks: parse::blocks(wording::without_placeholder(description)) }
+    }
+
+    /// The first paragraph, unless it introduces a list, and the rest.
+    pub fn split_lead(&self) -> (Option<&Block>, &[Block]) {
+        match self.blocks.as_slice() {
+            [lead, more @ ..] if !self.blocks.iter().take(2).any(|block| block.is_item) => {
+                (Some(lead), more)
+            }
+            all => (None, all),
+        }
     }
 
     /// Respells each code span for which `rename` has another spelling.

@@ -1,0 +1,201 @@
+//! The sections of a page: each shape once, however many attributes share it.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::model::{Attribute, Presence, Replace, Resource, Shape, Type};
+
+pub struct Outline<'a> {
+    resource: &'a Resource,
+    /// The top level first, and then shallower shapes before deeper ones.
+    pub sections: Vec<Section<'a>>,
+    /// The shapes that occur only inside JSON strings, by name.
+    pub json_only: BTreeMap<&'a str, &'a Shape>,
+    /// A shape that is read-only in some places only is two schemas to Terraform, so it has two
+    /// sections. The key is the shape's name and whether it is read-only.
+    index: HashMap<(&'a str, bool), usize>,
+    by_definition: HashMap<&'a str, usize>,
+}
+
+pub struct Section<'a> {
+    pub shape: &'a Shape,
+    pub read_only: bool,
+    /// The attributes that have this shape, each by its shortest path. The first names the section.
+    pub paths: Vec<String>,
+    /// What the members inherit in every place, and what they inherit in at least one.
+    pub everywhere: Inherited,
+    pub somewhere: Inherited,
+    /// A JSON string holds this shape too, so readers need its property names.
+    pub in_json: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Inherited {
+    pub replace: Replace,
+    pub write_only: bool,
+}
+
+impl Inherited {
+    pub fn with(self, attribute: &Attribute) -> Self {
+        self.most(Self { replace: attribute.replace, write_only: attribute.write_only })
+    }
+
+    fn most(self, other: Self) -> Self {
+        Self {
+            replace: self.replace.max(other.replace),
+            write_only: self.write_only || other.write_only,
+        }
+    }
+
+    fn least(self, other: Self) -> Self {
+        Self {
+            replace: self.replace.min(other.replace),
+            write_only: self.write_only && other.write_only,
+        }
+    }
+}
+
+impl<'a> Section<'a> {
+    fn new(shape: &'a Shape, read_only: bool) -> Self {
+        Self {
+            shape,
+            read_only,
+            paths: Vec::new(),
+            everywhere: Inherited { replace: Replace::Always, write_only: true },
+            somewhere: Inherited::default(),
+            in_json: false,
+        }
+    }
+
+    /// Empty at the top level.
+    pub fn path(&self) -> &str {
+        self.paths.first().map_or("", String::as_str)
+    }
+
+    pub fn path_to(&self, attribute: &Attribute) -> String {
+        match self.path() {
+            "" => attribute.name.clone(),
+            path => format!("{path}.{}", attribute.name),
+        }
+    }
+
+    pub fn anchor(&self) -> String {
+        format!("nestedatt--{}", self.path().replace('.', "--"))
+    }
+
+    pub fn presence(&self, attribute: &Attribute) -> Presence {
+        if self.read_only { Presence::ReadOnly } else { attribute.presence }
+    }
+
+    fn key_below(&self, attribute: &'a Attribute) -> Option<(&'a str, bool)> {
+        Some((attribute.ty.nested_shape()?, self.presence(attribute) == Presence::ReadOnly))
+    }
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(resource: &'a Resource, root: &'a Shape, read_only: bool) -> Self {
+        let mut outline = Self {
+            resource,
+            sections: vec![Section::new(root, read_only)],
+            json_only: BTreeMap::new(),
+            index: HashMap::new(),
+            by_definition: HashMap::new(),
+        };
+        let mut next = 0;
+        while next < outline.sections.len() {
+            outline.add_sections_below(next);
+            next += 1;
+        }
+        outline.inherit(0, Inherited::default());
+        outline.add_json_shapes();
+        outline
+    }
+
+    /// The section for the members of an attribute.
+    pub fn below(&self, section: &Section<'a>, attribute: &'a Attribute) -> Option<&Section<'a>> {
+        Some(&self.sections[self.index[&section.key_below(attribute)?]])
+    }
+
+    /// The section that describes a shape inside a JSON string, unless it is in `json_only`.
+    pub fn twin(&self, shape: &Shape) -> Option<&Section<'a>> {
+        self.twin_index(shape).map(|index| &self.sections[index])
+    }
+
+    fn twin_index(&self, shape: &Shape) -> Option<usize> {
+        let same = self.index.get(&(shape.name.as_str(), self.sections[0].read_only));
+        let index = *same.or_else(|| self.by_definition.get(shape.definition.as_deref()?))?;
+        let twin = self.sections[index].shape;
+        let same_members = twin.attributes.len() == shape.attributes.len()
+            && shape.attributes.iter().all(|member| twin.property(&member.property).is_some());
+        same_members.then_some(index)
+    }
+
+    fn add_sections_below(&mut self, parent: usize) {
+        for attribute in &self.sections[parent].shape.attributes {
+            let Some(key) = self.sections[parent].key_below(attribute) else { continue };
+            let path = self.sections[parent].path_to(attribute);
+            let index = *self.index.entry(key).or_insert(self.sections.len());
+            if index == self.sections.len() {
+                let shape = self.resource.shape(key.0);
+                self.sections.push(Section::new(shape, key.1));
+                // A read-only section does not say what a JSON document must hold.
+                if let Some(definition) = &shape.definition
+                    && key.1 == self.sections[0].read_only
+                {
+                    self.by_definition.entry(definition).or_insert(index);
+                }
+            }
+            self.sections[index].paths.push(path);
+        }
+    }
+
+    /// Goes down only while it learns something, so a shared shape is visited a few times at most.
+    fn inherit(&mut self, index: usize, inherited: Inherited) {
+        let section = &mut self.sections[index];
+        let bounds = (section.everywhere.least(inherited), section.somewhere.most(inherited));
+        if bounds == (section.everywhere, section.somewhere) {
+            return;
+        }
+        (section.everywhere, section.somewhere) = bounds;
+        for attribute in &self.sections[index].shape.attributes {
+            if let Some(key) = self.sections[index].key_below(attribute) {
+                self.inherit(self.index[&key], inherited.with(attribute));
+            }
+        }
+    }
+
+    fn add_json_shapes(&mut self) {
+        let attributes = self.sections.iter().flat_map(|section| &section.shape.attributes);
+        let documents = attributes.map(|attribute| attribute.ty.leaf());
+        let mut pending: Vec<_> =
+            documents.filter(|ty| matches!(ty, Type::Json(..))).flat_map(shapes_in).collect();
+        while let Some(name) = pending.pop() {
+            let shape = self.resource.shape(name);
+            if let Some(index) = self.twin_index(shape) {
+                self.mark_in_json(index);
+            } else if self.json_only.insert(name, shape).is_none() {
+                pending.extend(shape.attributes.iter().flat_map(|member| shapes_in(&member.ty)));
+            }
+        }
+    }
+
+    fn mark_in_json(&mut self, index: usize) {
+        if std::mem::replace(&mut self.sections[index].in_json, true) {
+            return;
+        }
+        for attribute in &self.sections[index].shape.attributes {
+            if let Some(key) = self.sections[index].key_below(attribute) {
+                self.mark_in_json(self.index[&key]);
+            }
+        }
+    }
+}
+
+/// The shapes that a type names, through collections, unions and JSON.
+fn shapes_in(ty: &Type) -> Vec<&str> {
+    match ty.leaf() {
+        Type::Object(name) => vec![name],
+        Type::Json(inner, _) => shapes_in(inner),
+        Type::Union(types) => types.iter().flat_map(shapes_in).collect(),
+        _ => Vec::new(),
+    }
+}
