@@ -1,6 +1,31 @@
 //! The runtime behind every provider that ccforge generates.
 
+mod aws;
+mod cloud_control;
+pub mod codec;
 pub mod diagnostic;
 pub mod engine;
+mod logging;
+mod plugin;
+mod provider;
 pub mod schema;
 pub mod value;
+
+use std::process::ExitCode;
+
+/// Serves the provider to the Terraform that started this process, until it is shut down.
+pub fn serve(provider: &'static schema::Provider) -> ExitCode {
+    logging::start(provider.name);
+    match plugin::run(provider) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("terraform-provider-{}: {error}", provider.name);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// An environment variable, unless it is empty.
+fn env(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|text| !text.is_empty())
+}

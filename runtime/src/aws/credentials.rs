@@ -1,0 +1,226 @@
+//! Where credentials come from, and their renewal while a long operation runs.
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use aws_config::SdkConfig;
+use aws_config::ecs::EcsCredentialsProvider;
+use aws_config::environment::EnvironmentVariableCredentialsProvider;
+use aws_config::imds::credentials::ImdsCredentialsProvider;
+use aws_config::meta::credentials::CredentialsProviderChain;
+use aws_config::profile::ProfileFileCredentialsProvider;
+use aws_config::provider_config::ProviderConfig;
+use aws_config::web_identity_token::WebIdentityTokenCredentialsProvider;
+use aws_credential_types::Credentials;
+use aws_credential_types::provider::error::CredentialsError;
+use aws_credential_types::provider::{ProvideCredentials, future};
+use aws_sdk_sts::types::{AssumedRoleUser, PolicyDescriptorType, Tag};
+use tokio::sync::Mutex;
+
+use super::settings::{Role, Settings, expand_home};
+use super::{describe, describe_call, sts_client};
+use crate::diagnostic::{Diagnostic, Path};
+use crate::env;
+
+/// Credentials are renewed this long before they expire.
+const RENEWAL_MARGIN: Duration = Duration::from_secs(5 * 60);
+
+/// The provider's credentials. Each renewal starts from the files again, so keys that another
+/// program rotates there are picked up.
+#[derive(Clone)]
+pub struct Source {
+    settings: Arc<Settings>,
+    sdk: SdkConfig,
+    providers: ProviderConfig,
+    held: Arc<Mutex<Option<Credentials>>>,
+}
+
+impl Source {
+    pub fn new(settings: Arc<Settings>, sdk: SdkConfig, providers: ProviderConfig) -> Self {
+        Self { settings, sdk, providers, held: Arc::default() }
+    }
+
+    pub async fn current(&self) -> Result<Credentials, Diagnostic> {
+        let mut held = self.held.lock().await;
+        let lasting = |margin: Duration| {
+            let until = SystemTime::now() + margin;
+            held.clone().filter(|held| held.expiry().is_none_or(|expiry| expiry > until))
+        };
+        if let Some(credentials) = lasting(RENEWAL_MARGIN) {
+            return Ok(credentials);
+        }
+        match self.fetch().await {
+            Ok(credentials) => Ok(held.insert(credentials).clone()),
+            Err(error) => lasting(Duration::ZERO).ok_or(error),
+        }
+    }
+
+    /// Drops credentials that AWS has called expired.
+    pub async fn forget(&self) {
+        *self.held.lock().await = None;
+    }
+
+    async fn fetch(&self) -> Result<Credentials, Diagnostic> {
+        log::debug!("loading credentials");
+        let base = match (&self.settings.web_identity, &self.settings.keys) {
+            (Some(role), _) => self.assume_with_web_identity(role).await?,
+            (None, Some(keys)) => keys.clone(),
+            (None, None) => self.search().await?,
+        };
+        match &self.settings.assume_role {
+            Some(role) => self.assume(role, base).await,
+            None => Ok(base),
+        }
+    }
+
+    async fn search(&self) -> Result<Credentials, Diagnostic> {
+        let (settings, config) = (&self.settings, &self.providers);
+        let profile = ProfileFileCredentialsProvider::builder()
+            .configure(config)
+            .profile_files(settings.profile_files());
+        let mut places = vec!["`access_key` and `secret_key` in the provider block".to_owned()];
+        // A profile named in the provider block is the only source. Falling back on the
+        // environment could change another account.
+        let chain = if let Some(name) = &settings.profile {
+            places.push(settings.describe_profile());
+            CredentialsProviderChain::first_try("Profile", profile.profile_name(name).build())
+        } else {
+            places.extend([
+                "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY".to_owned(),
+                settings.describe_profile(),
+                "AWS_WEB_IDENTITY_TOKEN_FILE and AWS_ROLE_ARN".to_owned(),
+                "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI and _FULL_URI".to_owned(),
+            ]);
+            let web_identity = WebIdentityTokenCredentialsProvider::builder().configure(config);
+            let environment = EnvironmentVariableCredentialsProvider::new();
+            let chain = CredentialsProviderChain::first_try("Environment", environment)
+                .or_else("Profile", profile.build())
+                .or_else("WebIdentity", web_identity.build())
+                .or_else("Container", EcsCredentialsProvider::builder().configure(config).build());
+            if super::uses_metadata(settings) {
+                places.push("the EC2 instance metadata service".to_owned());
+                chain.or_else("Ec2", ImdsCredentialsProvider::builder().configure(config).build())
+            } else {
+                chain
+            }
+        };
+        chain.provide_credentials().await.map_err(|error| {
+            let looked = super::looked_in(&places);
+            match error {
+                CredentialsError::CredentialsNotLoaded(_) => {
+                    Diagnostic::error("No AWS credentials found", looked)
+                }
+                _ => Diagnostic::error(
+                    "Cannot load AWS credentials",
+                    format!("{}\n\n{looked}", describe(&error)),
+                ),
+            }
+        })
+    }
+
+    async fn assume(&self, role: &Role, base: Credentials) -> Result<Credentials, Diagnostic> {
+        let refused = |reason| refusal("assume_role", role, reason);
+        let tags =
+            role.tags.iter().map(|(key, value)| Tag::builder().key(key).value(value).build());
+        let tags = tags.collect::<Result<_, _>>().map_err(|error| refused(describe(&error)))?;
+        let output = sts_client(&self.sdk, &self.settings, base)
+            .assume_role()
+            .role_arn(&role.arn)
+            .role_session_name(session_name(role))
+            .set_duration_seconds(seconds(role))
+            .set_external_id(role.external_id.clone())
+            .set_policy(role.policy.clone())
+            .set_policy_arns(policy_arns(role))
+            .set_tags(non_empty(tags))
+            .set_transitive_tag_keys(non_empty(role.transitive_tag_keys.clone()))
+            .send()
+            .await
+            .map_err(|error| refused(describe_call(&error)))?;
+        issued(output.credentials, output.assumed_role_user).map_err(refused)
+    }
+
+    async fn assume_with_web_identity(&self, role: &Role) -> Result<Credentials, Diagnostic> {
+        let refused = |reason| refusal("assume_role_with_web_identity", role, reason);
+        let file = role.token_file.clone().or_else(|| env("AWS_WEB_IDENTITY_TOKEN_FILE"));
+        let token = match (&role.token, file) {
+            (Some(token), _) => Ok(token.clone()),
+            (None, Some(file)) => std::fs::read_to_string(expand_home(&file))
+                .map_err(|error| format!("cannot read the token in {file}: {error}")),
+            (None, None) => Err("none of `web_identity_token`, `web_identity_token_file` and \
+                AWS_WEB_IDENTITY_TOKEN_FILE is set"
+                .to_owned()),
+        }
+        .map_err(refused)?;
+        // The call is not signed, so these keys are never used.
+        let unsigned = Credentials::new("", "", None, None, "none");
+        let output = sts_client(&self.sdk, &self.settings, unsigned)
+            .assume_role_with_web_identity()
+            .role_arn(&role.arn)
+            .role_session_name(session_name(role))
+            .web_identity_token(token.trim())
+            .set_duration_seconds(seconds(role))
+            .set_policy(role.policy.clone())
+            .set_policy_arns(policy_arns(role))
+            .send()
+            .await
+            .map_err(|error| refused(describe_call(&error)))?;
+        issued(output.credentials, output.assumed_role_user).map_err(refused)
+    }
+}
+
+impl ProvideCredentials for Source {
+    fn provide_credentials<'a>(&'a self) -> future::ProvideCredentials<'a>
+    where
+        Self: 'a,
+    {
+        future::ProvideCredentials::new(async {
+            self.current().await.map_err(|Diagnostic { summary, detail, .. }| {
+                CredentialsError::provider_error(format!("{summary}. {detail}"))
+            })
+        })
+    }
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Source").finish_non_exhaustive()
+    }
+}
+
+fn refusal(attribute: &str, role: &Role, reason: String) -> Diagnostic {
+    Diagnostic::error("Cannot assume the role", format!("{}: {reason}", role.arn))
+        .at(Path::of([attribute]))
+}
+
+fn session_name(role: &Role) -> String {
+    let given = role.session_name.clone().or_else(|| env("AWS_ROLE_SESSION_NAME"));
+    given.unwrap_or_else(|| format!("terraform-{:08x}", fastrand::u32(..)))
+}
+
+fn seconds(role: &Role) -> Option<i32> {
+    role.duration.and_then(|duration| duration.as_secs().try_into().ok())
+}
+
+fn policy_arns(role: &Role) -> Option<Vec<PolicyDescriptorType>> {
+    let descriptor = |arn: &String| PolicyDescriptorType::builder().arn(arn).build();
+    non_empty(role.policy_arns.iter().map(descriptor).collect())
+}
+
+fn non_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
+    (!items.is_empty()).then_some(items)
+}
+
+fn issued(
+    keys: Option<aws_sdk_sts::types::Credentials>,
+    user: Option<AssumedRoleUser>,
+) -> Result<Credentials, String> {
+    let keys = keys.ok_or("STS answered without credentials")?;
+    let mut credentials = Credentials::builder()
+        .access_key_id(keys.access_key_id)
+        .secret_access_key(keys.secret_access_key)
+        .session_token(keys.session_token)
+        .provider_name("sts");
+    credentials.set_expiry(keys.expiration.try_into().ok());
+    credentials.set_account_id(user.and_then(|user| Some(user.arn.split(':').nth(4)?.into())));
+    Ok(credentials.build())
+}

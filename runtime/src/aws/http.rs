@@ -1,0 +1,160 @@
+//! The HTTP client under every AWS call, with the provider block's proxies, trust and user agent.
+
+use std::error::Error;
+use std::net::IpAddr;
+use std::time::Duration;
+
+use aws_smithy_runtime_api::box_error::BoxError;
+use aws_smithy_runtime_api::client::http::{
+    HttpClient, HttpConnector, HttpConnectorFuture, HttpConnectorSettings, SharedHttpConnector,
+};
+use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
+use aws_smithy_runtime_api::client::result::ConnectorError;
+use aws_smithy_runtime_api::client::runtime_components::RuntimeComponents;
+use aws_smithy_types::body::SdkBody;
+use reqwest::header::{HOST, HeaderValue, USER_AGENT};
+use reqwest::{Certificate, NoProxy, Proxy, Url};
+
+use super::settings::{Endpoints, Settings};
+use crate::diagnostic::{Diagnostic, Path};
+use crate::env;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Read and list handlers get 30 seconds, and every other call returns at once.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(90);
+
+#[derive(Clone, Debug)]
+pub struct Transport {
+    client: reqwest::Client,
+    endpoints: Endpoints,
+    products: Vec<String>,
+    timeout: Duration,
+}
+
+impl Transport {
+    pub fn new(settings: &Settings) -> Result<Self, Diagnostic> {
+        let unusable = |error: &dyn Error| {
+            Diagnostic::error("Cannot set up the HTTP client", super::describe(error))
+        };
+        let mut builder = reqwest::Client::builder()
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .tls_danger_accept_invalid_certs(settings.insecure);
+        for proxy in proxies(settings)? {
+            builder = builder.proxy(proxy);
+        }
+        if let Some(path) = env("AWS_CA_BUNDLE") {
+            let pem = std::fs::read(&path).map_err(|error| {
+                Diagnostic::error("Cannot read AWS_CA_BUNDLE", format!("{path}: {error}"))
+            })?;
+            let roots = Certificate::from_pem_bundle(&pem).map_err(|error| unusable(&error))?;
+            builder = builder.tls_certs_merge(roots);
+        }
+        Ok(Self {
+            client: builder.build().map_err(|error| unusable(&error))?,
+            endpoints: settings.endpoints.clone(),
+            products: settings.user_agent.clone(),
+            timeout: REQUEST_TIMEOUT,
+        })
+    }
+
+    /// The same connections, with more products in the user agent.
+    pub fn with_products(&self, products: &[String]) -> Self {
+        Self { products: [&self.products, products].concat(), ..self.clone() }
+    }
+
+    fn prepare(&self, request: HttpRequest) -> Result<reqwest::Request, BoxError> {
+        let request = request.try_into_http1x()?;
+        let body = |body: SdkBody| body.bytes().unwrap_or_default().to_vec();
+        let mut request = reqwest::Request::try_from(request.map(body))?;
+        *request.timeout_mut() = Some(self.timeout);
+
+        let sdk = request.headers().get(USER_AGENT).and_then(|value| value.to_str().ok());
+        let agent = sdk.into_iter().chain(self.products.iter().map(String::as_str));
+        let agent = agent.collect::<Vec<_>>().join(" ").replace(char::is_control, " ");
+        request.headers_mut().insert(USER_AGENT, HeaderValue::from_bytes(agent.as_bytes())?);
+
+        // The SDK's credential providers take no endpoint, so their calls are sent there from here.
+        // The signature covers the host, which therefore stays in its header.
+        let original = request.url().clone();
+        if let Some(endpoint) = self.endpoints.in_place_of(&original) {
+            let mut url = Url::parse(endpoint)?.join(original.path())?;
+            url.set_query(original.query());
+            *request.url_mut() = url;
+            request.headers_mut().insert(HOST, original.authority().parse()?);
+        }
+        Ok(request)
+    }
+
+    async fn send(self, request: HttpRequest) -> Result<HttpResponse, ConnectorError> {
+        let broken = |error: reqwest::Error| match error.is_timeout() {
+            true => ConnectorError::timeout(error.into()),
+            false => ConnectorError::io(error.into()),
+        };
+        let request = self.prepare(request).map_err(ConnectorError::user)?;
+        let response = self.client.execute(request).await.map_err(broken)?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        let body = response.bytes().await.map_err(broken)?;
+        let mut response = HttpResponse::new(status.into(), SdkBody::from(body));
+        *response.headers_mut() =
+            headers.try_into().map_err(|error| ConnectorError::other(Box::new(error), None))?;
+        Ok(response)
+    }
+}
+
+impl HttpClient for Transport {
+    fn http_connector(
+        &self,
+        settings: &HttpConnectorSettings,
+        _: &RuntimeComponents,
+    ) -> SharedHttpConnector {
+        // The metadata services ask for short timeouts, because on most machines nothing answers.
+        let timeout = settings.read_timeout().unwrap_or(REQUEST_TIMEOUT);
+        SharedHttpConnector::new(Self { timeout, ..self.clone() })
+    }
+}
+
+impl HttpConnector for Transport {
+    fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
+        HttpConnectorFuture::new(self.clone().send(request))
+    }
+}
+
+/// A proxy for each scheme, from the provider block or else from the usual variables.
+fn proxies(settings: &Settings) -> Result<Vec<Proxy>, Diagnostic> {
+    let chosen = |given: &Option<String>, name: &str| {
+        given.clone().or_else(|| env(&name.to_uppercase())).or_else(|| env(name))
+    };
+    let exempt =
+        chosen(&settings.no_proxy, "no_proxy").and_then(|list| NoProxy::from_string(&list));
+    let schemes = [("http", &settings.http_proxy), ("https", &settings.https_proxy)];
+    let mut proxies = Vec::new();
+    for (scheme, given) in schemes {
+        let name = format!("{scheme}_proxy");
+        let Some(address) = chosen(given, &name).filter(|text| !text.is_empty()) else { continue };
+        let address = if address.contains("://") { address } else { format!("http://{address}") };
+        // The address may hold a password, so the error leaves it out.
+        let proxy = Url::parse(&address).map_err(|error| {
+            let detail = format!("`{name}` or {} is not a URL: {error}.", name.to_uppercase());
+            Diagnostic::error("Invalid proxy", detail).at(Path::of([name.as_str()]))
+        })?;
+        // A proxy from the environment is for the outside world, as it is for Terraform itself.
+        let skip_loopback = given.is_none();
+        let route = move |url: &Url| {
+            (url.scheme() == scheme && !is_local(url, skip_loopback)).then(|| proxy.clone())
+        };
+        proxies.push(Proxy::custom(route).no_proxy(exempt.clone()));
+    }
+    Ok(proxies)
+}
+
+/// The metadata services are on link-local addresses, where a proxy would reach its own.
+fn is_local(url: &Url, or_loopback: bool) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    match host.parse() {
+        Ok(IpAddr::V4(address)) if address.is_link_local() => true,
+        Ok(address) => or_loopback && address.is_loopback(),
+        Err(_) => or_loopback && host == "localhost",
+    }
+}

@@ -1,0 +1,218 @@
+//! A session with AWS: the region, the credentials and the account that they belong to.
+
+mod credentials;
+mod http;
+pub mod settings;
+
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aws_config::environment::EnvironmentVariableRegionProvider;
+use aws_config::identity::IdentityCache;
+use aws_config::imds::region::ImdsRegionProvider;
+use aws_config::meta::region::RegionProviderChain;
+use aws_config::profile::ProfileFileRegionProvider;
+use aws_config::provider_config::ProviderConfig;
+use aws_config::retry::RetryConfig;
+use aws_config::stalled_stream_protection::StalledStreamProtectionConfig;
+use aws_config::{BehaviorVersion, Region, SdkConfig};
+use aws_credential_types::provider::ProvideCredentials;
+use aws_sdk_sts::error::{ProvideErrorMetadata, SdkError};
+use aws_types::service_config::ServiceConfigKey;
+use tokio::sync::OnceCell;
+
+use self::credentials::Source;
+use self::http::Transport;
+use self::settings::Settings;
+use crate::diagnostic::{Diagnostic, Path};
+
+pub struct Session {
+    pub settings: Arc<Settings>,
+    pub region: String,
+    pub credentials: Source,
+    sdk: SdkConfig,
+    transport: Transport,
+    cloud_control: aws_sdk_cloudcontrol::Client,
+    account: OnceCell<Result<String, String>>,
+}
+
+impl Session {
+    /// Finds the region and the credentials, and checks that the account may be used.
+    pub async fn open(settings: Settings) -> Result<Self, Diagnostic> {
+        let settings = Arc::new(settings);
+        let transport = Transport::new(&settings)?;
+        let providers = ProviderConfig::without_region()
+            .with_behavior_version(Some(BehaviorVersion::latest()))
+            .with_http_client(transport.clone());
+        let region = find_region(&settings, &providers).await?;
+        let mut loader = aws_config::defaults(BehaviorVersion::latest())
+            .region(region.clone())
+            .http_client(transport.clone())
+            .profile_files(settings.profile_files())
+            .no_credentials()
+            .identity_cache(IdentityCache::no_cache())
+            .stalled_stream_protection(StalledStreamProtectionConfig::disabled());
+        if let Some(profile) = &settings.profile {
+            loader = loader.profile_name(profile);
+        }
+        let sdk = loader.load().await;
+        let providers = providers
+            .with_region(Some(region.clone()))
+            .with_use_fips(sdk.use_fips())
+            .with_use_dual_stack(sdk.use_dual_stack());
+        let credentials = Source::new(settings.clone(), sdk.clone(), providers);
+        credentials.current().await?;
+
+        // Calls are retried by our own rules, which know of busy resources and of StopProvider.
+        let mut config = aws_sdk_cloudcontrol::config::Builder::from(&sdk)
+            .credentials_provider(credentials.clone())
+            .retry_config(RetryConfig::disabled());
+        if let Some(endpoint) = &settings.endpoints.cloud_control {
+            config = config.endpoint_url(endpoint);
+        }
+        let session = Self {
+            cloud_control: aws_sdk_cloudcontrol::Client::from_conf(config.build()),
+            region: region.to_string(),
+            account: OnceCell::new(),
+            settings,
+            credentials,
+            sdk,
+            transport,
+        };
+        session.check_account().await?;
+        log::info!("using the region {}", session.region);
+        Ok(session)
+    }
+
+    /// A client that adds a module's products to the user agent.
+    pub fn cloud_control(&self, products: &[String]) -> aws_sdk_cloudcontrol::Client {
+        if products.is_empty() {
+            return self.cloud_control.clone();
+        }
+        let config = self.cloud_control.config().to_builder();
+        let config = config.http_client(self.transport.with_products(products));
+        aws_sdk_cloudcontrol::Client::from_conf(config.build())
+    }
+
+    /// The account of the credentials. STS is asked at most once, and only if they do not say.
+    pub async fn account(&self) -> Result<&str, Diagnostic> {
+        let find = async || {
+            let credentials = self.credentials.current().await.map_err(|error| error.detail)?;
+            // AWS_ACCOUNT_ID is only a claim, which may be left over from other keys.
+            let claimed = crate::env("AWS_ACCOUNT_ID");
+            let known = credentials.account_id().map(|id| id.as_str().to_owned());
+            if let Some(account) = known.filter(|known| Some(known) != claimed.as_ref()) {
+                return Ok(account);
+            }
+            let call = sts_client(&self.sdk, &self.settings, credentials).get_caller_identity();
+            let output = call.send().await.map_err(|error| describe_call(&error))?;
+            output.account.ok_or_else(|| "the answer names no account".to_owned())
+        };
+        self.account.get_or_init(find).await.as_deref().map_err(|reason| {
+            let detail = format!("STS GetCallerIdentity failed: {reason}");
+            Diagnostic::error("Cannot tell which AWS account the credentials are for", detail)
+        })
+    }
+
+    /// The account, for a use that can do without it. Where Cloud Control is emulated and STS is
+    /// not, the keys are not for AWS, so it is not asked.
+    pub async fn account_if_at_hand(&self) -> Option<&str> {
+        let Settings { endpoints, assume_role, web_identity, .. } = &*self.settings;
+        let moved = |given: &Option<String>, service| given.is_some() || self.has_endpoint(service);
+        let emulated = moved(&endpoints.cloud_control, "CloudControl");
+        let asked = self.account.initialized() || assume_role.is_some() || web_identity.is_some();
+        if emulated && !moved(&endpoints.sts, "STS") && !asked {
+            return None;
+        }
+        self.account().await.ok()
+    }
+
+    /// The environment or the profile gives this service an endpoint.
+    fn has_endpoint(&self, service: &str) -> bool {
+        let key = ServiceConfigKey::builder().service_id(service).env("AWS_ENDPOINT_URL");
+        let configured = key.profile("endpoint_url").build().ok().zip(self.sdk.service_config());
+        self.sdk.endpoint_url().is_some()
+            || configured.is_some_and(|(key, config)| config.load_config(key).is_some())
+    }
+
+    async fn check_account(&self) -> Result<(), Diagnostic> {
+        let Settings { allowed_accounts: allowed, forbidden_accounts: forbidden, .. } =
+            &*self.settings;
+        if allowed.is_empty() && forbidden.is_empty() {
+            return Ok(());
+        }
+        let account = self.account().await?.to_owned();
+        let (attribute, verdict) = if forbidden.contains(&account) {
+            ("forbidden_account_ids", "lists")
+        } else if !allowed.is_empty() && !allowed.contains(&account) {
+            ("allowed_account_ids", "does not list")
+        } else {
+            return Ok(());
+        };
+        let detail = format!("The credentials are for {account}, which `{attribute}` {verdict}.");
+        Err(Diagnostic::error("AWS account not allowed", detail).at(Path::of([attribute])))
+    }
+}
+
+async fn find_region(settings: &Settings, config: &ProviderConfig) -> Result<Region, Diagnostic> {
+    let mut profile = ProfileFileRegionProvider::builder()
+        .configure(config)
+        .profile_files(settings.profile_files());
+    if let Some(name) = &settings.profile {
+        profile = profile.profile_name(name);
+    }
+    let mut chain = RegionProviderChain::first_try(settings.region.clone().map(Region::new))
+        .or_else(EnvironmentVariableRegionProvider::new())
+        .or_else(profile.build());
+    let mut places = vec![
+        "`region` in the provider block".to_owned(),
+        "AWS_REGION and AWS_DEFAULT_REGION".to_owned(),
+        settings.describe_profile(),
+    ];
+    if uses_metadata(settings) {
+        chain = chain.or_else(ImdsRegionProvider::builder().configure(config).build());
+        places.push("the EC2 instance metadata service".to_owned());
+    }
+    let region = chain.region().await.filter(|region| !region.as_ref().is_empty());
+    region.ok_or_else(|| Diagnostic::error("No AWS region found", looked_in(&places)))
+}
+
+fn uses_metadata(settings: &Settings) -> bool {
+    let disabled = crate::env("AWS_EC2_METADATA_DISABLED");
+    !settings.skip_metadata && !disabled.is_some_and(|text| text.eq_ignore_ascii_case("true"))
+}
+
+fn looked_in(places: &[String]) -> String {
+    format!("The provider looked, in this order, at:\n  - {}", places.join("\n  - "))
+}
+
+fn sts_client(
+    sdk: &SdkConfig,
+    settings: &Settings,
+    credentials: impl ProvideCredentials + 'static,
+) -> aws_sdk_sts::Client {
+    let retries = RetryConfig::standard()
+        .with_max_attempts(settings.max_retries.min(7) + 1)
+        .with_initial_backoff(Duration::from_millis(100));
+    let mut config = aws_sdk_sts::config::Builder::from(sdk)
+        .credentials_provider(credentials)
+        .retry_config(retries);
+    if let Some(endpoint) = &settings.endpoints.sts {
+        config = config.endpoint_url(endpoint);
+    }
+    aws_sdk_sts::Client::from_conf(config.build())
+}
+
+/// An error with its causes. The SDK's own formatter would add the whole response.
+pub fn describe(error: &dyn Error) -> String {
+    let causes = std::iter::successors(Some(error), |error| (*error).source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+fn describe_call<E: Error + ProvideErrorMetadata + 'static>(error: &SdkError<E>) -> String {
+    match error.code() {
+        Some(code) => format!("{code}: {}", error.message().unwrap_or("no message")),
+        None => describe(error),
+    }
+}

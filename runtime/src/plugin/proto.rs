@@ -1,0 +1,528 @@
+//! The messages of plugin protocol 6 that this provider uses, with only the fields that it uses.
+//!
+//! A message, a string and bytes look alike on the wire. Schemas use that to borrow static text and
+//! to hold their parts already encoded, so that no length is worked out twice.
+
+use prost::Message;
+use prost::bytes::Bytes;
+
+use crate::diagnostic::{self, Path, Severity, Step};
+
+#[derive(Clone, Message)]
+pub struct Empty {}
+
+#[derive(Clone, Message)]
+pub struct DynamicValue {
+    #[prost(bytes = "vec", tag = "1")]
+    pub msgpack: Vec<u8>,
+    #[prost(bytes = "vec", tag = "2")]
+    pub json: Vec<u8>,
+}
+
+#[derive(Clone, Message)]
+pub struct RawState {
+    #[prost(bytes = "vec", tag = "1")]
+    pub json: Vec<u8>,
+}
+
+#[derive(Clone, Message)]
+pub struct Identity {
+    #[prost(message, optional, tag = "1")]
+    pub data: Option<DynamicValue>,
+}
+
+#[derive(Clone, Message)]
+pub struct Diagnostic {
+    #[prost(int32, tag = "1")]
+    pub severity: i32,
+    #[prost(string, tag = "2")]
+    pub summary: String,
+    #[prost(string, tag = "3")]
+    pub detail: String,
+    #[prost(message, optional, tag = "4")]
+    pub attribute: Option<AttributePath>,
+}
+
+#[derive(Clone, Message)]
+pub struct AttributePath {
+    #[prost(message, repeated, tag = "1")]
+    pub steps: Vec<PathStep>,
+}
+
+/// Exactly one field is set.
+#[derive(Clone, Message)]
+pub struct PathStep {
+    #[prost(string, optional, tag = "1")]
+    pub attribute: Option<String>,
+    #[prost(string, optional, tag = "2")]
+    pub key: Option<String>,
+    #[prost(int64, optional, tag = "3")]
+    pub index: Option<i64>,
+}
+
+#[derive(Clone, Message)]
+pub struct ClientCapabilities {
+    #[prost(bool, tag = "1")]
+    pub deferral_allowed: bool,
+}
+
+#[derive(Clone, Message)]
+pub struct ServerCapabilities {
+    #[prost(bool, tag = "2")]
+    pub get_provider_schema_optional: bool,
+    #[prost(bool, tag = "3")]
+    pub move_resource_state: bool,
+    #[prost(bool, tag = "4")]
+    pub generate_resource_config: bool,
+}
+
+#[derive(Clone, Message)]
+pub struct Deferred {
+    #[prost(int32, tag = "1")]
+    pub reason: i32,
+}
+
+/// Encoded messages merge when joined, so this one is sent in a piece for each type.
+#[derive(Clone, Message)]
+pub struct ProviderSchemas {
+    #[prost(message, optional, tag = "1")]
+    pub provider: Option<Schema>,
+    #[prost(message, repeated, tag = "2")]
+    pub resources: Vec<NamedSchema>,
+    #[prost(message, repeated, tag = "3")]
+    pub data_sources: Vec<NamedSchema>,
+    #[prost(message, optional, tag = "5")]
+    pub provider_meta: Option<Schema>,
+    #[prost(message, optional, tag = "6")]
+    pub capabilities: Option<ServerCapabilities>,
+    #[prost(message, repeated, tag = "9")]
+    pub list_resources: Vec<NamedSchema>,
+}
+
+/// An entry of a map.
+#[derive(Clone, Message)]
+pub struct NamedSchema {
+    #[prost(bytes = "bytes", tag = "1")]
+    pub name: Bytes,
+    #[prost(message, optional, tag = "2")]
+    pub schema: Option<Schema>,
+}
+
+#[derive(Clone, Message)]
+pub struct Schema {
+    #[prost(int64, tag = "1")]
+    pub version: i64,
+    /// An encoded [`Block`].
+    #[prost(bytes = "vec", tag = "2")]
+    pub block: Vec<u8>,
+}
+
+#[derive(Clone, Message)]
+pub struct Block {
+    #[prost(message, repeated, tag = "2")]
+    pub attributes: Vec<Attribute>,
+    #[prost(message, repeated, tag = "3")]
+    pub blocks: Vec<NestedBlock>,
+    #[prost(bytes = "bytes", tag = "4")]
+    pub description: Bytes,
+}
+
+#[derive(Clone, Message)]
+pub struct NestedBlock {
+    #[prost(bytes = "bytes", tag = "1")]
+    pub name: Bytes,
+    #[prost(message, optional, tag = "2")]
+    pub block: Option<Block>,
+    #[prost(int32, tag = "3")]
+    pub nesting: i32,
+}
+
+#[derive(Clone, Message)]
+pub struct Attribute {
+    #[prost(bytes = "bytes", tag = "1")]
+    pub name: Bytes,
+    /// The type as JSON, unless it is nested.
+    #[prost(bytes = "bytes", tag = "2")]
+    pub ty: Bytes,
+    #[prost(bytes = "bytes", tag = "3")]
+    pub description: Bytes,
+    #[prost(bool, tag = "4")]
+    pub required: bool,
+    #[prost(bool, tag = "5")]
+    pub optional: bool,
+    #[prost(bool, tag = "6")]
+    pub computed: bool,
+    #[prost(bool, tag = "7")]
+    pub sensitive: bool,
+    #[prost(bool, tag = "9")]
+    pub deprecated: bool,
+    /// An encoded [`NestedType`].
+    #[prost(bytes = "vec", tag = "10")]
+    pub nested_type: Vec<u8>,
+}
+
+#[derive(Clone, Message)]
+pub struct NestedType {
+    #[prost(message, repeated, tag = "1")]
+    pub attributes: Vec<Attribute>,
+    #[prost(int32, tag = "3")]
+    pub nesting: i32,
+}
+
+#[derive(Clone, Message)]
+pub struct IdentitySchemas {
+    #[prost(message, repeated, tag = "1")]
+    pub schemas: Vec<NamedIdentitySchema>,
+}
+
+/// An entry of a map.
+#[derive(Clone, Message)]
+pub struct NamedIdentitySchema {
+    #[prost(bytes = "bytes", tag = "1")]
+    pub name: Bytes,
+    #[prost(message, optional, tag = "2")]
+    pub schema: Option<IdentitySchema>,
+}
+
+#[derive(Clone, Message)]
+pub struct IdentitySchema {
+    #[prost(int64, tag = "1")]
+    pub version: i64,
+    #[prost(message, repeated, tag = "2")]
+    pub attributes: Vec<IdentityAttribute>,
+}
+
+#[derive(Clone, Message)]
+pub struct IdentityAttribute {
+    #[prost(bytes = "bytes", tag = "1")]
+    pub name: Bytes,
+    #[prost(bytes = "bytes", tag = "2")]
+    pub ty: Bytes,
+    #[prost(bool, tag = "3")]
+    pub required_for_import: bool,
+    #[prost(bool, tag = "4")]
+    pub optional_for_import: bool,
+}
+
+#[derive(Clone, Message)]
+pub struct ValidateProviderRequest {
+    #[prost(message, optional, tag = "1")]
+    pub config: Option<DynamicValue>,
+}
+
+#[derive(Clone, Message)]
+pub struct ValidateProviderResponse {
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Message)]
+pub struct ConfigureRequest {
+    #[prost(string, tag = "1")]
+    pub terraform_version: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+    #[prost(message, optional, tag = "3")]
+    pub capabilities: Option<ClientCapabilities>,
+}
+
+/// For a resource, a data source or a list resource.
+#[derive(Clone, Message)]
+pub struct ValidateRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+}
+
+/// The answer to a configuration or its validation.
+#[derive(Clone, Message)]
+pub struct Diagnostics {
+    #[prost(message, repeated, tag = "1")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// For a state or an identity.
+#[derive(Clone, Message)]
+pub struct UpgradeRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(int64, tag = "2")]
+    pub version: i64,
+    #[prost(message, optional, tag = "3")]
+    pub stored: Option<RawState>,
+}
+
+/// An upgraded state or a generated configuration.
+#[derive(Clone, Message)]
+pub struct ValueResponse {
+    #[prost(message, optional, tag = "1")]
+    pub value: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Message)]
+pub struct UpgradeIdentityResponse {
+    #[prost(message, optional, tag = "1")]
+    pub identity: Option<Identity>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Message)]
+pub struct ReadRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub state: Option<DynamicValue>,
+    #[prost(bytes = "vec", tag = "3")]
+    pub private: Vec<u8>,
+    #[prost(message, optional, tag = "4")]
+    pub provider_meta: Option<DynamicValue>,
+    #[prost(message, optional, tag = "6")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(Clone, Message)]
+pub struct ReadResponse {
+    #[prost(message, optional, tag = "1")]
+    pub state: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(bytes = "vec", tag = "3")]
+    pub private: Vec<u8>,
+    #[prost(message, optional, tag = "4")]
+    pub deferred: Option<Deferred>,
+    #[prost(message, optional, tag = "5")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(Clone, Message)]
+pub struct PlanRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub prior: Option<DynamicValue>,
+    #[prost(message, optional, tag = "4")]
+    pub config: Option<DynamicValue>,
+    #[prost(bytes = "vec", tag = "5")]
+    pub private: Vec<u8>,
+    #[prost(message, optional, tag = "8")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(Clone, Message)]
+pub struct PlanResponse {
+    #[prost(message, optional, tag = "1")]
+    pub planned: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub requires_replace: Vec<AttributePath>,
+    #[prost(bytes = "vec", tag = "3")]
+    pub private: Vec<u8>,
+    #[prost(message, repeated, tag = "4")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "7")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(Clone, Message)]
+pub struct ApplyRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub prior: Option<DynamicValue>,
+    #[prost(message, optional, tag = "3")]
+    pub planned: Option<DynamicValue>,
+    #[prost(bytes = "vec", tag = "5")]
+    pub private: Vec<u8>,
+    #[prost(message, optional, tag = "6")]
+    pub provider_meta: Option<DynamicValue>,
+    #[prost(message, optional, tag = "7")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(Clone, Message)]
+pub struct ApplyResponse {
+    #[prost(message, optional, tag = "1")]
+    pub state: Option<DynamicValue>,
+    #[prost(bytes = "vec", tag = "2")]
+    pub private: Vec<u8>,
+    #[prost(message, repeated, tag = "3")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "5")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(Clone, Message)]
+pub struct ImportRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(string, tag = "2")]
+    pub id: String,
+    #[prost(message, optional, tag = "4")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(Clone, Message)]
+pub struct ImportResponse {
+    #[prost(message, repeated, tag = "1")]
+    pub resources: Vec<ImportedResource>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Message)]
+pub struct ImportedResource {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub state: Option<DynamicValue>,
+    #[prost(bytes = "vec", tag = "3")]
+    pub private: Vec<u8>,
+    #[prost(message, optional, tag = "4")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(Clone, Message)]
+pub struct GenerateConfigRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub state: Option<DynamicValue>,
+}
+
+#[derive(Clone, Message)]
+pub struct MoveRequest {
+    #[prost(string, tag = "2")]
+    pub source_type_name: String,
+    #[prost(int64, tag = "3")]
+    pub source_version: i64,
+    #[prost(message, optional, tag = "4")]
+    pub source: Option<RawState>,
+    #[prost(string, tag = "5")]
+    pub type_name: String,
+    #[prost(bytes = "vec", tag = "6")]
+    pub private: Vec<u8>,
+}
+
+#[derive(Clone, Message)]
+pub struct MoveResponse {
+    #[prost(message, optional, tag = "1")]
+    pub state: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(bytes = "vec", tag = "3")]
+    pub private: Vec<u8>,
+}
+
+#[derive(Clone, Message)]
+pub struct ReadDataRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+    #[prost(message, optional, tag = "3")]
+    pub provider_meta: Option<DynamicValue>,
+}
+
+#[derive(Clone, Message)]
+pub struct ReadDataResponse {
+    #[prost(message, optional, tag = "1")]
+    pub state: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "3")]
+    pub deferred: Option<Deferred>,
+}
+
+#[derive(Clone, Message)]
+pub struct ListRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+    #[prost(bool, tag = "3")]
+    pub include_resource: bool,
+    #[prost(int64, tag = "4")]
+    pub limit: i64,
+}
+
+#[derive(Clone, Message)]
+pub struct ListEvent {
+    #[prost(message, optional, tag = "1")]
+    pub identity: Option<Identity>,
+    #[prost(string, tag = "2")]
+    pub display_name: String,
+    #[prost(message, optional, tag = "3")]
+    pub resource: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "4")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// How a nested type or block holds its objects.
+pub mod nesting {
+    pub const SINGLE: i32 = 1;
+    pub const LIST: i32 = 2;
+    pub const SET: i32 = 3;
+    pub const MAP: i32 = 4;
+}
+
+impl Deferred {
+    pub const PROVIDER_CONFIG_UNKNOWN: Self = Self { reason: 2 };
+}
+
+impl From<diagnostic::Diagnostic> for Diagnostic {
+    fn from(diagnostic: diagnostic::Diagnostic) -> Self {
+        Self {
+            severity: match diagnostic.severity {
+                Severity::Error => 1,
+                Severity::Warning => 2,
+            },
+            summary: diagnostic.summary,
+            detail: diagnostic.detail,
+            attribute: Some(AttributePath::from(diagnostic.path)).filter(|to| !to.steps.is_empty()),
+        }
+    }
+}
+
+impl From<Path> for AttributePath {
+    fn from(path: Path) -> Self {
+        let none = PathStep::default;
+        let steps = path.0.into_iter().map_while(|step| match step {
+            Step::Attribute(name) => Some(PathStep { attribute: Some(name), ..none() }),
+            Step::Key(key) => Some(PathStep { key: Some(key), ..none() }),
+            Step::Index(index) => Some(PathStep { index: Some(index.try_into().ok()?), ..none() }),
+            Step::Element => None,
+        });
+        Self { steps: steps.collect() }
+    }
+}
+
+/// A response that can tell the user of errors and warnings.
+pub trait Response: Message + Default + 'static {
+    fn diagnostics(&mut self) -> &mut Vec<Diagnostic>;
+
+    fn with(mut self, diagnostics: impl IntoIterator<Item = diagnostic::Diagnostic>) -> Self {
+        self.diagnostics().extend(diagnostics.into_iter().map(Diagnostic::from));
+        self
+    }
+
+    fn failed(error: diagnostic::Diagnostic) -> Self {
+        Self::default().with([error])
+    }
+}
+
+macro_rules! responses {
+    ($($message:ty),*) => {$(
+        impl Response for $message {
+            fn diagnostics(&mut self) -> &mut Vec<Diagnostic> {
+                &mut self.diagnostics
+            }
+        }
+    )*};
+}
+
+responses!(Diagnostics, ValidateProviderResponse, ValueResponse, UpgradeIdentityResponse);
+responses!(ReadResponse, PlanResponse, ApplyResponse, ImportResponse, MoveResponse);
+responses!(ReadDataResponse, ListEvent);
