@@ -46,12 +46,15 @@ pub fn parse_json(file: &str, bytes: &[u8]) -> Result<Value, Error> {
         let message = format!("the file is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
         return Err(Error::new(file, message, "remove it, or share parts through `definitions`"));
     }
-    serde_json::from_str(&text::decode(file, bytes)?).map_err(|error| {
+    let text = text::decode(file, bytes)?;
+    serde_json::from_str(&text).map_err(|error| {
         let place = format!("line {} column {}", error.line(), error.column());
         let message = error.to_string().replace(&format!(" at {place}"), "");
         if message == "recursion limit exceeded" {
             let remedy = "move nested objects into `definitions`";
             Error::new(file, "the JSON nests over the limit of 127 levels", remedy).at(place)
+        } else if text.lines().any(|line| line.trim_end() == "Resources:") {
+            template(file).at(place)
         } else {
             let remedy = "mend the JSON, or fetch the schema again with `ccforge sync`";
             Error::new(file, format!("this is not JSON: {message}"), remedy).at(place)
@@ -59,10 +62,14 @@ pub fn parse_json(file: &str, bytes: &[u8]) -> Result<Value, Error> {
     })
 }
 
+fn template(file: &str) -> Error {
+    let remedy = "remove it; `ccforge sync` fetches the schemas of the types that it uses";
+    Error::new(file, "this is a CloudFormation template, not a resource schema", remedy)
+}
+
 fn not_a_schema(file: &str, json: &Value) -> Error {
     if json.get("Resources").or(json.get("AWSTemplateFormatVersion")).is_some() {
-        let remedy = "remove it; `ccforge sync` fetches the schemas of the types that it uses";
-        Error::new(file, "this is a CloudFormation template, not a resource schema", remedy)
+        template(file)
     } else if json["Schema"].is_string() {
         let remedy = "move it out of the project and give it to `ccforge sync --from`";
         Error::new(file, "this is the output of `describe-type`, not the schema in it", remedy)
@@ -78,4 +85,9 @@ pub fn is_type_name(name: &str) -> bool {
         (1..=64).contains(&part.len()) && part.chars().all(|c| c.is_ascii_alphanumeric())
     };
     name.split("::").count() == 3 && name.split("::").all(is_part)
+}
+
+/// The strings in a list, if it is one.
+pub(crate) fn strings(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }

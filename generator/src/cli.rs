@@ -5,8 +5,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::Project;
-
 /// Generates a Terraform provider and its docs from CloudFormation resource schemas.
 #[derive(Parser)]
 #[command(name = "ccforge", version)]
@@ -20,8 +18,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write the provider's source and docs to generated/
-    Generate,
+    Generate(crate::generate::Args),
+    Docs(crate::generate::DocsArgs),
+    Explain(crate::explain::Args),
     Sync(crate::sync::Args),
 }
 
@@ -30,8 +29,18 @@ impl Command {
     pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         match self {
             Self::Sync(args) => args.run(root),
-            Self::Generate => Ok(Project::open(root)?.infer().map(|_| ExitCode::SUCCESS)?),
+            Self::Generate(args) => args.run(root),
+            Self::Docs(args) => args.run(root),
+            Self::Explain(args) => args.run(root),
         }
+    }
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+pub(crate) fn print(text: &str) -> std::io::Result<()> {
+    match std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes()) {
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
     }
 }
 

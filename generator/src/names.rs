@@ -1,7 +1,130 @@
 //! Casing, plurals and clashes. Names equal terraform-provider-awscc's, oddities included.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use heck::ToUpperCamelCase;
+
 /// Whether Terraform accepts this as the name of an attribute or a resource.
 pub fn is_terraform_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
+}
+
+/// Names that Terraform, or the provider, uses at the top level of every resource.
+const RESERVED: [&str; 8] =
+    ["connection", "count", "depends_on", "for_each", "id", "lifecycle", "provider", "provisioner"];
+
+/// Words that awscc does not split at their inner capital.
+const WHOLE_WORDS: [(&str, &str); 5] = [
+    ("CloudFormation", "Cloudformation"),
+    ("CloudFront", "Cloudfront"),
+    ("CloudWatch", "Cloudwatch"),
+    ("FSx", "Fsx"),
+    ("OTel", "Otel"),
+];
+
+pub fn is_reserved(name: &str) -> bool {
+    RESERVED.contains(&name)
+}
+
+/// Snake case as awscc has it: `Ipv4Pool` is `ipv_4_pool`, and `RoleARNs` is `role_ar_ns`.
+pub fn snake(name: &str) -> String {
+    let mut name = Cow::from(name);
+    for (word, whole) in WHOLE_WORDS {
+        if name.contains(word) {
+            name = name.replace(word, whole).into();
+        }
+    }
+    let mut snake = String::with_capacity(name.len() + 4);
+    for run in name.split(|c: char| !c.is_ascii_alphanumeric()).map(str::as_bytes) {
+        for (index, &this) in run.iter().enumerate() {
+            let before_lower = run.get(index + 1).is_some_and(u8::is_ascii_lowercase);
+            let starts_word = match index.checked_sub(1).map(|previous| run[previous]) {
+                None => !snake.is_empty(),
+                Some(b'a'..=b'z') => !this.is_ascii_lowercase(),
+                Some(b'0'..=b'9') => !this.is_ascii_digit(),
+                Some(_) => this.is_ascii_uppercase() && before_lower,
+            };
+            snake.extend(starts_word.then_some('_'));
+            snake.push(this.to_ascii_lowercase().into());
+        }
+    }
+    snake
+}
+
+/// The name of a property where nothing clashes with it.
+pub fn attribute(property: &str) -> String {
+    match snake(property) {
+        name if is_terraform_name(&name) => name,
+        name if name.is_empty() => "property".into(),
+        name => format!("property_{name}"),
+    }
+}
+
+/// The same at the top level of a resource, where some names are reserved.
+pub fn top_level_attribute(type_name: &str, property: &str) -> String {
+    match attribute(property) {
+        name if name == "provider" => "provider_name".into(),
+        name if is_reserved(&name) => format!("{}_{name}", attribute(short_name(type_name))),
+        name => name,
+    }
+}
+
+/// Whether `property` is the plainest spelling of `name`, which keeps the name in a clash.
+pub fn is_plain_spelling(property: &str, name: &str) -> bool {
+    name.to_upper_camel_case() == property && snake(property) == name
+}
+
+/// The last part of a type name.
+pub fn short_name(type_name: &str) -> &str {
+    type_name.rsplit("::").next().unwrap_or_default()
+}
+
+/// A resource's name without the provider's: `AWS::EC2::VPC` is `ec2_vpc`.
+pub fn stem(type_name: &str) -> String {
+    let namespace = type_name.rsplit_once("::").unwrap_or_default().0;
+    let namespace = namespace.strip_prefix("AWS::").unwrap_or(namespace);
+    format!("{}_{}", namespace.replace("::", "_").to_lowercase(), snake(short_name(type_name)))
+}
+
+/// The English plural of a name, or the name with `_plural` where it already reads as one.
+pub fn plural(name: &str) -> String {
+    let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));
+    if let Some(start) = name.strip_suffix("sis") {
+        format!("{start}ses")
+    } else if let Some(start) = name.strip_suffix("index") {
+        format!("{start}indices")
+    } else if ends(&["ss", "us", "alias", "lens", "x", "ch", "sh"]) {
+        format!("{name}es")
+    } else if ends(&["s"]) {
+        format!("{name}_plural")
+    } else if let Some(start) = name.strip_suffix('y').filter(|_| !ends(&["ay", "ey", "oy", "uy"]))
+    {
+        format!("{start}ies")
+    } else {
+        format!("{name}s")
+    }
+}
+
+/// The names that are in use in one namespace.
+#[derive(Default)]
+pub struct Taken(HashMap<String, usize>);
+
+impl Taken {
+    /// Takes the name if it is free.
+    pub fn claim(&mut self, name: &str) -> bool {
+        !self.0.contains_key(name) && self.0.insert(name.into(), 1).is_none()
+    }
+
+    /// Takes the name, or else the first free one of `name_2`, `name_3` and so on.
+    pub fn claim_or_number(&mut self, name: &str) -> String {
+        let mut candidate = name.to_owned();
+        while !self.claim(&candidate) {
+            let uses = self.0.entry(name.into()).or_default();
+            *uses += 1;
+            candidate = format!("{name}_{uses}");
+        }
+        candidate
+    }
 }

@@ -72,11 +72,11 @@ pub struct PropertyOverride {
     pub deprecated: Option<bool>,
     /// The attribute's name in Terraform.
     pub name: Option<String>,
-    /// What the order of a list means. Its Terraform type stays as it is.
+    /// What the order of a list means. A set that is given an order becomes a list.
     pub ordering: Option<Order>,
     /// A read-only value that every update may change, so updates plan it unknown.
     pub changes_on_update: Option<bool>,
-    /// Takes the place of the schema's `pattern`. An empty string removes it.
+    /// Takes the place of the schema's `pattern`, or a map's key pattern. An empty string removes it.
     pub pattern: Option<String>,
     /// Takes the place of the schema's `propertyTransform`. An empty string removes it.
     pub transform: Option<String>,

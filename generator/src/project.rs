@@ -6,8 +6,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::config::{self, Config};
+use crate::lock::{self, Lock};
+use crate::model::Provider;
 use crate::overrides::Overrides;
-use crate::{Error, Errors, Result, cfn};
+use crate::{Error, Errors, Output, Result, cfn, infer, render};
 
 pub const TYPES_DIR: &str = "schemas/types";
 pub const OVERRIDES_DIR: &str = "schemas/overrides";
@@ -27,13 +29,12 @@ impl Sources {
         }
         let mut sources = Self::default();
         let mut errors = Errors::default();
-        sources.read_path(root, "schemas", &mut errors);
+        sources.read_path(&root.join("schemas"), "schemas", &mut errors);
         errors.or(sources)
     }
 
-    fn read_path(&mut self, root: &Path, path: &str, errors: &mut Errors) {
+    fn read_path(&mut self, full_path: &Path, path: &str, errors: &mut Errors) {
         let mut read = || -> io::Result<()> {
-            let full_path = root.join(path);
             let metadata = full_path.metadata()?;
             if metadata.is_file() {
                 // One byte over the limit is enough for the parser to refuse the file.
@@ -43,9 +44,10 @@ impl Sources {
                 self.0.insert(path.into(), bytes);
             } else if metadata.is_dir() {
                 for entry in fs::read_dir(full_path)? {
-                    let name = entry?.file_name().to_string_lossy().into_owned();
+                    let entry = entry?;
+                    let name = entry.file_name().to_string_lossy().into_owned();
                     if !name.starts_with('.') {
-                        self.read_path(root, &format!("{path}/{name}"), errors);
+                        self.read_path(&entry.path(), &format!("{path}/{name}"), errors);
                     }
                 }
             }
@@ -79,6 +81,7 @@ pub struct Project {
     pub sources: Sources,
     pub config: Config,
     pub overrides: Overrides,
+    pub(crate) lock: Lock,
 }
 
 impl Project {
@@ -93,7 +96,9 @@ impl Project {
         let config = errors.keep(Config::parse(sources.get(config::FILE).unwrap_or_default()));
         let files = sources.under(OVERRIDES_DIR).filter(|(path, _)| path.ends_with(".toml"));
         let overrides = errors.keep(Overrides::parse(files));
+        let lock = sources.get(lock::FILE).and_then(|bytes| errors.keep(Lock::parse(bytes)));
         errors.or(Self {
+            lock: lock.unwrap_or_default(),
             config: config.unwrap_or_default(),
             overrides: overrides.unwrap_or_default(),
             sources,
@@ -101,7 +106,24 @@ impl Project {
     }
 
     /// Infers the provider from every schema that the config includes.
-    pub fn infer(&self) -> Result<crate::model::Provider> {
-        Err(Error::new(TYPES_DIR, "this build cannot infer resources", "update ccforge").into())
+    pub fn infer(&self) -> Result<Provider> {
+        infer::provider(self)
+    }
+
+    /// Renders everything under `generated/`.
+    pub fn render(&self, provider: &Provider) -> Result<Output> {
+        let mut output = render::rust(provider, &self.config.runtime)?;
+        output.append(render::editor_schemas());
+        output.append(self.render_docs(provider)?);
+        Ok(output)
+    }
+
+    pub(crate) fn render_docs(&self, _provider: &Provider) -> Result<Output> {
+        Ok(Output::default())
+    }
+
+    /// The text of `schemas/ccforge.lock` once `provider` is released.
+    pub fn render_lock(&self, provider: &Provider) -> Result<String> {
+        Ok(self.lock.updated(provider, &self.overrides).to_toml()?)
     }
 }

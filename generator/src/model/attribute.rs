@@ -189,6 +189,16 @@ impl Type {
         }
     }
 
+    /// Every shape that the type names, those inside JSON too.
+    pub fn shapes(&self) -> Vec<&str> {
+        match self.leaf() {
+            Self::Object(name) => vec![name],
+            Self::Json(inner, _) => inner.shapes(),
+            Self::Union(types) => types.iter().flat_map(Type::shapes).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn checks(&self) -> &[Check] {
         match self {
             Self::Integer(checks)

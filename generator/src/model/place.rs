@@ -51,7 +51,7 @@ impl Resource {
 
 impl<'a> Place<'a> {
     fn new(attribute: &'a Attribute, owner: &'a Shape, parent: Option<&Place<'a>>) -> Self {
-        let segment = attribute.property.replace('~', "~0").replace('/', "~1");
+        let segment = crate::pointer::escape(&attribute.property);
         let mut place = Self {
             attribute,
             owner,

@@ -1,0 +1,213 @@
+//! The flags of one attribute, from its schema and its mark.
+
+use super::marks::{Mark, Ruling};
+use super::{defaults, sensitive};
+use crate::model::{
+    Attribute, Check, DefaultValue, Fact, Order, Presence, Reasons, Reference, Type,
+};
+use crate::resolve::{Graph, NodeId, Step};
+use crate::{cfn, names, pointer};
+
+/// Everything that decides an attribute, apart from its name and type.
+pub struct Source<'a> {
+    pub graph: &'a Graph<'a>,
+    pub step: Step<'a>,
+    pub mark: &'a Mark,
+    /// The provider's name.
+    pub prefix: &'a str,
+}
+
+impl Source<'_> {
+    pub fn attribute(&self, name: Ruling<String>, ty: Type) -> Attribute {
+        let Self { graph, step, mark, .. } = *self;
+        let notes = || graph.through_collections(step.node).map(|node| &node.notes);
+        let own = &graph.node(step.node).notes;
+        let mut attribute = Attribute {
+            name: name.value,
+            property: step.property.into(),
+            description: own.description.into(),
+            ty,
+            format: notes().find_map(|notes| notes.format).map(String::from),
+            examples: own.examples.to_vec(),
+            reasons: [(Fact::Name, name.reason)].into(),
+            ..Attribute::default()
+        };
+        explain_type(&mut attribute, graph, step.node);
+        self.retype(&mut attribute);
+        self.decide_presence(&mut attribute);
+        self.decide_references(&mut attribute);
+
+        let by_name = sensitive::reason(&attribute.name, &attribute.ty, own.description);
+        let sensitive = match &mark.sensitive {
+            Some(ruling) if ruling.overridden || by_name.is_some() => Some(ruling.clone()),
+            _ => by_name.map(|reason| Ruling::new(true, reason)),
+        };
+        let replace = mark.replace.clone().filter(|_| attribute.presence != Presence::ReadOnly);
+        let text = |text: String| Some(text).filter(|text| !text.is_empty());
+        let reasons = &mut attribute.reasons;
+        Attribute {
+            replace: adopt(reasons, Fact::Replace, &replace),
+            write_only: adopt(reasons, Fact::WriteOnly, &mark.write_only),
+            sensitive: adopt(reasons, Fact::Sensitive, &sensitive),
+            deprecated: adopt(reasons, Fact::Deprecated, &mark.deprecated),
+            changes_on_update: adopt(reasons, Fact::ChangesOnUpdate, &mark.changes_on_update),
+            transform: text(adopt(reasons, Fact::Transform, &mark.transform)),
+            note: text(adopt(reasons, Fact::Note, &mark.note)),
+            ..attribute
+        }
+    }
+
+    /// Whether the schema has a default that cannot be used, and no override deals with it.
+    pub fn has_unfit_default(&self) -> bool {
+        let default = self.graph.node(self.step.node).notes.default;
+        self.mark.default.is_none()
+            && default
+                .is_some_and(|value| defaults::fit(self.graph, self.step.node, value).is_none())
+    }
+
+    fn decide_presence(&self, attribute: &mut Attribute) {
+        let Self { graph, step, mark, .. } = *self;
+        let required = step.owner.object.required.contains(step.property);
+        let default = match &mark.default {
+            Some(ruling) => {
+                attribute.reasons.insert(Fact::Default, ruling.reason.clone());
+                ruling.value.clone().map(DefaultValue::Sent)
+            }
+            None => (graph.node(step.node).notes.default)
+                .and_then(|value| defaults::fit(graph, step.node, value))
+                .map(if required { DefaultValue::Sent } else { DefaultValue::Shown }),
+        };
+        let presence = mark.presence.clone().unwrap_or_else(|| match (required, &default) {
+            (true, None) => Ruling::new(Presence::Required, "the schema requires it"),
+            (_, Some(_)) => Ruling::new(Presence::Optional, "it has a default"),
+            (false, None) => Ruling::new(Presence::Optional, "the schema does not require it"),
+        });
+        attribute.presence = presence.value;
+        attribute.reasons.insert(Fact::Presence, presence.reason);
+        attribute.default = default.filter(|_| presence.value == Presence::Optional);
+        let reason = match attribute.default {
+            Some(DefaultValue::Sent(_)) => "the schema gives a default and requires the property",
+            Some(DefaultValue::Shown(_)) => "the schema gives a default, which the service applies",
+            None => return,
+        };
+        attribute.reasons.entry(Fact::Default).or_insert(reason.into());
+    }
+
+    fn decide_references(&self, attribute: &mut Attribute) {
+        let (targets, reason): (Vec<_>, _) = match &self.mark.reference {
+            Some(Ruling { value, reason, .. }) => {
+                (vec![(value.type_name.as_str(), value.pointer.as_str())], reason.clone())
+            }
+            None => {
+                let nodes = self.graph.through_collections(self.step.node);
+                let targets = nodes.flat_map(|node| node.notes.references.iter().copied());
+                (targets.collect(), "the schema gives it a `relationshipRef`".into())
+            }
+        };
+        attribute.references =
+            targets.into_iter().filter_map(|(t, p)| Reference::new(self.prefix, t, p)).collect();
+        if !attribute.references.is_empty() {
+            attribute.reasons.insert(Fact::Reference, reason);
+        }
+    }
+
+    /// Applies overrides of the ordering and the pattern.
+    fn retype(&self, attribute: &mut Attribute) {
+        if let Some(Ruling { value, reason, .. }) = &self.mark.ordering {
+            reorder(&mut attribute.ty, *value);
+            attribute.reasons.insert(Fact::Ordering, reason.clone());
+        }
+        if let Some(Ruling { value, reason, .. }) = &self.mark.pattern {
+            replace_pattern(&mut attribute.ty, value);
+            attribute.reasons.insert(Fact::Checks, reason.clone());
+        }
+    }
+}
+
+impl Reference {
+    /// Names come from the rules alone, so that no resource's output depends on another's schema.
+    pub fn new(provider: &str, type_name: &str, pointer: &str) -> Option<Self> {
+        let path = pointer::properties(pointer).filter(|_| cfn::is_type_name(type_name))?;
+        let (first, rest) = path.split_first()?;
+        let mut attribute = vec![names::top_level_attribute(type_name, first)];
+        attribute.extend(rest.iter().map(|property| names::attribute(property)));
+        Some(Self {
+            type_name: type_name.into(),
+            pointer: pointer.into(),
+            resource: format!("{provider}_{}", names::stem(type_name)),
+            attribute: attribute.join("."),
+        })
+    }
+}
+
+/// The value of a ruling, if there is one, whose reason is then recorded.
+fn adopt<T: Clone + Default>(reasons: &mut Reasons, fact: Fact, ruling: &Option<Ruling<T>>) -> T {
+    let Some(Ruling { value, reason, .. }) = ruling else { return T::default() };
+    reasons.insert(fact, reason.clone());
+    value.clone()
+}
+
+fn explain_type(attribute: &mut Attribute, graph: &Graph, node: NodeId) {
+    let Attribute { ty, reasons, .. } = attribute;
+    let body = graph.body_of(node);
+    let reason = match ty.leaf() {
+        Type::Json(_, cause) => cause.reason(),
+        Type::String(_) if matches!(ty, Type::String(_)) && body.forms().count() > 1 => {
+            "the schema allows several scalar types, and a string can spell them all"
+        }
+        _ => "the schema declares it",
+    };
+    reasons.insert(Fact::Type, reason.into());
+    let ordering = match ty {
+        Type::Set(..) => {
+            Some("the schema says that items are unique and their order means nothing")
+        }
+        Type::List(_, Order::AttributeList, _) => Some("the schema's `arrayType` says so"),
+        Type::List(_, Order::Ordered, _) => Some("the schema does not turn `insertionOrder` off"),
+        Type::List(..) if body.array.unordered => Some("the schema turns `insertionOrder` off"),
+        Type::List(..) => Some("it holds keys and values, which services report in any order"),
+        _ => None,
+    };
+    reasons.extend(ordering.map(|reason| (Fact::Ordering, reason.into())));
+    if std::iter::successors(Some(&*ty), |ty| ty.element()).any(|ty| !ty.checks().is_empty()) {
+        reasons.insert(Fact::Checks, "the schema states them".into());
+    }
+}
+
+fn reorder(ty: &mut Type, order: Order) {
+    match ty {
+        Type::List(_, own, _) => *own = order,
+        Type::Set(element, checks) if order != Order::Unordered => {
+            checks.push(Check::Unique);
+            *ty = Type::List(std::mem::take(element), order, std::mem::take(checks));
+        }
+        Type::Map(inner, _) | Type::Json(inner, _) => reorder(inner, order),
+        _ => {}
+    }
+}
+
+/// Replaces the pattern of the strings in a type, or of the keys of a map.
+fn replace_pattern(ty: &mut Type, pattern: &str) {
+    fn is_pattern(check: &Check) -> bool {
+        match check {
+            Check::Pattern(_) | Check::KeyPattern(_) => true,
+            Check::AnyOf(groups) => groups.iter().flatten().any(is_pattern),
+            _ => false,
+        }
+    }
+    let (checks, check) = match ty {
+        Type::String(checks) => (checks, Check::Pattern(pattern.into())),
+        Type::Map(element, checks) => {
+            if pattern.is_empty() {
+                replace_pattern(element, pattern);
+            }
+            (checks, Check::KeyPattern(pattern.into()))
+        }
+        Type::List(inner, ..) | Type::Set(inner, _) | Type::Json(inner, _) => {
+            return replace_pattern(inner, pattern);
+        }
+        _ => return,
+    };
+    checks.retain(|check| !is_pattern(check));
+    checks.extend((!pattern.is_empty()).then_some(check));
+}

@@ -1,0 +1,113 @@
+//! From resolved schemas to the model. Every decision is made here, and records its reason.
+
+mod attribute;
+mod budget;
+mod defaults;
+mod identifier;
+mod marks;
+mod members;
+mod resource;
+mod sensitive;
+mod shape_names;
+mod shapes;
+mod tags;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::cfn::Schema;
+use crate::model::{Fact, Provider, Resource, Skipped};
+use crate::{Error, Errors, Project, Result, TYPES_DIR, names, text};
+
+pub use resource::SPARE_TAGS_ALL;
+
+enum Outcome {
+    Resource(Box<Resource>),
+    Skipped(String),
+}
+
+pub fn provider(project: &Project) -> Result<Provider> {
+    let included = project.config.types.filter()?;
+    let infer_file = |&(file, bytes): &(&str, &[u8])| -> Result<_> {
+        let schema = Schema::parse(file, bytes)?;
+        let outcome = match resource::missing_handlers(&schema) {
+            _ if !included(&schema.type_name) => Ok(Outcome::Skipped(EXCLUDED.into())),
+            Some(reason) => Ok(Outcome::Skipped(reason)),
+            None => resource::infer(&schema, project).map(Box::new).map(Outcome::Resource),
+        };
+        Ok((schema.type_name, outcome))
+    };
+    let files: Vec<_> = project.sources.under(TYPES_DIR).filter(is_meant_as_schema).collect();
+    let results: Vec<_> = files.par_iter().map(infer_file).collect();
+
+    let mut errors = Errors::default();
+    let mut files_by_type = BTreeMap::new();
+    let (mut resources, mut skipped) = (Vec::new(), Vec::new());
+    for ((file, _), result) in files.into_iter().zip(results) {
+        let Some((type_name, outcome)) = errors.keep(result) else { continue };
+        if let Some(other) = files_by_type.insert(type_name.clone(), file) {
+            let message = format!("{type_name} is also defined in {other}");
+            errors.push(Error::new(file, message, "remove one of the two files").at("/typeName"));
+        }
+        match errors.keep(outcome) {
+            Some(Outcome::Resource(resource)) => resources.push(*resource),
+            Some(Outcome::Skipped(reason)) => skipped.push(Skipped { type_name, reason }),
+            None => {}
+        }
+    }
+    skipped.sort_by(|a, b| a.type_name.cmp(&b.type_name));
+    settle_names(&mut resources, project);
+    resources.sort_by(|a, b| a.name.cmp(&b.name));
+    let config = &project.config.provider;
+    errors.or(Provider {
+        name: config.name.clone(),
+        source: config.source(),
+        version: config.version.clone(),
+        resources,
+        skipped,
+    })
+}
+
+const EXCLUDED: &str = "ccforge.toml leaves it out";
+
+/// A schema may have any file name, but a README beside the schemas is not one.
+fn is_meant_as_schema(&(file, bytes): &(&str, &[u8])) -> bool {
+    let extension = Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
+    ["json", "yaml", "yml", "template"].iter().any(|known| extension == *known)
+        || text::decode(file, bytes).is_ok_and(|text| text.trim_start().starts_with('{'))
+}
+
+/// Gives every resource and plural data source a name of its own. Released types choose first.
+fn settle_names(resources: &mut [Resource], project: &Project) {
+    let pins = |resource: &Resource| project.lock.types.get(&resource.type_name);
+    resources.sort_by_cached_key(|resource| (pins(resource).is_none(), resource.type_name.clone()));
+    let released = resources.partition_point(|resource| pins(resource).is_some());
+    let (released, new) = resources.split_at_mut(released);
+    let prefix = &project.config.provider.name;
+    let mut taken = names::Taken::default();
+    for group in [released, new] {
+        for resource in group.iter_mut() {
+            let pinned = pins(resource).and_then(|pins| pins.stem.as_deref());
+            let stem = taken.claim_or_number(pinned.unwrap_or(&resource.stem));
+            if stem != resource.stem {
+                resource.reasons.insert(Fact::Name, "another type has its usual name".into());
+            }
+            resource.name = format!("{prefix}_{stem}");
+            resource.stem = stem;
+        }
+        for resource in group {
+            let pinned = pins(resource).and_then(|pins| pins.plural_stem.clone());
+            let Some(listing) = &mut resource.listing else { continue };
+            let overridden = Some(listing.plural_name.clone()).filter(|name| !name.is_empty());
+            let mut stem = overridden.or(pinned).unwrap_or_else(|| names::plural(&resource.stem));
+            if !taken.claim(&stem) {
+                stem = taken.claim_or_number(&format!("{}_plural", resource.stem));
+                let reason = "another data source has its usual name";
+                resource.reasons.insert(Fact::PluralName, reason.into());
+            }
+            listing.plural_name = format!("{prefix}_{stem}");
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Infers one resource from its schema, its overrides and its entry in the lock.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::marks::{self, Mark, Report, Ruling};
+use super::members::{self, TopLevel};
+use super::shapes::Builder;
+use super::{budget, identifier, shape_names, tags};
+use crate::cfn::{Schema, strings};
+use crate::lock::{self, Pins};
+use crate::model::{
+    Fact, Handler, Handlers, IdentifierPart, Listing, Reasons, Replace, ReplacementStrategy,
+    Resource, Shape,
+};
+use crate::overrides::{Entry, ResourceOverride};
+use crate::resolve::{self, Graph};
+use crate::{Error, Project, Result, names};
+
+/// The names that the provider's own attributes take where a property has the usual one.
+const SPARE_TIMEOUTS: &str = "operation_timeouts";
+pub const SPARE_TAGS_ALL: &str = "all_tags";
+
+/// Why a schema gives no resource, if it lacks a handler that Terraform needs.
+pub fn missing_handlers(schema: &Schema) -> Option<String> {
+    let lacks = |name: &&str| schema.json["handlers"].get(name).is_none();
+    match ["create", "read", "delete"].into_iter().filter(lacks).collect::<Vec<_>>()[..] {
+        [] => None,
+        [_, _, _] => Some("it has no create, read or delete handler".into()),
+        ref some => Some(format!("it has no {} handler", some.join(" or "))),
+    }
+}
+
+/// The resource's name and its plural name are settled later, among all resources.
+pub fn infer(schema: &Schema, project: &Project) -> Result<Resource> {
+    let Schema { type_name, json, file } = schema;
+    let graph = resolve::resolve(schema)?;
+    let overrides = project.overrides.0.get(type_name).cloned().unwrap_or_default();
+    let pins = project.lock.types.get(type_name);
+    let handlers = handlers(&json["handlers"]);
+    let mut report = Report::default();
+
+    let mut root = marks::from_schema(schema, &graph, &mut report);
+    if handlers.update.is_none() {
+        for &property in graph.body(graph.root).object.properties.keys() {
+            let ruling = Ruling::new(Replace::Always, "the type has no update handler");
+            root.at(&[property.into()]).replace = Some(ruling);
+        }
+    }
+    for entry in &overrides.properties {
+        marks::add_override(&mut root, entry, schema, &graph, &mut report);
+    }
+    pins.inspect(|pins| marks::add_pins(&mut root, pins));
+    let identifier = identifier::decide(schema, &graph, &mut root, &mut report);
+    let (mut tags, tags_reason) = tags::find(schema, &graph, &root, &mut report);
+    let built = build_shapes(schema, &graph, &root, project, &mut report)?;
+
+    let mut own_names = names::Taken::default();
+    for attribute in &built.shapes[&built.root].attributes {
+        own_names.claim(&attribute.name);
+    }
+    let [timeouts, tags_all] = released_names(pins);
+    let mut own_name = |name: &str, spare: &str| match own_names.claim(name) {
+        true => name.to_owned(),
+        false => own_names.claim_or_number(spare),
+    };
+    let timeouts_name = own_name(timeouts, SPARE_TIMEOUTS);
+    if let Some(tags) = &mut tags {
+        tags.all_name = own_name(tags_all, SPARE_TAGS_ALL);
+    }
+    let mut resource = Resource {
+        name: String::new(),
+        stem: names::stem(type_name),
+        type_name: type_name.clone(),
+        file: file.clone(),
+        description: json["description"].as_str().unwrap_or_default().into(),
+        documentation_url: json["documentationUrl"].as_str().map(String::from),
+        note: None,
+        identifier: name_parts(identifier, &built),
+        global: false,
+        listing: (handlers.list.as_ref())
+            .map(|_| Listing { plural_name: String::new(), arguments: built.arguments }),
+        handlers,
+        replacement_strategy: match json["replacementStrategy"].as_str() {
+            Some("delete_then_create") => ReplacementStrategy::DeleteThenCreate,
+            _ => ReplacementStrategy::CreateThenDelete,
+        },
+        tags,
+        timeouts_name,
+        cut_depth: built.cut.as_ref().map(|cut| cut.value),
+        reasons: Reasons::from([(Fact::Tags, tags_reason.into())]),
+        root: built.root,
+        shapes: built.shapes,
+        warnings: BTreeSet::from_iter(report.warnings).into_iter().collect(),
+        overrides_used: report.overrides_used,
+    };
+    resource.reasons.extend(built.cut.map(|cut| (Fact::Cut, cut.reason)));
+    overrides.resource.into_iter().for_each(|entry| apply_override(&mut resource, entry));
+    report.errors.or(resource)
+}
+
+fn released_names(pins: Option<&Pins>) -> [&str; 2] {
+    [
+        pins.and_then(|pins| pins.timeouts.as_deref()).unwrap_or(lock::TIMEOUTS),
+        pins.and_then(|pins| pins.tags_all.as_deref()).unwrap_or(lock::TAGS_ALL),
+    ]
+}
+
+struct Built {
+    shapes: BTreeMap<String, Shape>,
+    root: String,
+    arguments: Option<String>,
+    cut: Option<Ruling<usize>>,
+}
+
+fn build_shapes(
+    schema: &Schema,
+    graph: &Graph,
+    root_mark: &Mark,
+    project: &Project,
+    report: &mut Report,
+) -> std::result::Result<Built, Error> {
+    let type_name = &schema.type_name;
+    let pins = project.lock.types.get(type_name);
+    let depth = budget::depth(graph, graph.root, pins).ok_or_else(|| {
+        let limit = budget::MAX_LOCKED_ATTRIBUTES;
+        let message = format!("keeping its released depth takes over {limit} attributes");
+        let remedy = "remove the type's entry to cut it afresh, which retypes some attributes";
+        Error::new(lock::FILE, message, remedy).at(type_name)
+    })?;
+    // Once released, the provider's own attributes keep their names against new properties.
+    let taken = if pins.is_some() { released_names(pins).to_vec() } else { Vec::new() };
+    let top = TopLevel { type_name, taken };
+    let arguments = graph.list_arguments.filter(|&id| !graph.body(id).object.properties.is_empty());
+
+    // A list argument has the name of the resource's attribute, and never a default.
+    let mut arguments_mark = Mark::default();
+    if let Some(arguments) = arguments {
+        let mut names = members::name(&graph.body(graph.root).object, root_mark, Some(&top));
+        for &property in graph.body(arguments).object.properties.keys() {
+            let mark = arguments_mark.at(&[property.into()]);
+            mark.name = names.remove(property);
+            mark.default = Some(Ruling::new(None, "a list argument has no default"));
+        }
+    }
+    let unmarked = Mark::default();
+    let mut builder = Builder::new(graph, &project.config.provider.name, &unmarked, report);
+    let mut root = builder.top(graph.root, root_mark, &top, depth);
+    let cut = builder.was_cut.then(|| Ruling::new(depth, cut_reason(graph, depth)));
+    let mut arguments = arguments.map(|body| {
+        let depth = budget::depth(graph, body, None).unwrap_or(1);
+        builder.top(body, &arguments_mark, &TopLevel { type_name, taken: vec!["ids"] }, depth)
+    });
+    let drafts = builder.finish().ok_or_else(|| resolve::too_large(&schema.file))?;
+    let mut tops = vec![(&mut root, names::short_name(type_name).to_owned())];
+    tops.extend(arguments.as_mut().map(|key| (key, "ListArguments".to_owned())));
+    let shapes = shape_names::assign(drafts, &mut tops);
+    Ok(Built { shapes, root, arguments, cut })
+}
+
+fn cut_reason(graph: &Graph, depth: usize) -> String {
+    if budget::depth(graph, graph.root, None) != Some(depth) {
+        "ccforge.lock keeps the level at which the type was released".into()
+    } else if depth == budget::MAX_DEPTH {
+        "no type has attributes below this level".into()
+    } else {
+        format!("one more level would take it over {} attributes", budget::MAX_ATTRIBUTES)
+    }
+}
+
+/// Turns each part's property names into attribute names.
+fn name_parts(mut parts: Vec<IdentifierPart>, built: &Built) -> Vec<IdentifierPart> {
+    let mut taken = names::Taken::default();
+    for part in &mut parts {
+        let mut owners = vec![built.root.as_str()];
+        for name in &mut part.path {
+            let found = owners.iter().find_map(|&owner| built.shapes[owner].property(name));
+            if let Some(attribute) = found {
+                name.clone_from(&attribute.name);
+                owners = attribute.ty.shapes();
+            }
+        }
+        part.name = taken.claim_or_number(&part.path.join("_"));
+    }
+    parts
+}
+
+fn apply_override(resource: &mut Resource, entry: Entry<ResourceOverride>) {
+    let Entry { origin, value, .. } = entry;
+    let reason = marks::override_reason(&origin, &value.reason);
+    if let Some((listing, stem)) = resource.listing.as_mut().zip(value.plural_name) {
+        listing.plural_name = stem;
+        resource.reasons.insert(Fact::PluralName, reason.clone());
+    }
+    if let Some(global) = value.global {
+        resource.global = global;
+        resource.reasons.insert(Fact::Global, reason.clone());
+    }
+    if value.note.is_some() {
+        resource.note = value.note;
+        resource.reasons.insert(Fact::Note, reason);
+    }
+    resource.overrides_used.push(origin);
+}
+
+fn handlers(handlers: &Value) -> Handlers {
+    let read = |handler: &Value| Handler {
+        permissions: BTreeSet::from_iter(strings(&handler["permissions"]))
+            .into_iter()
+            .filter(|action| !action.is_empty())
+            .map(String::from)
+            .collect(),
+        timeout_minutes: (handler["timeoutInMinutes"].as_u64())
+            .and_then(|minutes| u32::try_from(minutes).ok().filter(|&minutes| minutes > 0))
+            .unwrap_or(Handler::DEFAULT_TIMEOUT_MINUTES),
+    };
+    Handlers {
+        create: read(&handlers["create"]),
+        read: read(&handlers["read"]),
+        update: handlers.get("update").map(read),
+        delete: read(&handlers["delete"]),
+        list: handlers.get("list").map(read),
+    }
+}

@@ -1,0 +1,286 @@
+//! Walks the graph from the root and builds shapes, each distinct one once.
+//!
+//! Outside JSON the walk follows every path, which the attribute budget keeps short. Below JSON it
+//! follows only paths that have marks, and the rest is one plain shape for each body.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::attribute::Source;
+use super::marks::{Mark, Report};
+use super::members::{self, TopLevel};
+use super::tags;
+use crate::model::{Attribute, Check, JsonCause, Order, Shape, Type, WarningKind};
+use crate::pointer;
+use crate::resolve::{
+    Body, BodyId, Form, Graph, MAX_COLLECTION_NESTING, MAX_EXPANDED_BYTES, NodeId, Step,
+};
+
+/// A shape before it has a name. [`Type::Object`] holds its key until then.
+pub struct Draft {
+    pub body: BodyId,
+    pub shape: Shape,
+    /// It is the body as the schema has it, with no mark and no cut.
+    pub plain: bool,
+}
+
+pub struct Builder<'a> {
+    graph: &'a Graph<'a>,
+    prefix: &'a str,
+    report: &'a mut Report,
+    unmarked: &'a Mark,
+    drafts: BTreeMap<String, Draft>,
+    /// The keys of drafts that are not plain, members before their owners.
+    built: Vec<String>,
+    variants: HashMap<BodyId, Vec<String>>,
+    plain_wanted: BTreeSet<BodyId>,
+    plain_pending: Vec<BodyId>,
+    /// The objects that the walk is inside.
+    ancestors: Vec<BodyId>,
+    pointer: String,
+    max_depth: usize,
+    spent: usize,
+    /// An object was turned to JSON because it lies too deep.
+    pub was_cut: bool,
+}
+
+/// Where in an attribute's type the walk stands.
+#[derive(Clone, Copy)]
+struct Position<'a> {
+    property: &'a str,
+    mark: &'a Mark,
+    in_json: bool,
+    /// The collections between here and the attribute.
+    nesting: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        graph: &'a Graph<'a>,
+        prefix: &'a str,
+        unmarked: &'a Mark,
+        report: &'a mut Report,
+    ) -> Self {
+        Self {
+            graph,
+            prefix,
+            report,
+            unmarked,
+            drafts: BTreeMap::new(),
+            built: Vec::new(),
+            variants: HashMap::new(),
+            plain_wanted: BTreeSet::new(),
+            plain_pending: Vec::new(),
+            ancestors: Vec::new(),
+            pointer: "/properties".into(),
+            max_depth: 0,
+            spent: 0,
+            was_cut: false,
+        }
+    }
+
+    /// Builds a top-level shape with attributes down to `max_depth`, and gives its key.
+    pub fn top(
+        &mut self,
+        body: BodyId,
+        mark: &'a Mark,
+        top: &TopLevel,
+        max_depth: usize,
+    ) -> String {
+        self.max_depth = max_depth;
+        let shape = self.shape(body, mark, false, Some(top));
+        self.intern(body, shape)
+    }
+
+    /// Every draft by its key, or `None` if they grew too large.
+    pub fn finish(mut self) -> Option<BTreeMap<String, Draft>> {
+        while let Some(body) = self.plain_pending.pop() {
+            let shape = self.shape(body, self.unmarked, true, None);
+            self.drafts.insert(plain_key(body), Draft { body, shape, plain: true });
+        }
+        // A shape that nothing was done to is the same inside JSON and outside.
+        let mut aliases = HashMap::new();
+        for key in self.built.iter().filter(|_| !self.plain_wanted.is_empty()) {
+            let Some(mut draft) = self.drafts.remove(key) else { continue };
+            rename_shapes(&mut draft.shape, &aliases);
+            let plain = plain_key(draft.body);
+            let is_nested = self.variants.get(&draft.body).is_some_and(|keys| keys.contains(key));
+            if is_nested && self.drafts.get(&plain).is_some_and(|p| p.shape == draft.shape) {
+                aliases.insert(key.clone(), plain);
+            } else {
+                self.drafts.insert(key.clone(), draft);
+            }
+        }
+        (self.spent <= MAX_EXPANDED_BYTES).then_some(self.drafts)
+    }
+
+    fn intern(&mut self, body: BodyId, shape: Shape) -> String {
+        // A top-level shape is never shared, and so keeps its key.
+        let variants = (!self.ancestors.is_empty()).then(|| self.variants.entry(body).or_default());
+        if let Some(key) = variants
+            .iter()
+            .flat_map(|keys| keys.iter())
+            .find(|key| self.drafts[*key].shape == shape)
+        {
+            return key.clone();
+        }
+        let key = self.built.len().to_string();
+        if let Some(variants) = variants {
+            variants.push(key.clone());
+        }
+        self.built.push(key.clone());
+        self.drafts.insert(key.clone(), Draft { body, shape, plain: false });
+        key
+    }
+
+    fn shape(
+        &mut self,
+        id: BodyId,
+        mark: &'a Mark,
+        in_json: bool,
+        top: Option<&TopLevel>,
+    ) -> Shape {
+        let owner = self.graph.body(id);
+        let (definition, description) = owner.definition.unzip();
+        self.spent += description.unwrap_or_default().len();
+        self.ancestors.push(id);
+        let mut attributes: Vec<Attribute> = Vec::new();
+        for (property, name) in members::name(&owner.object, mark, top) {
+            let node = owner.object.properties[property];
+            self.spent += size_of::<Attribute>() + self.graph.node(node).notes.weight;
+            if self.spent > MAX_EXPANDED_BYTES {
+                break;
+            }
+            let mark = mark.members.get(property).unwrap_or(self.unmarked);
+            let step = Step { owner, property, node };
+            let source = Source { graph: self.graph, step, mark, prefix: self.prefix };
+            let owner_length = self.pointer.len();
+            self.pointer.extend(["/", &pointer::escape(property)]);
+            if !in_json && source.has_unfit_default() {
+                let message = "the default does not fit the property's type, and is ignored";
+                self.report.warn(WarningKind::UnfitDefault, &self.pointer, message);
+            }
+            let ty = self.ty(Some(node), Position { property, mark, in_json, nesting: 0 });
+            self.pointer.truncate(owner_length);
+            attributes.push(source.attribute(name, ty));
+        }
+        self.ancestors.pop();
+        attributes.sort_by(|a, b| a.name.cmp(&b.name));
+        Shape {
+            name: String::new(),
+            definition: definition.map(String::from),
+            description: description.unwrap_or_default().into(),
+            rules: members::rules(&owner.object, &attributes),
+            attributes,
+        }
+    }
+
+    fn ty(&mut self, node: Option<NodeId>, at: Position<'a>) -> Type {
+        let id = node.map(|node| self.graph.node(node).body);
+        let within_limits =
+            at.nesting <= MAX_COLLECTION_NESTING && self.spent <= MAX_EXPANDED_BYTES;
+        let Some(id) = id.filter(|_| within_limits) else {
+            let cause = if node.is_some() { JsonCause::Recursion } else { JsonCause::FreeForm };
+            return if at.in_json { Type::Any } else { Type::Json(Box::new(Type::Any), cause) };
+        };
+        let body = self.graph.body(id);
+        let cause = match body.form() {
+            _ if at.in_json => return self.document(id, at),
+            Form::Any | Form::FreeForm => JsonCause::FreeForm,
+            Form::Union => JsonCause::Union,
+            Form::Object if self.ancestors.contains(&id) => JsonCause::Recursion,
+            Form::Object if self.ancestors.len() >= self.max_depth => JsonCause::Budget,
+            form => return self.of_form(id, form, at),
+        };
+        self.was_cut |= cause == JsonCause::Budget;
+        Type::Json(Box::new(self.document(id, Position { in_json: true, ..at })), cause)
+    }
+
+    /// The type of a JSON document, which may take every form that the schema allows.
+    fn document(&mut self, id: BodyId, at: Position<'a>) -> Type {
+        let forms = self.graph.body(id).forms();
+        let mut types: Vec<_> = forms.map(|form| self.of_form(id, form, at)).collect();
+        if types.len() > 1 { Type::Union(types) } else { types.pop().unwrap_or(Type::Any) }
+    }
+
+    fn of_form(&mut self, id: BodyId, form: Form, at: Position<'a>) -> Type {
+        let body = self.graph.body(id);
+        let is_reference = form == Form::Object && at.in_json && at.mark.members.is_empty();
+        self.spent += if is_reference { 0 } else { body.weight };
+        match form {
+            Form::Bool => Type::Bool,
+            Form::Integer => Type::Integer(body.number.clone()),
+            Form::Number => Type::Number(body.number.clone()),
+            Form::String => Type::String(body.string.clone()),
+            Form::Array => self.list(body, at),
+            Form::Map => {
+                Type::Map(self.element(body.object.entries, at), body.object.checks.clone())
+            }
+            Form::FreeForm => {
+                let empty = body.object.closed.then_some(Check::MaxSize(0));
+                Type::Map(
+                    Box::new(Type::Any),
+                    body.object.checks.iter().cloned().chain(empty).collect(),
+                )
+            }
+            Form::Object if is_reference => {
+                if self.plain_wanted.insert(id) {
+                    self.plain_pending.push(id);
+                }
+                Type::Object(plain_key(id))
+            }
+            Form::Object => {
+                let shape = self.shape(id, at.mark, at.in_json, None);
+                Type::Object(self.intern(id, shape))
+            }
+            Form::Union | Form::Any => Type::Any,
+        }
+    }
+
+    fn list(&mut self, body: &Body, at: Position<'a>) -> Type {
+        let array = &body.array;
+        let element = self.element(array.items, at);
+        let mut checks = array.sizes.clone();
+        if array.unique && array.unordered {
+            return Type::Set(element, checks);
+        }
+        checks.extend(array.unique.then_some(Check::Unique));
+        let holds_tags =
+            || array.items.is_some_and(|id| tags::is_tag_like(self.graph, id, at.property));
+        let order = if array.attribute_list {
+            Order::AttributeList
+        } else if array.unordered || holds_tags() {
+            Order::Unordered
+        } else {
+            Order::Ordered
+        };
+        Type::List(element, order, checks)
+    }
+
+    fn element(&mut self, node: Option<NodeId>, at: Position<'a>) -> Box<Type> {
+        let length = self.pointer.len();
+        self.pointer.push_str("/*");
+        let ty = self.ty(node, Position { nesting: at.nesting + 1, ..at });
+        self.pointer.truncate(length);
+        Box::new(ty)
+    }
+}
+
+fn plain_key(body: BodyId) -> String {
+    format!("{body:?}")
+}
+
+/// Replaces the names of the shapes that a shape's attributes refer to.
+pub fn rename_shapes(shape: &mut Shape, names: &HashMap<String, String>) {
+    fn rename(ty: &mut Type, names: &HashMap<String, String>) {
+        match ty {
+            Type::Object(name) => *name = names.get(name).unwrap_or(name).clone(),
+            Type::List(inner, ..)
+            | Type::Set(inner, _)
+            | Type::Map(inner, _)
+            | Type::Json(inner, _) => rename(inner, names),
+            Type::Union(types) => types.iter_mut().for_each(|ty| rename(ty, names)),
+            Type::Bool | Type::Integer(_) | Type::Number(_) | Type::String(_) | Type::Any => {}
+        }
+    }
+    shape.attributes.iter_mut().for_each(|attribute| rename(&mut attribute.ty, names));
+}

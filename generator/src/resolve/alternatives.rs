@@ -1,0 +1,128 @@
+//! Turns the object branches of a `oneOf` or `anyOf` into a rule on which members are set.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::resolver::Resolver;
+use super::{BodyId, NodeId, Object};
+use crate::model::{Branch, Rule};
+
+/// Nested alternatives are spelt out while they stay this few.
+const MAX_NESTED_BRANCHES: usize = 16;
+
+/// A branch accepts everything that its schema does. An exact one accepts nothing more.
+struct Alternative {
+    branch: Branch,
+    exact: bool,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn alternatives(
+        &mut self,
+        objects: &[&Object<'a>],
+        declared: &BTreeMap<&'a str, Vec<NodeId>>,
+        exclusive: bool,
+        beside: BodyId,
+    ) -> Vec<Rule> {
+        match objects {
+            [] => return Vec::new(),
+            [only] => return only.rules.clone(),
+            _ => {}
+        }
+        let alternatives: Vec<_> = objects
+            .iter()
+            .flat_map(|object| spell_out(self.alternative(object, declared, beside), &object.rules))
+            .collect();
+        // Two loose branches could both match a value that only one of their schemas accepts.
+        let exclusive = exclusive
+            && alternatives.iter().enumerate().all(|(index, first)| {
+                alternatives[..index].iter().all(|second| {
+                    (first.exact && second.exact) || disjoint(&first.branch, &second.branch)
+                })
+            });
+        let branches: Vec<_> = alternatives.into_iter().map(|each| each.branch).collect();
+        if exclusive && branches.iter().any(|branch| *branch != Branch::default()) {
+            vec![Rule::ExactlyOne(branches)]
+        } else if branches.contains(&Branch::default()) {
+            Vec::new()
+        } else {
+            vec![Rule::AtLeastOne(branches)]
+        }
+    }
+
+    fn alternative(
+        &self,
+        object: &Object<'a>,
+        declared: &BTreeMap<&'a str, Vec<NodeId>>,
+        beside: BodyId,
+    ) -> Alternative {
+        let siblings = &self.body(beside).object.properties;
+        let undeclared = |name: &&&str| object.closed && !object.properties.contains_key(*name);
+        let mut branch = Branch {
+            required: object.required.iter().map(|&name| name.into()).collect(),
+            forbidden: declared.keys().filter(undeclared).map(|&name| name.into()).collect(),
+            values: Vec::new(),
+        };
+        let mut exact = object.rules.is_empty()
+            && object.checks.is_empty()
+            && object.entries.is_none()
+            && siblings.keys().filter(undeclared).all(|name| declared.contains_key(name));
+        for (&name, &node) in &object.properties {
+            let written = self.written(node);
+            let same = |other: &NodeId| {
+                *other == node || written.is_some_and(|_| self.written(*other) == written)
+            };
+            // The merged member's own checks say all that this branch does.
+            if declared[name].iter().chain(siblings.get(name)).all(same) {
+                continue;
+            }
+            match written.and_then(|schema| self.listed_values(schema)) {
+                Some(values) => branch.values.push((name.into(), values.to_vec())),
+                None => exact = false,
+            }
+        }
+        Alternative { branch, exact }
+    }
+
+    /// The `enum` or `const` of a schema, or of the definition that it refers to.
+    fn listed_values(&self, schema: &'a Value) -> Option<&'a [Value]> {
+        let schema = match schema.get("$ref") {
+            Some(reference) => self.document().pointer(reference.as_str()?.strip_prefix('#')?)?,
+            None => schema,
+        };
+        super::keywords::values(schema)
+    }
+}
+
+/// Joins a branch with each alternative nested in it.
+fn spell_out(outer: Alternative, rules: &[Rule]) -> Vec<Alternative> {
+    match rules {
+        [Rule::ExactlyOne(inner) | Rule::AtLeastOne(inner)]
+            if inner.len() <= MAX_NESTED_BRANCHES =>
+        {
+            let outer = outer.branch;
+            let join = |inner: &Branch| Branch {
+                required: [&outer.required[..], &inner.required].concat(),
+                forbidden: [&outer.forbidden[..], &inner.forbidden].concat(),
+                values: [&outer.values[..], &inner.values].concat(),
+            };
+            inner.iter().map(|inner| Alternative { branch: join(inner), exact: false }).collect()
+        }
+        _ => vec![outer],
+    }
+}
+
+/// Whether no object can match both branches.
+fn disjoint(first: &Branch, second: &Branch) -> bool {
+    let excludes = |one: &Branch, other: &Branch| {
+        one.required.iter().any(|name| other.forbidden.contains(name))
+    };
+    let discriminates = |(name, values): &(String, Vec<Value>)| {
+        (first.required.contains(name) || second.required.contains(name))
+            && second.values.iter().any(|(other_name, other_values)| {
+                other_name == name && !values.iter().any(|value| other_values.contains(value))
+            })
+    };
+    excludes(first, second) || excludes(second, first) || first.values.iter().any(discriminates)
+}
