@@ -1,1 +1,44 @@
-fn main() {}
+//! The generator's commands on this repository, and the commands that develop it.
+
+mod cargo;
+mod simulate;
+mod terraform;
+mod test;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Generates, tests and tries the provider in this repository.
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask", version)]
+struct Cli {
+    /// The project's folder, which holds schemas/ and generated/ [default: this repository]
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    dir: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Generator(ccforge::cli::Command),
+    Simulate(simulate::Args),
+    Test(test::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { dir, command } = Cli::parse();
+    let project = dir.as_deref().unwrap_or(repository());
+    ccforge::cli::finish(match command {
+        Command::Generator(command) => command.run(project),
+        Command::Simulate(args) => args.run(project),
+        Command::Test(args) => args.run(),
+    })
+}
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in a workspace")
+}
