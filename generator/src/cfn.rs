@@ -67,6 +67,13 @@ fn template(file: &str) -> Error {
     Error::new(file, "this is a CloudFormation template, not a resource schema", remedy)
 }
 
+/// A schema may have any file name, but a README beside the schemas is not one.
+pub(crate) fn is_meant_as_schema(file: &str, bytes: &[u8]) -> bool {
+    let extension = std::path::Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
+    ["json", "yaml", "yml", "template"].iter().any(|known| extension == *known)
+        || text::decode(file, bytes).is_ok_and(|text| text.trim_start().starts_with('{'))
+}
+
 fn not_a_schema(file: &str, json: &Value) -> Error {
     if json.get("Resources").or(json.get("AWSTemplateFormatVersion")).is_some() {
         template(file)

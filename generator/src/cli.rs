@@ -22,6 +22,10 @@ pub enum Command {
     Docs(crate::generate::DocsArgs),
     Explain(crate::explain::Args),
     Sync(crate::sync::Args),
+    Diff(crate::diff::Args),
+    Lint(crate::lint::Args),
+    Init(crate::init::Args),
+    Completions(crate::completions::Args),
 }
 
 impl Command {
@@ -32,6 +36,10 @@ impl Command {
             Self::Generate(args) => args.run(root),
             Self::Docs(args) => args.run(root),
             Self::Explain(args) => args.run(root),
+            Self::Diff(args) => args.run(root),
+            Self::Lint(args) => args.run(root),
+            Self::Init(args) => args.run(root),
+            Self::Completions(args) => args.run(),
         }
     }
 }

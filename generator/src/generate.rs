@@ -12,11 +12,16 @@ use crate::{Project, TYPES_DIR, cli, lock};
 
 /// Write the provider's source and docs to generated/
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ccforge generate\n  ccforge generate --check")]
+#[command(
+    after_help = "Examples:\n  ccforge generate\n  ccforge generate --check\n  ccforge generate --used-by ../infrastructure"
+)]
 pub struct Args {
     /// Write nothing; list every stale, missing and orphaned file, and exit 1 if there is one
     #[arg(long)]
     check: bool,
+    /// Generate only the types that the Terraform module in DIR uses; may be repeated
+    #[arg(long, value_name = "DIR")]
+    used_by: Vec<std::path::PathBuf>,
     /// Name each skipped schema and print each warning
     #[arg(short, long)]
     verbose: bool,
@@ -31,8 +36,11 @@ impl Args {
     pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         let _turn = write::take_turn(root);
         let progress = progress();
-        let (project, provider) = infer(root, &progress)?;
+        let (project, mut provider) = infer(root, &progress)?;
         let lock = project.render_lock(&provider)?;
+        if !self.used_by.is_empty() {
+            crate::used_by::retain(&mut provider, &self.used_by)?;
+        }
         let lock_change = match project.sources.get(lock::FILE) {
             None => Some(Change::Missing),
             Some(old) => (old != lock.as_bytes()).then_some(Change::Stale),

@@ -3,15 +3,20 @@
 //! A run goes load, resolve, infer, render, write, and only its two ends touch the disk.
 //! [`Project::infer`] gives the [`model`] that everything else is made from.
 
+mod bundled;
 pub mod cfn;
 pub mod cli;
+mod completions;
 pub mod config;
+mod diff;
 pub mod docs;
 mod error;
 pub mod example;
 mod explain;
 mod generate;
 mod infer;
+mod init;
+mod lint;
 mod lock;
 pub mod model;
 mod names;
@@ -23,7 +28,10 @@ pub mod prose;
 mod render;
 mod resolve;
 mod sync;
+#[cfg(test)]
+mod testing;
 mod text;
+mod used_by;
 mod write;
 
 pub use error::{Error, Errors, Result};

@@ -13,13 +13,12 @@ mod shapes;
 mod tags;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::cfn::Schema;
+use crate::cfn::{Schema, is_meant_as_schema};
 use crate::model::{Fact, Provider, Resource, Skipped};
-use crate::{Error, Errors, Project, Result, TYPES_DIR, names, text};
+use crate::{Error, Errors, Project, Result, TYPES_DIR, names};
 
 pub use resource::SPARE_TAGS_ALL;
 
@@ -39,7 +38,11 @@ pub fn provider(project: &Project) -> Result<Provider> {
         };
         Ok((schema.type_name, outcome))
     };
-    let files: Vec<_> = project.sources.under(TYPES_DIR).filter(is_meant_as_schema).collect();
+    let files: Vec<_> = project
+        .sources
+        .under(TYPES_DIR)
+        .filter(|(file, bytes)| is_meant_as_schema(file, bytes))
+        .collect();
     let results: Vec<_> = files.par_iter().map(infer_file).collect();
 
     let mut errors = Errors::default();
@@ -71,13 +74,6 @@ pub fn provider(project: &Project) -> Result<Provider> {
 }
 
 const EXCLUDED: &str = "ccforge.toml leaves it out";
-
-/// A schema may have any file name, but a README beside the schemas is not one.
-fn is_meant_as_schema(&(file, bytes): &(&str, &[u8])) -> bool {
-    let extension = Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
-    ["json", "yaml", "yml", "template"].iter().any(|known| extension == *known)
-        || text::decode(file, bytes).is_ok_and(|text| text.trim_start().starts_with('{'))
-}
 
 /// Gives every resource and plural data source a name of its own. Released types choose first.
 fn settle_names(resources: &mut [Resource], project: &Project) {

@@ -50,7 +50,11 @@ impl Resource {
 }
 
 impl<'a> Place<'a> {
-    fn new(attribute: &'a Attribute, owner: &'a Shape, parent: Option<&Place<'a>>) -> Self {
+    pub(crate) fn new(
+        attribute: &'a Attribute,
+        owner: &'a Shape,
+        parent: Option<&Place<'a>>,
+    ) -> Self {
         let segment = crate::pointer::escape(&attribute.property);
         let mut place = Self {
             attribute,

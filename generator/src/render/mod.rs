@@ -18,8 +18,6 @@ use crate::{Error, Errors, Output, Result};
 struct Manifest<'a> {
     provider: &'a Provider,
     runtime: toml::Value,
-    /// The crate is a workspace of its own. One with a runtime beside it may belong to another.
-    standalone: bool,
 }
 
 #[derive(Template)]
@@ -47,8 +45,7 @@ struct Module<'a> {
 /// The crate's manifest and sources.
 pub fn rust(provider: &Provider, runtime: &RuntimeSource) -> Result<Output> {
     let modules: Vec<_> = provider.resources.iter().map(module_name).collect();
-    let standalone = !matches!(runtime, RuntimeSource::Path(_));
-    let manifest = Manifest { provider, runtime: dependency(runtime), standalone };
+    let manifest = Manifest { provider, runtime: dependency(runtime) };
     let mut files: Vec<_> = (provider.resources.par_iter().zip(&modules))
         .map(|(resource, name)| (format!("src/resources/{name}.rs"), format(&Module::of(resource))))
         .collect();
@@ -64,13 +61,17 @@ pub fn rust(provider: &Provider, runtime: &RuntimeSource) -> Result<Output> {
             output.insert(path, text);
         }
     }
+    if *runtime == RuntimeSource::Bundled {
+        output.append(crate::bundled::runtime());
+    }
     errors.or(output)
 }
 
-/// The JSON Schemas with which editors complete and check `ccforge.toml` and overrides.
+/// The JSON Schemas of `ccforge.toml` and overrides, for editors, and of `diff`'s report.
 pub fn editor_schemas() -> Output {
     let schemas = [
         ("ccforge", schemars::schema_for!(Config)),
+        ("diff", schemars::schema_for!(crate::diff::Report)),
         ("overrides", schemars::schema_for!(OverridesFile)),
     ];
     let files = schemas.into_iter().map(|(name, schema)| {

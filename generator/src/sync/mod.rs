@@ -38,6 +38,7 @@ pub struct Args {
 
 impl Args {
     pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
+        let _turn = crate::write::take_turn(root);
         let sources = Sources::read(root)?;
         let from = match self.from {
             Some(from) => from,
@@ -48,7 +49,7 @@ impl Args {
         plan.apply(root).map_err(|error| {
             Error::new(TYPES_DIR, error, "make the folder writable, and sync again")
         })?;
-        plan.report(incoming.len(), self.prune);
+        crate::cli::print(&plan.summary(incoming.len(), self.prune))?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -130,20 +131,20 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    fn report(&self, total: usize, pruned: bool) {
+    fn summary(&self, total: usize, pruned: bool) -> String {
         let removed = if pruned { self.absent.as_slice() } else { &[] };
-        for type_name in removed {
-            println!("removed {type_name}");
-        }
-        println!(
+        let mut lines: Vec<_> = removed.iter().map(|name| format!("removed {name}")).collect();
+        lines.push(format!(
             "{TYPES_DIR}: {} added, {} updated, {} unchanged, {} removed",
             self.added,
             self.writes.len() - self.added,
             total - self.writes.len(),
             removed.len()
-        );
+        ));
         if !pruned && !self.absent.is_empty() {
-            println!("{} not in the source and kept; `--prune` removes them", self.absent.len());
+            let kept = self.absent.len();
+            lines.push(format!("{kept} not in the source and kept; `--prune` removes them"));
         }
+        lines.join("\n") + "\n"
     }
 }

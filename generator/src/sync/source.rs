@@ -13,7 +13,7 @@ use zip::ZipArchive;
 
 use super::{canonical, download, file_name};
 use crate::cfn::{self, Schema};
-use crate::{Error, Errors, Result, text};
+use crate::{Error, Errors, Result};
 
 /// The most that a source may hold, packed or unpacked. AWS's bundle unpacks to 13 MiB.
 const MAX_SOURCE_BYTES: u64 = 256 << 20;
@@ -107,7 +107,7 @@ impl Reader<'_> {
     /// Adds one of many files, unless it is a licence, a README or the like.
     fn add_member(&mut self, name: &str, file: io::Result<impl Read>) -> Result<()> {
         let bytes = read_up_to(cfn::MAX_FILE_BYTES as u64, name, file)?;
-        if is_meant_as_json(name, &bytes) {
+        if cfn::is_meant_as_schema(name, &bytes) {
             self.add(name, &bytes)
         } else {
             self.spend(bytes.len())
@@ -140,11 +140,6 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
-
-fn is_meant_as_json(name: &str, bytes: &[u8]) -> bool {
-    name.to_ascii_lowercase().ends_with(".json")
-        || text::decode(name, bytes).is_ok_and(|text| text.trim_start().starts_with('{'))
 }
 
 /// Takes a schema, or what `aws cloudformation describe-type` prints with or without `--query Schema`.

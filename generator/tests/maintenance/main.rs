@@ -1,6 +1,9 @@
 //! The commands that maintain a project, run as a user runs them.
 
+mod diff;
+mod init;
 mod sync;
+mod used_by;
 
 use std::collections::BTreeMap;
 use std::fs;

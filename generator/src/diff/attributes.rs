@@ -1,0 +1,298 @@
+//! Compares the attributes of two versions of a resource, and the JSON documents that they hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::rule::{Difference, Rule};
+use super::{Change, constraints};
+use crate::model::{Attribute, DefaultValue, Place, Presence, Replace, Resource, Shape, Type};
+
+/// Compares the attributes below `shapes` and names the changes after `name`.
+pub(super) fn compare(name: &str, [old, new]: [&Resource; 2], shapes: [&Shape; 2]) -> Vec<Change> {
+    let mut walk = Walk { name, old, new, changes: Vec::new(), documents: Vec::new() };
+    walk.report(&Site::default(), constraints::combinations(shapes[0], shapes[1]));
+    walk.places(&old.places_in(shapes[0]), &new.places_in(shapes[1]), &Site::default());
+
+    // Shapes inside JSON may refer to themselves, so each pair is compared where it is first met.
+    let mut seen = BTreeSet::new();
+    let mut next = 0;
+    while let Some((site, names)) = walk.documents.get(next).cloned() {
+        next += 1;
+        if seen.insert(names) {
+            let (old, new) = (old.shape(names[0]), new.shape(names[1]));
+            walk.report(&site, constraints::combinations(old, new));
+            walk.places(&json_members(old), &json_members(new), &site);
+        }
+    }
+    walk.changes
+}
+
+struct Walk<'a> {
+    name: &'a str,
+    old: &'a Resource,
+    new: &'a Resource,
+    changes: Vec<Change>,
+    /// Pairs of shapes inside JSON strings that are still to compare.
+    documents: Vec<(Site, [&'a str; 2])>,
+}
+
+#[derive(Clone, Default)]
+struct Site {
+    attribute: Option<String>,
+    /// Inside a JSON string, the keys that lead here.
+    json_path: Option<Vec<String>>,
+}
+
+impl Site {
+    fn member(&self, path: &str) -> Self {
+        match &self.json_path {
+            None => Self { attribute: Some(path.into()), json_path: None },
+            Some(keys) => {
+                Self { json_path: Some([keys, &[path.into()][..]].concat()), ..self.clone() }
+            }
+        }
+    }
+}
+
+type Places<'p, 'a> = BTreeMap<&'p str, &'p Place<'a>>;
+
+impl<'a> Walk<'a> {
+    fn report(&mut self, site: &Site, differences: impl IntoIterator<Item = Difference>) {
+        self.report_with(site, Vec::new(), differences);
+    }
+
+    fn report_with(
+        &mut self,
+        site: &Site,
+        members: Vec<String>,
+        differences: impl IntoIterator<Item = Difference>,
+    ) {
+        self.changes.extend(differences.into_iter().map(|difference| Change {
+            attribute: site.attribute.clone(),
+            json_path: site.json_path.clone().unwrap_or_default(),
+            members: members.clone(),
+            ..Change::new(self.name, self.new, difference)
+        }));
+    }
+
+    fn places(&mut self, old: &[Place<'a>], new: &[Place<'a>], site: &Site) {
+        let [old, new]: [Places; 2] =
+            [old, new].map(|places| places.iter().map(|place| (&*place.path, place)).collect());
+        // What comes or goes with its parent is listed under the parent.
+        let parents = |place: &Place| -> Option<Option<[&Place; 2]>> {
+            let parent = place.path.rsplit_once('.').filter(|_| site.json_path.is_none());
+            parent.map_or(Some(None), |(path, _)| Some(Some([*old.get(path)?, *new.get(path)?])))
+        };
+        for (path, was) in &old {
+            let (site, Some(parents)) = (site.member(path), parents(was)) else { continue };
+            match new.get(path) {
+                Some(now) => self.attribute(&site, [was, now], parents),
+                None => {
+                    let renamed = new.values().find(|now| now.pointer == was.pointer);
+                    let after = renamed.map(|now| format!("renamed to {}", now.attribute.name));
+                    let removed =
+                        Rule::AttributeRemoved.with(Some(type_text(&was.attribute.ty)), after);
+                    self.report_with(&site, members(&old, path), [removed]);
+                }
+            }
+        }
+        for (path, now) in new.iter().filter(|(path, _)| !old.contains_key(*path)) {
+            let (site, Some(parents)) = (site.member(path), parents(now)) else { continue };
+            let added = Rule::AttributeAdded.with(None, Some(type_text(&now.attribute.ty)));
+            self.report_with(&site, members(&new, path), [added]);
+            if now.presence == Presence::Required && was_settable(parents) {
+                self.report(&site, Rule::NowRequired.between("absent", "required"));
+            }
+        }
+    }
+
+    fn attribute(
+        &mut self,
+        site: &Site,
+        [old, new]: [&Place<'a>; 2],
+        parents: Option<[&Place; 2]>,
+    ) {
+        let settable = old.presence != Presence::ReadOnly && new.presence != Presence::ReadOnly;
+        self.report(site, inherited_flags([old, new], parents, settable));
+        self.report(site, own_flags(old.attribute, new.attribute));
+        let (old, new) = (&old.attribute.ty, &new.attribute.ty);
+        if site.json_path.is_none() {
+            self.report(site, Rule::AttributeRetyped.between(type_text(old), type_text(new)));
+        }
+        // Nothing checks what the service reports, so constraints on that are only prose.
+        if settable {
+            self.types(site, old, new);
+        }
+    }
+
+    fn types(&mut self, site: &Site, old: &'a Type, new: &'a Type) {
+        match (old, new) {
+            (Type::Json(old, _), Type::Json(new, _)) => {
+                self.types(&Site { json_path: Some(Vec::new()), ..site.clone() }, old, new);
+            }
+            (Type::Object(old), Type::Object(new)) if site.json_path.is_some() => {
+                self.documents.push((site.clone(), [old, new]));
+            }
+            (Type::Object(old), Type::Object(new)) => {
+                let (old, new) = (self.old.shape(old), self.new.shape(new));
+                self.report(site, constraints::combinations(old, new));
+            }
+            (Type::Union(_), _) | (_, Type::Union(_)) => self.unions(site, old, new),
+            _ if kind(old) == kind(new) => {
+                self.report(site, constraints::checks(old, new));
+                if let (Type::List(_, old, _), Type::List(_, new, _)) = (old, new) {
+                    self.report(site, Rule::OrderingChanged.between(word(old), word(new)));
+                }
+                if let (Some(old), Some(new)) = (old.element(), new.element()) {
+                    self.types(site, old, new);
+                }
+            }
+            _ => self.unions(site, old, new),
+        }
+    }
+
+    /// Inside JSON, a value may be of several kinds. Losing one of them is a change of type.
+    fn unions(&mut self, site: &Site, old: &'a Type, new: &'a Type) {
+        if site.json_path.is_none() {
+            return;
+        }
+        let mut unmatched: Vec<_> = alternatives(new).iter().collect();
+        let mut lost = false;
+        for was in alternatives(old) {
+            let same_kind = |now: &&Type| kind(now) == kind(was);
+            match unmatched.iter().position(same_kind) {
+                Some(index) => self.types(site, was, unmatched.remove(index)),
+                None => {
+                    let accepts = |now: &Type| match now {
+                        Type::Map(element, _) => **element == Type::Any && kind(was) == "object",
+                        now => *now == Type::Any,
+                    };
+                    lost |= !alternatives(new).iter().any(accepts);
+                }
+            }
+        }
+        let text = |ty| {
+            let kinds: BTreeSet<_> = alternatives(ty).iter().map(kind).collect();
+            format!("JSON {}", Vec::from_iter(kinds).join(" or "))
+        };
+        if lost || !unmatched.is_empty() {
+            let rule = if lost { Rule::AttributeRetyped } else { Rule::LimitWidened };
+            self.report(site, [rule.with(Some(text(old)), Some(text(new)))]);
+        }
+    }
+}
+
+/// Flags that pass from parent to member are reported once, at the highest place that changed.
+fn inherited_flags(
+    [old, new]: [&Place; 2],
+    parents: Option<[&Place; 2]>,
+    settable: bool,
+) -> Vec<Difference> {
+    let mut found = Vec::new();
+    let with_parent = |flag: fn(&Place) -> String| {
+        parents.is_some_and(|parents| parents.map(flag) == [old, new].map(flag))
+    };
+    if parents.is_none_or(|parents| parents.iter().all(|p| p.presence != Presence::ReadOnly)) {
+        let rule = match new.presence {
+            Presence::Required => Rule::NowRequired,
+            Presence::Optional => Rule::NowOptional,
+            Presence::ReadOnly => Rule::NowReadOnly,
+        };
+        found.extend(rule.between(word(old.presence), word(new.presence)));
+    }
+    if settable && !with_parent(|place| word(place.replace)) {
+        let forces = new.replace == Replace::Always;
+        let rule = if forces { Rule::ForcesReplacement } else { Rule::ReplacementChanged };
+        found.extend(rule.between(word(old.replace), word(new.replace)));
+    }
+    let visibility =
+        |place: &Place| if place.write_only { "write-only" } else { "reported" }.into();
+    if !with_parent(visibility) {
+        found.extend(Rule::WriteOnlyChanged.between(visibility(old), visibility(new)));
+    }
+    found
+}
+
+fn own_flags(old: &Attribute, new: &Attribute) -> Vec<Difference> {
+    let between = |rule: Rule, text: fn(&Attribute) -> String| rule.between(text(old), text(new));
+    let hiding = if new.sensitive { Rule::NowSensitive } else { Rule::NoLongerSensitive };
+    let prose = |a: &Attribute| (a.description.clone(), a.note.clone(), a.references.clone());
+    let docs_changed = prose(old) != prose(new) || old.examples != new.examples;
+    [
+        (old.sensitive != new.sensitive).then(|| hiding.found()),
+        between(Rule::DefaultChanged, |attribute| match &attribute.default {
+            None => "none".into(),
+            Some(DefaultValue::Shown(value)) => value.to_string(),
+            Some(DefaultValue::Sent(value)) => format!("{value} (sent)"),
+        }),
+        between(Rule::EquivalenceChanged, |a| a.transform.clone().unwrap_or("as written".into())),
+        between(Rule::UpdateEffectChanged, |a| {
+            if a.changes_on_update { "unknown" } else { "kept" }.into()
+        }),
+        between(Rule::PropertyRenamed, |attribute| attribute.property.clone()),
+        between(Rule::DeprecationChanged, |a| {
+            if a.deprecated { "deprecated" } else { "current" }.into()
+        }),
+        (docs_changed || old.format != new.format).then(|| Rule::DocsChanged.found()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+fn was_settable(parents: Option<[&Place; 2]>) -> bool {
+    parents.is_none_or(|[old, _]| old.presence != Presence::ReadOnly)
+}
+
+/// The members of an object inside JSON, which go by their property names.
+fn json_members(shape: &Shape) -> Vec<Place<'_>> {
+    let place = |attribute| Place::new(attribute, shape, None);
+    shape
+        .attributes
+        .iter()
+        .map(place)
+        .map(|p| Place { path: p.attribute.property.clone(), ..p })
+        .collect()
+}
+
+/// The paths of the attributes below one.
+fn members(places: &Places, path: &str) -> Vec<String> {
+    let prefix = format!("{path}.");
+    let below = places.range(&*prefix..).map(|(path, _)| *path);
+    below.take_while(|path| path.starts_with(&prefix)).map(Into::into).collect()
+}
+
+fn alternatives(ty: &Type) -> &[Type] {
+    match ty {
+        Type::Union(types) => types,
+        _ => std::slice::from_ref(ty),
+    }
+}
+
+/// Types of one kind have constraints that can be compared.
+fn kind(ty: &Type) -> &'static str {
+    match ty {
+        Type::Bool => "bool",
+        Type::Integer(_) | Type::Number(_) => "number",
+        Type::String(_) => "string",
+        Type::List(..) | Type::Set(..) => "list",
+        Type::Map(..) => "map",
+        Type::Object(_) => "object",
+        Type::Json(..) => "JSON",
+        Type::Any | Type::Union(_) => "any",
+    }
+}
+
+/// The type in Terraform, with JSON told apart from other strings.
+fn type_text(ty: &Type) -> String {
+    match ty.leaf() {
+        Type::Json(..) => ty.terraform().replace("string", "JSON string"),
+        _ => ty.terraform(),
+    }
+}
+
+/// A flag's value as overrides spell it.
+fn word(flag: impl Serialize) -> String {
+    serde_json::to_string(&flag).unwrap_or_default().replace('"', "")
+}

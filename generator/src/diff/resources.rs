@@ -1,0 +1,173 @@
+//! Compares what belongs to a resource as a whole.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::constraints::joined;
+use super::rule::{Difference, Rule};
+use super::{Change, PresumedIdentifier, attributes};
+use crate::model::{Handler, IdentifierPart, Provider, Resource, Shape, Supplier, TagForm};
+
+/// Every change, in the order of the report.
+pub(super) fn changes(old: &[Resource], new: &Provider) -> Vec<Change> {
+    let (before, after) = (by_name(old), by_name(&new.resources));
+    let mut changes: Vec<_> = after
+        .par_iter()
+        .flat_map_iter(|(name, now)| match before.get(name) {
+            Some(was) if was == now => Vec::new(),
+            Some(was) => compare(was, now),
+            None => vec![Change::new(name, now, Rule::ResourceAdded.found())],
+        })
+        .collect();
+    for was in old.iter().filter(|was| !after.contains_key(&*was.name)) {
+        let skipped = new.skipped.iter().find(|skipped| skipped.type_name == was.type_name);
+        let renamed = new.resource(&was.type_name).map(|now| format!("renamed to {}", now.name));
+        let why = renamed.or(skipped.map(|skipped| skipped.reason.clone()));
+        changes.push(Change::new(&was.name, was, Rule::ResourceRemoved.with(None, why)));
+    }
+    changes.sort();
+    changes.dedup();
+    changes
+}
+
+/// Identifiers that are now required only because nothing says that the service generates them.
+pub(super) fn presumed_identifiers(old: &[Resource], new: &Provider) -> Vec<PresumedIdentifier> {
+    let before = by_name(old);
+    let is_presumed = |part: &&IdentifierPart| part.supplier == Supplier::Presumed;
+    let mut found = Vec::new();
+    for resource in &new.resources {
+        let earlier = before.get(&*resource.name).map_or(&[][..], |was| &was.identifier);
+        for part in resource.identifier.iter().filter(is_presumed) {
+            if !earlier.iter().filter(is_presumed).any(|was| was.path == part.path) {
+                found.push(PresumedIdentifier {
+                    resource: resource.name.clone(),
+                    type_name: resource.type_name.clone(),
+                    attribute: part.path.join("."),
+                    pointer: part.pointer.clone(),
+                });
+            }
+        }
+    }
+    found
+}
+
+fn by_name(resources: &[Resource]) -> BTreeMap<&str, &Resource> {
+    resources.iter().map(|resource| (resource.name.as_str(), resource)).collect()
+}
+
+fn compare(old: &Resource, new: &Resource) -> Vec<Change> {
+    let between = |rule: Rule, text: fn(&Resource) -> String| rule.between(text(old), text(new));
+    let prose = |r: &Resource| {
+        (r.description.clone(), r.note.clone(), r.documentation_url.clone(), r.replacement_strategy)
+    };
+    let differences = [
+        between(Rule::IdentifierChanged, identifier),
+        between(Rule::PropertyRenamed, |resource| resource.type_name.clone()),
+        between(Rule::TaggingChanged, tagging),
+        between(Rule::TimeoutChanged, timeouts).filter(|_| old.updatable() == new.updatable()),
+        permissions(old, new),
+        (prose(old) != prose(new)).then(|| Rule::DocsChanged.found()),
+    ];
+    let change = |difference| Change::new(&new.name, new, difference);
+    let mut changes: Vec<_> = differences.into_iter().flatten().map(change).collect();
+    changes.extend(attributes::compare(
+        &new.name,
+        [old, new],
+        [old.root_shape(), new.root_shape()],
+    ));
+    changes.extend(provider_attributes(old, new));
+    changes.extend(listing(old, new));
+    // So that no changed page goes unnamed: a limit on a read-only value, say, or a reason.
+    if changes.is_empty() && (old.shapes != new.shapes || old.identifier != new.identifier) {
+        changes.push(change(Rule::DocsChanged.found()));
+    }
+    changes
+}
+
+/// The parts in the order of an import id, and how the resource identity names them.
+fn identifier(resource: &Resource) -> String {
+    let part = |part: &IdentifierPart| match part.path.join(".") {
+        path if path == part.name => path,
+        path => format!("{path} as {}", part.name),
+    };
+    let parts: Vec<_> = resource.identifier.iter().map(part).collect();
+    parts.join("|") + if resource.global { ", in no region" } else { "" }
+}
+
+fn tagging(resource: &Resource) -> String {
+    let Some(tags) = &resource.tags else { return "none".into() };
+    let form = match &tags.form {
+        TagForm::Pairs { key, value } => format!("{key} and {value} pairs"),
+        TagForm::Map => "a map".into(),
+    };
+    let when = if tags.updatable { "" } else { ", only on create" };
+    format!("{form} in {}{when}", tags.path.join("/"))
+}
+
+fn timeouts(resource: &Resource) -> String {
+    let handlers = &resource.handlers;
+    let update = handlers.update.iter().map(|handler| ("update", handler));
+    let all = [("create", &handlers.create)]
+        .into_iter()
+        .chain(update)
+        .chain([("delete", &handlers.delete)]);
+    let all: Vec<_> =
+        all.map(|(name, handler)| format!("{name} {}m", handler.timeout_minutes)).collect();
+    all.join(", ")
+}
+
+fn permissions(old: &Resource, new: &Resource) -> Option<Difference> {
+    let actions = |resource: &Resource| -> BTreeSet<String> {
+        let all = &resource.handlers;
+        let handlers = [
+            ("create", Some(&all.create)),
+            ("read", Some(&all.read)),
+            ("update", all.update.as_ref()),
+            ("delete", Some(&all.delete)),
+            ("list", all.list.as_ref()),
+        ];
+        let of = |(operation, handler): (&str, Option<&Handler>)| -> Vec<_> {
+            let actions = handler.into_iter().flat_map(|handler| &handler.permissions);
+            actions.map(|action| format!("{action} to {operation}")).collect()
+        };
+        handlers.into_iter().flat_map(of).collect()
+    };
+    let (old, new) = (actions(old), actions(new));
+    let (lost, gained) = (joined(old.difference(&new)), joined(new.difference(&old)));
+    (old != new).then(|| Rule::PermissionsChanged.with(lost, gained))
+}
+
+/// The attributes that the provider adds to those of the schema.
+fn provider_attributes(old: &Resource, new: &Resource) -> Vec<Change> {
+    let names = |resource: &Resource| -> BTreeSet<String> {
+        let all_tags = resource.tags.iter().map(|tags| tags.all_name.clone());
+        all_tags.chain([resource.timeouts_name.clone()]).collect()
+    };
+    let (before, after) = (names(old), names(new));
+    let removed = before.difference(&after).map(|name| (Rule::AttributeRemoved, name));
+    let added = after.difference(&before).map(|name| (Rule::AttributeAdded, name));
+    let change = |(rule, name): (Rule, &String)| Change {
+        attribute: Some(name.clone()),
+        ..Change::new(&new.name, new, rule.found())
+    };
+    removed.chain(added).map(change).collect()
+}
+
+fn listing(old: &Resource, new: &Resource) -> Vec<Change> {
+    let name = |listing: &crate::model::Listing| format!("data.{}", listing.plural_name);
+    match (&old.listing, &new.listing) {
+        (Some(was), Some(now)) if was.plural_name == now.plural_name => {
+            let none = Shape::default();
+            let shapes = [(old, was), (new, now)].map(|(resource, listing)| {
+                listing.arguments.as_ref().map_or(&none, |shape| resource.shape(shape))
+            });
+            attributes::compare(&name(now), [old, new], shapes)
+        }
+        (was, now) => {
+            let removed = was.iter().map(|was| (was, Rule::ListingRemoved));
+            let all = removed.chain(now.iter().map(|now| (now, Rule::ListingAdded)));
+            all.map(|(listing, rule)| Change::new(&name(listing), new, rule.found())).collect()
+        }
+    }
+}
