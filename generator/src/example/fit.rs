@@ -6,7 +6,7 @@ use super::pattern::{CharSet, Node, Pattern};
 pub const MAX_LENGTH: usize = 2048;
 
 /// How many nodes one attempt may visit, since nested repetitions multiply.
-const MAX_STEPS: usize = 5000;
+const MAX_STEPS: usize = 2000;
 
 // What each departure from the hint costs. Only their proportions matter.
 const DROP_CHARACTER: usize = 2;
@@ -14,6 +14,7 @@ const INSERT_LITERAL: usize = 1;
 const INSERT_RUN: usize = 5;
 const LEAVE_SEGMENT_EMPTY: usize = 9;
 const KEEP_UNMATCHED_TAIL: usize = 3;
+const JOIN_WORDS: usize = 30;
 const SPLIT_WORD: usize = 40;
 
 /// The match that keeps the most of the hint's words, in their order.
@@ -29,7 +30,8 @@ pub fn nearest(pattern: &Pattern, hint: &str) -> Option<String> {
     if !pattern.root.anchors_end() {
         for position in 0..hint.len() {
             if let Some(draft) = drafts[position].clone() {
-                draft.offer(&mut drafts[hint.len()], &hint[position..], KEEP_UNMATCHED_TAIL);
+                let cost = KEEP_UNMATCHED_TAIL + fitter.joining(&draft, position);
+                draft.offer(&mut drafts[hint.len()], &hint[position..], cost);
             }
         }
     }
@@ -112,8 +114,9 @@ impl Fitter<'_> {
         for (start, draft) in drafts.iter().enumerate() {
             let Some(draft) = draft else { continue };
             let rest = &self.hint[start..];
+            let joining = self.joining(draft, start);
             for length in min.max(1)..=set.prefix(rest.as_bytes(), max) {
-                draft.offer(&mut best[start + length], &rest[..length], 0);
+                draft.offer(&mut best[start + length], &rest[..length], joining);
             }
             if min == 0 {
                 let hollow = max > 1 && !set.is_literal() && draft.awaits_segment();
@@ -130,20 +133,33 @@ impl Fitter<'_> {
         for start in 0..self.hint.len() {
             let (before, after) = drafts.split_at_mut(start + 1);
             let Some(draft) = &before[start] else { continue };
+            // Without its first word, an ARN is no longer one.
+            let weight = if start == 0 && self.hint.starts_with("arn:") { 3 } else { 1 };
             let length = (1..after.len())
                 .find(|length| self.splitting(start + length) == 0)
                 .unwrap_or(after.len());
             draft.offer(
                 &mut after[length - 1],
                 "",
-                length * DROP_CHARACTER + self.splitting(start),
+                length * DROP_CHARACTER * weight + self.splitting(start),
             );
         }
     }
 
+    /// The cost of running the word that starts here into the draft's last one.
+    fn joining(&self, draft: &Draft, position: usize) -> usize {
+        let is_word = |character: char| character.is_ascii_alphanumeric();
+        let joins = draft.text.ends_with(is_word) && self.hint[position..].starts_with(is_word);
+        if joins && self.splitting(position) == 0 { JOIN_WORDS } else { 0 }
+    }
+
     fn splitting(&self, position: usize) -> usize {
-        let in_word =
-            |position| self.hint.as_bytes().get(position).is_some_and(u8::is_ascii_alphanumeric);
+        let in_word = |position: usize| {
+            self.hint
+                .as_bytes()
+                .get(position)
+                .is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
+        };
         if position > 0 && in_word(position - 1) && in_word(position) { SPLIT_WORD } else { 0 }
     }
 }
@@ -181,11 +197,11 @@ fn filler(set: CharSet, min: usize, max: usize) -> Option<String> {
 }
 
 /// A match whose repetitions run up to `spread` past their minimum. The seed decides everything.
-pub fn random(pattern: &Pattern, seed: u64, spread: usize) -> String {
+pub fn random(pattern: &Pattern, seed: u64, spread: usize) -> Option<String> {
     let mut walk =
         Walk { random: fastrand::Rng::with_seed(seed), spread, text: String::new(), steps: 0 };
     walk.visit(&pattern.root);
-    walk.text
+    (!walk.is_spent()).then_some(walk.text)
 }
 
 struct Walk {
@@ -214,13 +230,17 @@ impl Walk {
                 self.visit(&nodes[index]);
             }
             Node::Repeat { node, min, max } => {
-                (0..self.count(*min, *max)).for_each(|_| self.visit(node))
+                for _ in 0..self.count(*min, *max) {
+                    if !self.is_spent() {
+                        self.visit(node);
+                    }
+                }
             }
         }
     }
 
     fn is_spent(&self) -> bool {
-        self.steps > MAX_STEPS || self.text.len() > MAX_LENGTH
+        self.steps > MAX_STEPS || self.text.len() >= MAX_LENGTH
     }
 
     fn count(&mut self, min: usize, max: usize) -> usize {

@@ -71,7 +71,7 @@ const STRINGS: &[(&[&str], &str)] = &[
     (&["bucket", "bucket_name"], "example-bucket"),
     (&["s3_key", "object_key", "file_key"], "example/object"),
     (&["prefix"], "example"),
-    (&["json_path"], "$.example"),
+    (&["json_path", "row_path"], "$.example"),
     (&["path"], "/example/"),
     (&["password", "passphrase"], "Change-me-1234"),
     (&["username", "user_name"], "example"),
@@ -184,7 +184,7 @@ const NUMBERS: &[(&[&str], f64)] = &[
 
 impl Subject<'_> {
     /// Plausible strings, the best first.
-    pub fn strings(&self, pattern: Option<&str>) -> Vec<String> {
+    pub fn strings(&self, pattern: &str) -> Vec<String> {
         let name = self.name();
         let mut hints = Vec::new();
         match self.attribute.format.as_deref() {
@@ -197,12 +197,11 @@ impl Subject<'_> {
         if ends_in(&name, "document") || self.attribute.description.contains("JSON") {
             hints.extend(self.policy(0).map(hcl::encoded));
         }
-        let opens_with_arn =
-            |pattern: &str| pattern.trim_start_matches(['^', '(', '?', ':']).starts_with("arn");
-        if ends_in(&name, "arn") || pattern.is_some_and(opens_with_arn) {
-            hints.push(self.arn(&name));
+        let opens_with_arn = pattern.trim_start_matches(['^', '(', '?', ':']).starts_with("arn");
+        if ends_in(&name, "arn") || opens_with_arn {
+            hints.push(self.arn(&name, pattern));
         }
-        if pattern.is_some_and(|pattern| pattern.contains("s3") && pattern.contains(":/")) {
+        if pattern.contains("s3") && pattern.contains(":/") {
             hints.push("s3://example-bucket/example".to_owned());
         }
         hints.extend(self.id(&name));
@@ -218,7 +217,7 @@ impl Subject<'_> {
             && !ends_in(&name, "name")
             && !opening.contains(&"or")
         {
-            hints.push(self.arn(&name));
+            hints.push(self.arn(&name, pattern));
         }
         if ends_in(&name, "id") {
             hints.extend(["a1b2c3d4e5", UUID].map(str::to_owned));
@@ -227,6 +226,9 @@ impl Subject<'_> {
             ["example", "Example", "EXAMPLE", "example.com", "1", "123456789012", UUID, TIMESTAMP]
                 .map(str::to_owned),
         );
+        if pattern.contains("arn") {
+            hints.push(self.arn(&name, pattern));
+        }
         hints
     }
 
@@ -298,17 +300,40 @@ impl Subject<'_> {
             .to_lowercase()
     }
 
-    fn arn(&self, name: &str) -> String {
+    fn arn(&self, name: &str, pattern: &str) -> String {
+        let is_word = |field: &str| {
+            !field.is_empty()
+                && field
+                    .bytes()
+                    .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
+        };
+        let fields: Vec<_> =
+            pattern.split(':').skip(2).map(|field| field.trim_matches(['(', ')'])).collect();
+        let named_service = fields
+            .split_last()
+            .and_then(|(_, fields)| fields.iter().take(3).copied().find(|field| is_word(field)));
         let noun = name.strip_suffix("arn").unwrap_or(name).trim_end_matches('_');
-        if let Some(known) = lookup(ARNS, noun) {
+        let known = lookup(ARNS, noun)
+            .into_iter()
+            .chain(ARNS.iter().map(|(_, arn)| *arn).filter(|_| named_service.is_some()));
+        let mut known = known.filter(|arn| {
+            named_service.is_none_or(|service| arn.split(':').next() == Some(service))
+        });
+        if let Some(known) = known.next() {
             return format!("arn:aws:{known}");
         }
-        let noun = if noun.is_empty() || !noun.is_ascii() { "resource" } else { noun };
-        format!(
-            "arn:aws:{}:us-east-1:123456789012:{}/example",
-            self.service(),
-            noun.to_kebab_case()
-        )
+        // The word before the pattern's last slash is what the service calls the resource.
+        let before_slashes =
+            pattern.rsplit('/').skip(1).map(|before| before.trim_end_matches('\\'));
+        let named_noun = before_slashes
+            .filter_map(|before| before.rsplit([':', '(', '|']).next())
+            .find(|word| is_word(word));
+        let noun =
+            named_noun.unwrap_or(if noun.is_empty() { "resource" } else { noun }).to_kebab_case();
+        let service = named_service.map_or_else(|| self.service(), str::to_owned);
+        let id = if pattern.contains("{8}") { UUID } else { "example" };
+        let region = if pattern.contains(&format!("{service}::")) { "" } else { "us-east-1" };
+        format!("arn:aws:{service}:{region}:123456789012:{noun}/{id}")
     }
 
     fn id(&self, name: &str) -> Option<String> {

@@ -11,6 +11,9 @@ use regress::Regex;
 /// Far above any real pattern, and far below what would exhaust the stack.
 const MAX_NESTING: usize = 24;
 
+/// How many positions a match may examine before it counts as failed.
+const MAX_WORK: usize = 1 << 20;
+
 pub struct Pattern {
     pub root: Node,
     /// Absent when the pattern does not compile, so that no provider checks it.
@@ -53,21 +56,30 @@ impl Pattern {
         // The structure goes first because it refuses in polynomial time, where backtracking over
         // AWS's nested repetitions takes exponential time.
         let anywhere = vec![true; text.len() + 1];
-        self.root.ends(text.as_bytes(), &anywhere).contains(&true)
+        self.root.ends(text.as_bytes(), &anywhere, &mut 0).contains(&true)
             && self.regex.as_ref().is_none_or(|regex| regex.find(text).is_some())
     }
 }
 
 impl Node {
+    /// A match can start where the text does. Services often demand that, anchor or not.
+    pub fn opens(&self, text: &str) -> bool {
+        let starts: Vec<_> = (0..=text.len()).map(|position| position == 0).collect();
+        self.ends(text.as_bytes(), &starts, &mut 0).contains(&true)
+    }
+
     /// The positions at which a match can end, given those at which it can start.
-    fn ends(&self, text: &[u8], starts: &[bool]) -> Vec<bool> {
+    fn ends(&self, text: &[u8], starts: &[bool], work: &mut usize) -> Vec<bool> {
         let mut ends = vec![false; starts.len()];
+        *work += starts.len();
         match self {
+            _ if *work > MAX_WORK => {}
             Self::Start => ends[0] = starts[0],
             Self::End => ends[text.len()] = starts[text.len()],
             Self::Run { set, min, max } => {
                 for start in (0..starts.len()).filter(|&start| starts[start]) {
                     let longest = set.prefix(&text[start..], *max);
+                    *work += longest;
                     if longest >= *min {
                         ends[start + min..=start + longest].fill(true);
                     }
@@ -77,13 +89,15 @@ impl Node {
                 ends.copy_from_slice(starts);
                 for node in nodes {
                     if ends.contains(&true) {
-                        ends = node.ends(text, &ends);
+                        ends = node.ends(text, &ends, work);
                     }
                 }
             }
             Self::Choice(nodes) => {
                 for node in nodes {
-                    ends.iter_mut().zip(node.ends(text, starts)).for_each(|(end, new)| *end |= new);
+                    ends.iter_mut()
+                        .zip(node.ends(text, starts, work))
+                        .for_each(|(end, new)| *end |= new);
                 }
             }
             Self::Repeat { node, min, max } => {
@@ -98,7 +112,7 @@ impl Node {
                     if count == *max || !reached.contains(&true) {
                         break;
                     }
-                    reached = node.ends(text, &reached);
+                    reached = node.ends(text, &reached, work);
                 }
             }
         }
@@ -151,6 +165,9 @@ impl CharSet {
 
     /// The members that read best: letters and digits, else punctuation, else white space.
     pub fn readable(self) -> Vec<u8> {
+        if self.is_literal() {
+            return vec![self.0.trailing_zeros() as u8];
+        }
         let kinds: [fn(&u8) -> bool; 4] = [
             u8::is_ascii_alphanumeric,
             |byte| b"-_./:".contains(byte),
@@ -164,7 +181,15 @@ impl CharSet {
 }
 
 fn compile(source: &str) -> Option<Regex> {
-    Regex::with_flags(source, "u").or_else(|_| Regex::new(source)).ok()
+    // Schemas are written for Java, whose anchors ECMA would read as letters.
+    let pieces = source
+        .split(r"\\")
+        .map(|piece| piece.replace(r"\A", "^").replace(r"\Z", "$").replace(r"\z", "$"));
+    let source = pieces.collect::<Vec<_>>().join(r"\\");
+    let needs_unicode = source.contains(r"\p{") || source.contains(r"\P{");
+    Regex::with_flags(&source, "u")
+        .ok()
+        .or_else(|| Regex::new(&source).ok().filter(|_| !needs_unicode))
 }
 
 type Cache<T> = LazyLock<Mutex<HashMap<String, T>>>;

@@ -44,7 +44,7 @@ pub fn size_limits(checks: &[&Check]) -> (usize, usize) {
 /// `hints` gives plausible strings, the best first, and is told the pattern that they should meet.
 pub fn string(
     checks: &[Check],
-    hints: impl Fn(Option<&str>) -> Vec<String>,
+    hints: impl Fn(&str) -> Vec<String>,
     variant: usize,
 ) -> Option<String> {
     alternatives(checks).iter().find_map(|checks| {
@@ -61,7 +61,8 @@ pub fn string(
 struct StringRules<'a> {
     enums: Vec<&'a [String]>,
     patterns: Vec<Arc<Pattern>>,
-    first_pattern: Option<&'a str>,
+    /// Empty when there is none.
+    first_pattern: &'a str,
     least: usize,
     most: usize,
 }
@@ -70,13 +71,15 @@ impl<'a> StringRules<'a> {
     fn new(checks: &[&'a Check]) -> Self {
         let (least, most) = size_limits(checks);
         let mut rules =
-            Self { enums: Vec::new(), patterns: Vec::new(), first_pattern: None, least, most };
+            Self { enums: Vec::new(), patterns: Vec::new(), first_pattern: "", least, most };
         for check in checks {
             match check {
                 Check::Enum(allowed) => rules.enums.push(allowed),
                 Check::Pattern(source) => {
+                    if rules.patterns.is_empty() {
+                        rules.first_pattern = source;
+                    }
                     rules.patterns.push(Pattern::get(source));
-                    rules.first_pattern.get_or_insert(source);
                 }
                 _ => {}
             }
@@ -93,6 +96,9 @@ impl<'a> StringRules<'a> {
     /// A hint as it is, else a hint fitted to the pattern and the length, else any match at all.
     fn plausible(&self, hints: &[String]) -> Option<String> {
         let hints = || hints.iter().filter(|hint| hint.is_ascii());
+        let fits = |hint: &&String| {
+            self.accept(hint) && self.patterns.iter().all(|pattern| pattern.root.opens(hint))
+        };
         let fitted = |hint: &String| {
             let resized = self.resized(hint);
             let nearest = self.patterns.iter().filter_map(|pattern| fit::nearest(pattern, hint));
@@ -101,14 +107,14 @@ impl<'a> StringRules<'a> {
             candidates.find(|text| !text.is_empty() && self.accept(text))
         };
         // An ARN of the wrong kind is still nearer to the mark than the hints that follow it.
-        let first_arn = hints().next().filter(|hint| {
-            hint.starts_with("arn:")
-                && self.first_pattern.is_some_and(|pattern| pattern.contains("arn"))
-        });
+        let first_arn = hints()
+            .next()
+            .filter(|hint| hint.starts_with("arn:") && self.first_pattern.contains("arn"));
         first_arn
-            .and_then(|arn| if self.accept(arn) { Some(arn.clone()) } else { fitted(arn) })
-            .or_else(|| hints().find(|hint| self.accept(hint)).cloned())
+            .and_then(|arn| if fits(&arn) { Some(arn.clone()) } else { fitted(arn) })
+            .or_else(|| hints().find(fits).cloned())
             .or_else(|| hints().find_map(fitted))
+            .or_else(|| hints().find(|hint| self.accept(hint)).cloned())
             .or_else(|| self.random().next())
             .or_else(|| self.accept("").then(String::new))
     }
@@ -119,13 +125,13 @@ impl<'a> StringRules<'a> {
     }
 
     fn random(&self) -> impl Iterator<Item = String> {
-        let spreads = [2, 6, self.least / 2, self.least, self.least.saturating_mul(2)];
+        let spreads = [2, 6, 32, self.least / 2, self.least, self.least.saturating_mul(2)];
         let attempts = (0..RANDOM_ATTEMPTS).zip(spreads.into_iter().cycle());
         attempts
             .flat_map(|(seed, spread)| {
                 self.patterns
                     .iter()
-                    .map(move |pattern| fit::random(pattern, seed, spread.min(MAX_LENGTH)))
+                    .filter_map(move |pattern| fit::random(pattern, seed, spread.min(MAX_LENGTH)))
             })
             .filter(|text| !text.is_empty() && self.accept(text))
     }

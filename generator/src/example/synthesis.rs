@@ -131,8 +131,7 @@ impl<'a> Synthesis<'a> {
         let key_checks: Vec<_> = key_checks.collect();
         let mut entries = Map::new();
         for index in 0..wanted {
-            let hints =
-                |_: Option<&str>| ["example", "Example", "EXAMPLE"].map(str::to_owned).into();
+            let hints = |_: &str| ["example", "Example", "EXAMPLE"].map(str::to_owned).into();
             let Some(key) = scalar::string(&key_checks, hints, index) else { break };
             let Some(value) = self.value(element, Slot { variant: slot.variant + index, ..slot })
             else {

@@ -1,3 +1,7 @@
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
 use super::hints::Subject;
 use super::scalar;
 use crate::model::{Attribute, Check};
@@ -24,4 +28,64 @@ fn names_suggest_values() {
     ] {
         assert_eq!(string(property, &[], 0).as_deref(), Some(expected), "{property}");
     }
+}
+
+#[test]
+fn hints_are_fitted_to_patterns() {
+    for (property, source, expected) in [
+        (
+            "QueueArn",
+            r"^arn:aws[-a-z0-9]*:connect:[-a-z0-9]*:[0-9]{12}:instance/[-a-z0-9]*/queue/[-a-z0-9]*$",
+            "arn:aws:connect:us-east-1:123456789012:instance/example/queue/example",
+        ),
+        ("Target", r"^arn:aws:ce::\d{12}:monitor/.+$", "arn:aws:ce::123456789012:monitor/example"),
+        ("WorkspaceId", "^ws-[0-9a-z]{8,63}$", "ws-a1b2c3d4e5"),
+        ("Name", "^alias/[a-z]+$", "alias/example"),
+        ("Name", r"^\p{Lu}\p{Ll}+$", "Example"),
+        ("Mode", "REQUIRE|OPTIONAL", "REQUIRE"),
+        ("VpcId", r"\A(vpc-)([a-z0-9]+)\Z", "vpc-0123456789abcdef0"),
+        ("Name", "(?i)^x-[a-z]+$", "x-example"),
+    ] {
+        assert_eq!(string(property, &[pattern(source)], 0).as_deref(), Some(expected), "{source}");
+    }
+}
+
+#[test]
+fn lookarounds_and_lengths_hold_in_every_variant() {
+    let source = r"^(?!e)(?=.*\d)[a-z][a-z0-9]*$";
+    let checks = [pattern(source), Check::MinSize(20), Check::MaxSize(22)];
+    let variants: BTreeSet<_> =
+        (0..4).map(|variant| string("Name", &checks, variant).unwrap()).collect();
+    assert_eq!(variants.len(), 4);
+    for text in variants {
+        assert!(regress::Regex::new(source).unwrap().find(&text).is_some(), "{text}");
+        assert!((20..=22).contains(&text.len()), "{text}");
+    }
+}
+
+#[test]
+fn impossible_and_explosive_patterns_give_nothing() {
+    let deep = "(".repeat(10_000);
+    for source in ["a^b", "^((x{999}){999}){999}$", "^x{99999999999}$", &deep] {
+        assert_eq!(string("Name", &[pattern(source)], 0), None);
+    }
+    // Backtracking would never finish refusing the ids that this name suggests.
+    assert_eq!(
+        string("VpcId", &[pattern("^([a-z0-9-]+)+!$")], 0).unwrap(),
+        "vpc-0123456789abcdef0!"
+    );
+}
+
+#[test]
+fn numbers_stay_near_the_hint() {
+    let number = |checks: &[Check], integer, variant| scalar::number(checks, 1.0, integer, variant);
+    assert_eq!(number(&[Check::Above(1.0)], true, 0), Some(json!(2)));
+    assert_eq!(
+        number(&[Check::Minimum(100.0), Check::MultipleOf(64.0)], true, 1),
+        Some(json!(192))
+    );
+    assert_eq!(number(&[Check::Maximum(1.0)], true, 1), Some(json!(0)));
+    assert_eq!(number(&[Check::Above(0.0), Check::Below(1.0)], false, 0), Some(json!(0.5)));
+    assert_eq!(number(&[Check::Above(0.0), Check::Below(1.0)], true, 0), None);
+    assert_eq!(number(&[Check::NumberEnum(vec![30.0, 3.0])], true, 0), Some(json!(3)));
 }
