@@ -16,6 +16,7 @@
 mod plan;
 mod provider;
 mod run;
+pub mod sweep;
 mod terraform;
 mod workspace;
 

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod simulate;
+mod sweep;
 mod terraform;
 mod test;
 
@@ -26,6 +27,7 @@ enum Command {
     #[command(flatten)]
     Generator(ccforge::cli::Command),
     Simulate(simulate::Args),
+    Sweep(sweep::Args),
     Test(test::Args),
 }
 
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
     ccforge::cli::finish(match command {
         Command::Generator(command) => command.run(project),
         Command::Simulate(args) => args.run(project),
+        Command::Sweep(args) => args.run(),
         Command::Test(args) => args.run(),
     })
 }

@@ -139,7 +139,7 @@ impl<'a> Synthesis<'a> {
         let needing = |required: Vec<String>| Branch { required, ..Branch::default() };
         let each_attribute =
             site.shape.attributes.iter().map(|attribute| needing(vec![attribute.name.clone()]));
-        let options: Vec<Branch> = match broken {
+        let mut options: Vec<Branch> = match broken {
             Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches) => {
                 // Where too many branches hold, setting what one of them forbids rules it out.
                 let forbidden = branches
@@ -156,6 +156,9 @@ impl<'a> Synthesis<'a> {
             Rule::MinMembers(_) => each_attribute.collect(),
             Rule::MaxMembers(_) => Vec::new(),
         };
+        // Variants take turns at the branches, so that between them they show more of the schema.
+        let branch_count = branches(broken).len();
+        options[..branch_count].rotate_left(site.variant.checked_rem(branch_count).unwrap_or(0));
         options.iter().find_map(|option| {
             let changed =
                 self.following(site, members, option).filter(|changed| changed != members)?;

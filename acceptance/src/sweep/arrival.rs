@@ -1,0 +1,91 @@
+//! Whether the service holds what was configured. This shares nothing with the provider's own
+//! comparison, so that a fault there cannot hide itself.
+
+use ccforge::model::{Order, Resource, Type};
+use serde_json::Value;
+
+/// The first configured value that the stored model lacks. The service may have added others.
+pub fn missing(resource: &Resource, configured: &Value, stored: &Value) -> Option<String> {
+    difference(resource, &Type::Object(resource.root.clone()), configured, stored, "")
+}
+
+fn difference(
+    resource: &Resource,
+    ty: &Type,
+    configured: &Value,
+    stored: &Value,
+    path: &str,
+) -> Option<String> {
+    let same = match (ty, configured, stored) {
+        (Type::Json(inner, _), ..) => return difference(resource, inner, configured, stored, path),
+        (Type::Union(members), ..) => members
+            .iter()
+            .any(|member| difference(resource, member, configured, stored, path).is_none()),
+        (_, Value::Object(members), Value::Object(stored_members)) => {
+            let is_shape = matches!(ty, Type::Object(_));
+            let mut differences = members.iter().filter_map(|(key, member)| {
+                let attribute = if let Type::Object(shape) = ty {
+                    resource.shape(shape).property(key)
+                } else {
+                    None
+                };
+                let ty =
+                    attribute.map(|attribute| &attribute.ty).or(ty.element()).unwrap_or(&Type::Any);
+                difference(resource, ty, member, &stored[key], &format!("{path}/{key}"))
+            });
+            if let Some(first) = differences.next() {
+                return Some(first);
+            }
+            is_shape
+                || stored_members
+                    .keys()
+                    .all(|key| members.contains_key(key) || key.starts_with("aws:"))
+        }
+        (_, Value::Array(elements), Value::Array(stored)) => {
+            let stored: Vec<_> = stored.iter().filter(|element| !is_system_tag(element)).collect();
+            let element_type = ty.element().unwrap_or(&Type::Any);
+            let at = |index: usize, stored| {
+                difference(
+                    resource,
+                    element_type,
+                    &elements[index],
+                    stored,
+                    &format!("{path}/{index}"),
+                )
+            };
+            let in_any_order = matches!(
+                ty,
+                Type::Set(..) | Type::List(_, Order::Unordered | Order::AttributeList, _)
+            );
+            let mut lacking = (0..elements.len()).filter(|&index| {
+                !in_any_order || stored.iter().all(|stored| at(index, stored).is_some())
+            });
+            if elements.len() == stored.len() {
+                return lacking.find_map(|index| at(index, stored[index]));
+            }
+            false
+        }
+        (_, Value::Number(configured), Value::Number(stored)) => {
+            configured.as_f64() == stored.as_f64()
+        }
+        // The hostile service reformats JSON text, or stores it as an object.
+        (_, Value::String(text), _) if text.starts_with('{') => {
+            document(configured) == document(stored)
+        }
+        _ => configured == stored,
+    };
+    (!same)
+        .then(|| format!("{path} is {stored} in the service, but was configured as {configured}"))
+}
+
+fn is_system_tag(element: &Value) -> bool {
+    let mut members = element.as_object().into_iter().flatten();
+    members.any(|(name, value)| {
+        name.to_lowercase().contains("key")
+            && value.as_str().is_some_and(|key| key.starts_with("aws:"))
+    })
+}
+
+fn document(value: &Value) -> Value {
+    value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_else(|| value.clone())
+}

@@ -1,0 +1,275 @@
+//! Many types in one workspace. Each has a file of its own, so that an error names its type, and a
+//! type that fails leaves the workspace while the others go on.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde_json::Value;
+
+use super::case::{Case, LABEL};
+use super::{Service, Step, Sweep, arrival};
+use crate::{Options, Run, Workspace};
+
+/// Enough to hide the waits between polls and after throttling.
+const PARALLELISM: &str = "-parallelism=40";
+
+/// The provider's warning that a read after apply had a value which no equivalence explains.
+const UNEXPLAINED: &str = "The service reports other values than were applied";
+
+/// The step and the cause, by resource name.
+pub type Failures = BTreeMap<String, (Step, String)>;
+
+pub fn run(sweep: &Sweep, service: Service, cases: &[Case]) -> Failures {
+    let options =
+        Options { seed: sweep.seed, hostile: service == Service::Hostile, ..Options::default() };
+    let workspace = Workspace::with_options(sweep.provider, options);
+    let mut batch = Batch {
+        workspace,
+        service,
+        alive: cases.iter().collect(),
+        failures: Failures::new(),
+        step: Step::Create,
+    };
+    match (batch.live(), cases) {
+        (Ok(()), _) => batch.failures,
+        (Err(cause), [case]) => [(case.resource.name.clone(), (batch.step, cause))].into(),
+        // A crash names no type, so the batch is halved until it does.
+        (Err(_), _) => cases
+            .chunks(cases.len().div_ceil(2))
+            .flat_map(|half| run(sweep, service, half))
+            .collect(),
+    }
+}
+
+struct Batch<'a> {
+    workspace: Workspace,
+    service: Service,
+    alive: Vec<&'a Case<'a>>,
+    failures: Failures,
+    step: Step,
+}
+
+/// The error is a failure of Terraform that names no type.
+type Progress<T = ()> = Result<T, String>;
+
+/// What a run planned, by resource name.
+type Actions = BTreeMap<String, String>;
+
+impl Batch<'_> {
+    fn live(&mut self) -> Progress {
+        self.create()?;
+        self.plan_nothing(Step::PlanAfterCreate)?;
+        self.update()?;
+        self.plan_nothing(Step::PlanAfterUpdate)?;
+        self.import()?;
+        self.destroy()
+    }
+
+    fn create(&mut self) -> Progress {
+        self.configure(|case| case.block(&case.created));
+        self.apply(Step::Create, "apply")?;
+        self.check(|batch, case| batch.arrival(case, &case.created));
+        Ok(())
+    }
+
+    fn plan_nothing(&mut self, step: Step) -> Progress {
+        self.step = step;
+        let actions = self.terraform(&["plan", "-out=saved.tfplan"])?;
+        if !actions.is_empty() {
+            let plan = self.workspace.run(&["show", "-json", "saved.tfplan"]).json();
+            self.check(|_, case| {
+                let action = actions.get(&case.resource.name)?;
+                let mut changes = plan["resource_changes"].as_array().into_iter().flatten();
+                let change =
+                    &changes.find(|change| change["type"] == case.resource.name)?["change"];
+                let difference =
+                    first_difference(&change["before"], &change["after"], "").unwrap_or_default();
+                Some(format!("planned {action}: {difference}"))
+            });
+        }
+        Ok(())
+    }
+
+    fn update(&mut self) -> Progress {
+        // Where the service has chosen the new values already, there is nothing to plan.
+        let due = self.alive.iter().filter(|case| {
+            self.arrival(case, case.latest()).is_some() || self.leftover(case).is_some()
+        });
+        let due: Vec<_> = due.map(|case| &case.resource.name).collect();
+        self.configure(|case| case.block(case.latest()));
+        let actions = self.apply(Step::Update, "apply")?;
+        self.check(|batch, case| {
+            let name = &case.resource.name;
+            match actions.get(name).map(String::as_str) {
+                Some("update") => {}
+                None if !due.contains(&name) => {}
+                action => {
+                    return Some(format!("planned {}, not an update", action.unwrap_or("nothing")));
+                }
+            }
+            // The hostile service may fill in again what was removed.
+            let leftover = batch.leftover(case).filter(|_| batch.service == Service::Faithful);
+            batch.arrival(case, case.latest()).or(leftover)
+        });
+        Ok(())
+    }
+
+    fn import(&mut self) -> Progress {
+        let instances = self.workspace.instances();
+        self.workspace = self.workspace.sibling();
+        self.configure(|case| {
+            let address = format!("{}.{LABEL}", case.resource.name);
+            let id = &instances[&address]["attributes"]["id"];
+            format!("{}\nimport {{\n  to = {address}\n  id = {id}\n}}\n", case.block(case.latest()))
+        });
+        let actions = self.apply(Step::Import, "apply")?;
+        self.check(|batch, case| {
+            // Only what a read cannot show has to be sent again.
+            let has_write_only = || {
+                case.resource
+                    .shapes
+                    .values()
+                    .flat_map(|shape| &shape.attributes)
+                    .any(|attribute| attribute.write_only)
+            };
+            match actions.get(&case.resource.name).map(String::as_str) {
+                Some("import") => None,
+                Some("update") if has_write_only() => batch.arrival(case, case.latest()),
+                action => Some(format!("planned {}, not an import", action.unwrap_or("nothing"))),
+            }
+        });
+        Ok(())
+    }
+
+    fn destroy(&mut self) -> Progress {
+        self.apply(Step::Destroy, "destroy")?;
+        self.check(|batch, case| {
+            let left = batch.workspace.cloud.models(&case.resource.type_name).len();
+            (left > 0).then(|| format!("{left} left in the service"))
+        });
+        Ok(())
+    }
+
+    fn arrival(&self, case: &Case, configured: &Value) -> Option<String> {
+        let models = self.workspace.cloud.models(&case.resource.type_name);
+        match models.values().collect::<Vec<_>>()[..] {
+            [stored] => arrival::missing(case.resource, configured, stored),
+            _ => Some(format!("the service has {} of the type, not one", models.len())),
+        }
+    }
+
+    /// A property that the update removes, and that the service still has.
+    fn leftover(&self, case: &Case) -> Option<String> {
+        let (_, stored) = self.workspace.cloud.models(&case.resource.type_name).pop_first()?;
+        let mut removed = case
+            .created
+            .as_object()?
+            .iter()
+            .filter(|(property, _)| case.latest().get(property).is_none());
+        let (property, _) =
+            removed.find(|(property, value)| stored.get(property) == Some(value))?;
+        Some(format!("/{property} was removed, but the service still has it"))
+    }
+
+    fn configure(&self, text: impl Fn(&Case) -> String) {
+        for case in &self.alive {
+            self.workspace.write_file(&format!("{}.tf", case.resource.name), &text(case));
+        }
+    }
+
+    fn apply(&mut self, step: Step, command: &str) -> Progress<Actions> {
+        self.step = step;
+        self.terraform(&[command, "-auto-approve"])
+    }
+
+    /// An error while planning stops every type, so the run is repeated without those to blame.
+    fn terraform(&mut self, arguments: &[&str]) -> Progress<Actions> {
+        while !self.alive.is_empty() {
+            let run = self.workspace.run(&[arguments, &["-json", PARALLELISM]].concat());
+            let blamed = blame(&run)?;
+            let before = self.alive.len();
+            self.check(|_, case| blamed.get(&case.resource.name).cloned());
+            if !run.succeeded() && self.alive.len() == before {
+                return Err(run.to_string());
+            }
+            if run.succeeded() || run.messages_of("apply_start").next().is_some() {
+                return Ok(actions(&run));
+            }
+        }
+        Ok(Actions::new())
+    }
+
+    /// Fails each type for which there is a cause.
+    fn check(&mut self, cause: impl Fn(&Self, &Case) -> Option<String>) {
+        let failed: Vec<_> = self
+            .alive
+            .iter()
+            .filter_map(|&case| Some((&case.resource.name, cause(self, case)?)))
+            .collect();
+        if failed.is_empty() {
+            return;
+        }
+        for (name, cause) in failed {
+            fs::remove_file(self.workspace.path().join(format!("{name}.tf")))
+                .expect("each type has a file");
+            self.failures.insert(name.clone(), (self.step, cause));
+        }
+        self.alive.retain(|case| !self.failures.contains_key(&case.resource.name));
+        let mut state = self.workspace.state();
+        if let Some(resources) = state.get_mut("resources").and_then(Value::as_array_mut) {
+            resources.retain(|resource| {
+                resource["type"].as_str().is_none_or(|name| !self.failures.contains_key(name))
+            });
+            self.workspace.write_state(&state);
+        }
+    }
+}
+
+/// The first complaint about each resource.
+fn blame(run: &Run) -> Progress<BTreeMap<String, String>> {
+    let mut blamed = BTreeMap::new();
+    for diagnostic in run.messages_of("diagnostic").map(|message| &message["diagnostic"]) {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let (summary, detail) = (text(&diagnostic["summary"]), text(&diagnostic["detail"]));
+        let cause =
+            format!("{summary}: {}", detail.split_whitespace().collect::<Vec<_>>().join(" "));
+        // A provider that has died fails every resource in flight, whichever killed it.
+        if summary == "Plugin did not respond" {
+            return Err(format!("{cause}\n{}", run.stderr));
+        }
+        if diagnostic["severity"] == "error" || summary == UNEXPLAINED {
+            let place = diagnostic["address"].as_str().or(diagnostic["range"]["filename"].as_str());
+            let mentioned =
+                || detail.split([' ', '"']).find(|word| word.contains(&format!(".{LABEL}")));
+            let (name, _) =
+                place.or_else(mentioned).and_then(|place| place.split_once('.')).ok_or(&cause)?;
+            blamed.entry(name.to_owned()).or_insert(cause);
+        }
+    }
+    Ok(blamed)
+}
+
+fn actions(run: &Run) -> Actions {
+    let changes = run.messages_of("planned_change").map(|message| &message["change"]);
+    let named = changes.filter_map(|change| {
+        Some((change["resource"]["resource_type"].as_str()?, change["action"].as_str()?))
+    });
+    named.map(|(name, action)| (name.to_owned(), action.to_owned())).collect()
+}
+
+fn first_difference(before: &Value, after: &Value, path: &str) -> Option<String> {
+    let within = |step: &dyn std::fmt::Display, before, after| {
+        first_difference(before, after, &format!("{path}/{step}"))
+    };
+    match (before, after) {
+        _ if before == after => None,
+        // What the plan leaves unknown is absent from `after`, and is a consequence, not a cause.
+        (Value::Object(_), Value::Object(members)) => {
+            members.iter().find_map(|(name, member)| within(name, &before[name], member))
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            (0..old.len()).find_map(|index| within(&index, &old[index], &new[index]))
+        }
+        _ => Some(format!("{path} from {before} to {after}")),
+    }
+}

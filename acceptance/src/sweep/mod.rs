@@ -1,0 +1,177 @@
+//! Takes types through their whole life under real Terraform, with synthesised values.
+
+mod arrival;
+mod batch;
+mod case;
+mod exceptions;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::thread;
+
+use anyhow::Result;
+use ccforge::model::Resource;
+use clap::ValueEnum;
+use serde::Deserialize;
+
+use crate::Provider;
+use case::Case;
+pub use exceptions::Exceptions;
+
+/// Terraform loads every schema for each run, which favours large batches. It also writes the whole
+/// state after each resource, which favours small ones.
+const BATCH_SIZE: usize = 150;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Values {
+    /// Only what the schema requires
+    Minimal,
+    /// Optional attributes too
+    Filled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Service {
+    /// Reports what it was given, with declared defaults and read-only values
+    Faithful,
+    /// Also shuffles lists, fills in values, adds tags, reformats JSON and throttles
+    Hostile,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mode {
+    pub values: Values,
+    pub service: Service,
+}
+
+impl Mode {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Values::value_variants().iter().flat_map(|&values| {
+            Service::value_variants().iter().map(move |&service| Self { values, service })
+        })
+    }
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{:?}-{:?}", self.values, self.service).to_lowercase())
+    }
+}
+
+/// In the order in which a type goes through them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    Synthesise,
+    Create,
+    PlanAfterCreate,
+    Update,
+    PlanAfterUpdate,
+    Import,
+    Destroy,
+}
+
+/// How far one type got in one mode.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub type_name: String,
+    pub mode: Mode,
+    /// Something about it can be updated, so it had an update to go through.
+    pub updatable: bool,
+    pub failure: Option<(Step, String)>,
+}
+
+pub struct Sweep {
+    pub provider: &'static Provider,
+    pub modes: Vec<Mode>,
+    /// Decides the optional attributes and what the hostile service does.
+    pub seed: u64,
+    pub jobs: usize,
+}
+
+impl Sweep {
+    /// Outcomes by type and mode. `finished` hears of each batch as it ends.
+    pub fn run(
+        &self,
+        resources: &[&Resource],
+        finished: impl Fn(&[Outcome]) + Sync,
+    ) -> Result<Vec<Outcome>> {
+        // Dealing the types out spreads the large ones of a service over the batches.
+        let count = resources.len().div_ceil(BATCH_SIZE);
+        let dealt =
+            |first| resources.iter().copied().skip(first).step_by(count).collect::<Vec<_>>();
+        let batches =
+            (0..count).flat_map(|first| self.modes.iter().map(move |&mode| (mode, dealt(first))));
+        let batches = Mutex::new(batches);
+        let next = || batches.lock().expect("nothing panics with the lock held").next();
+        let work = || -> Result<Vec<Outcome>> {
+            let mut outcomes = Vec::new();
+            while let Some((mode, resources)) = next() {
+                let batch = self.batch(mode, &resources)?;
+                finished(&batch);
+                outcomes.extend(batch);
+            }
+            Ok(outcomes)
+        };
+        let mut outcomes = thread::scope(|scope| {
+            let workers: Vec<_> = (0..self.jobs.max(1)).map(|_| scope.spawn(work)).collect();
+            workers
+                .into_iter()
+                .map(|worker| worker.join().expect("a batch panicked"))
+                .collect::<Result<Vec<_>>>()
+        })?
+        .concat();
+        outcomes.sort_by(|a, b| (&a.type_name, a.mode).cmp(&(&b.type_name, b.mode)));
+        Ok(outcomes)
+    }
+
+    /// Where the configurations of failing types are kept.
+    pub fn failures_folder() -> PathBuf {
+        crate::target_dir().join("sweep")
+    }
+
+    fn batch(&self, mode: Mode, resources: &[&Resource]) -> Result<Vec<Outcome>> {
+        let cases: Vec<_> = resources
+            .iter()
+            .filter_map(|resource| Case::new(resource, mode.values, self.seed))
+            .collect();
+        let mut failures = batch::run(self, mode.service, &cases);
+        let mut outcomes = Vec::new();
+        for resource in resources {
+            let case = cases.iter().find(|case| case.resource.name == resource.name);
+            let failure = match case {
+                Some(case) => failures.remove(&case.resource.name),
+                None => Some((
+                    Step::Synthesise,
+                    "found no values that pass the schema's checks".to_owned(),
+                )),
+            };
+            if let Some(case) = case.filter(|_| failure.is_some()) {
+                case.keep(&Self::failures_folder().join(mode.to_string()))?;
+            }
+            let updatable = case.is_some_and(|case| case.updated.is_some());
+            outcomes.push(Outcome {
+                type_name: resource.type_name.clone(),
+                mode,
+                updatable,
+                failure,
+            });
+        }
+        Ok(outcomes)
+    }
+}
+
+/// So many of the resources, the same ones for the same seed.
+pub fn sample<'a>(
+    resources: impl IntoIterator<Item = &'a Resource>,
+    count: usize,
+    seed: u64,
+) -> Vec<&'a Resource> {
+    let mut resources: Vec<_> = resources.into_iter().collect();
+    fastrand::Rng::with_seed(seed).shuffle(&mut resources);
+    resources.truncate(count);
+    resources
+}
