@@ -118,8 +118,8 @@ impl Project {
         Ok(output)
     }
 
-    pub(crate) fn render_docs(&self, _provider: &Provider) -> Result<Output> {
-        Ok(Output::default())
+    pub(crate) fn render_docs(&self, provider: &Provider) -> Result<Output> {
+        crate::docs::render(provider, &self.sources)
     }
 
     /// The text of `schemas/ccforge.lock` once `provider` is released.

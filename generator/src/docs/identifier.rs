@@ -33,7 +33,8 @@ impl Identifier {
             .collect();
         let placeholders: Vec<_> = parts.iter().map(|part| format!("<{}>", part.path)).collect();
         let callouts = resource.identifier.iter().filter_map(callout).collect();
-        Self { parts, callouts, pattern: placeholders.join("|") }
+        let pattern = if parts.is_empty() { "<id>".into() } else { placeholders.join("|") };
+        Self { parts, callouts, pattern }
     }
 }
 

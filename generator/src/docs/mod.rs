@@ -3,12 +3,15 @@
 //! `outline` finds the sections of a page, `reference` words their attributes, and `pages` hands
 //! the result to the templates. Every string in a view is finished markdown.
 
+mod arns;
 mod constraints;
 mod examples;
 mod identifier;
 mod outline;
 mod pages;
 mod reference;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 
@@ -24,7 +27,7 @@ const PAGE_LIMIT: usize = 500_000;
 pub fn render(provider: &Provider, sources: &Sources) -> Result<Output> {
     let examples = examples::own(provider, sources)?;
     let by_type = provider.resources.iter().map(|resource| (resource.type_name.as_str(), resource));
-    let site = Site { provider, by_type: by_type.collect() };
+    let site = Site { provider, by_type: by_type.collect(), arns: arns::Arns::new(provider) };
     let pages: Vec<_> = provider
         .resources
         .par_iter()
@@ -37,6 +40,7 @@ pub fn render(provider: &Provider, sources: &Sources) -> Result<Output> {
 struct Site<'a> {
     provider: &'a Provider,
     by_type: HashMap<&'a str, &'a Resource>,
+    arns: arns::Arns<'a>,
 }
 
 /// How much a page says. Each level leaves out more than the one before.

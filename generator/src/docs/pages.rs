@@ -177,12 +177,13 @@ fn timeouts(resource: &Resource) -> Members {
         ("delete", Some(&handlers.delete)),
         ("update", handlers.update.as_ref()),
     ];
-    let items = operations.into_iter().filter_map(|(name, handler)| {
-        let default = match handler?.timeout_minutes {
-            minutes if minutes % 60 == 0 => format!("{}h", minutes / 60),
-            minutes => format!("{minutes}m"),
+    let items = operations.into_iter().map(|(name, handler)| {
+        let sentence = match handler.map(|handler| handler.timeout_minutes) {
+            Some(minutes) if minutes % 60 == 0 => format!("Defaults to `\"{}h\"`.", minutes / 60),
+            Some(minutes) => format!("Defaults to `\"{minutes}m\"`."),
+            None => "Has no effect, because this resource is never updated.".into(),
         };
-        Some(Item::new(name, "String", format!("Defaults to `\"{default}\"`.")))
+        Item::new(name, "String", sentence)
     });
     Members { optional: items.collect(), ..Members::default() }
 }
@@ -260,7 +261,7 @@ fn listing_pages(site: &Site, resource: &Resource, listing: &Listing) -> [Page; 
         page.reference.top.add(Presence::ReadOnly, Item::new("ids", "Set of String", ids));
         page.reference
             .top
-            .add(Presence::ReadOnly, Item::new("id", "String", "Identifies this listing."));
+            .add(Presence::ReadOnly, Item::new("id", "String", "The region that was listed."));
         page.to_string()
     });
     let query = Detail::fit(|detail| {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::outline::{Inherited, Outline, Section};
-use super::{Detail, Site, constraints, identifier, series};
+use super::{Detail, Site, arns, constraints, identifier, series};
 use crate::model::{Attribute, Order, Presence, Replace, Resource, Shape, Type};
 use crate::prose::{Block, Prose, code};
 
@@ -271,15 +271,30 @@ impl<'a> Writer<'a> {
         [type_label(&attribute.ty)].into_iter().chain(flags).collect()
     }
 
+    /// What the model says to pass, or else the ARNs that the schema's wording asks for.
     fn recommendation(&self, attribute: &Attribute) -> Option<String> {
-        let sources = attribute.references.iter().map(|reference| {
-            let mut resource = code(&reference.resource);
-            if let Some(target) = self.site.by_type.get(reference.type_name.as_str()) {
-                resource = format!("[{resource}](../resources/{}.md)", target.stem);
+        let source = |type_name: &str, resource: &str, attribute: &str| {
+            let (resource, attribute) = (code(resource), code(attribute));
+            match self.site.by_type.get(type_name) {
+                Some(page) => {
+                    format!("the {attribute} of [{resource}](../resources/{}.md)", page.stem)
+                }
+                None => format!("the {attribute} of {resource}"),
             }
-            format!("the {} of {resource}", code(&reference.attribute))
-        });
-        (!attribute.references.is_empty()).then(|| format!("Pass {}.", series(sources, "or")))
+        };
+        let sources: Vec<_> = match attribute.references.as_slice() {
+            [] => (self.site.arns.taken_by(self.resource, attribute).iter())
+                .map(|to| source(&to.resource.type_name, &to.resource.name, to.attribute))
+                .collect(),
+            given => {
+                given.iter().map(|to| source(&to.type_name, &to.resource, &to.attribute)).collect()
+            }
+        };
+        if sources.is_empty() {
+            return arns::is_reported_as_arn(attribute)
+                .then(|| "Pass an ARN, which is what the service reports.".into());
+        }
+        Some(format!("Pass {}.", series(sources, "or")))
     }
 
     fn pointer_to_members(
