@@ -112,8 +112,8 @@ pub struct NamedSchema {
 pub struct Schema {
     #[prost(int64, tag = "1")]
     pub version: i64,
-    /// An encoded [`Block`].
-    #[prost(bytes = "vec", tag = "2")]
+    /// An encoded [`Block`]. Terraform crashes without one, so an empty one is written too.
+    #[prost(bytes = "vec", required, tag = "2")]
     pub block: Vec<u8>,
 }
 
