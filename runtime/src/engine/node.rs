@@ -29,6 +29,17 @@ pub struct Note {
     pub report: Option<Report>,
     /// The keys or fingerprints of entries that the service put in a configured collection.
     pub extras: BTreeSet<String>,
+    /// Only in a plan, on the objects of a list that changes.
+    pub origin: Option<Origin>,
+}
+
+/// Which element in state a planned element is. An apply must not guess this again: it could guess
+/// otherwise than the plan did, and keep a value that the plan removes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    New,
+    Index(usize),
 }
 
 /// Who decided a value.
@@ -65,7 +76,7 @@ pub enum Report {
 
 pub static NULL: Node = Node {
     data: Data::Null,
-    note: Note { owner: Owner::Service, report: None, extras: BTreeSet::new() },
+    note: Note { owner: Owner::Service, report: None, extras: BTreeSet::new(), origin: None },
 };
 
 impl Node {

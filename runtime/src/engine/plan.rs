@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::compare::{self, Comparison, Mode, Tolerance};
 use super::document;
-use super::node::{Data, NULL, Node, Owner};
+use super::node::{Data, NULL, Node, Origin, Owner};
 use super::site::{Kind, Site};
 use super::update::protected;
 use super::validate::rules;
@@ -234,7 +234,11 @@ impl Planner {
             let mut at = at.descend(at.site.element(), at.site.step(index));
             at.verbatim = true;
             at.undecided |= has_doubt && !at.comparison.agrees(at.site, element, before);
-            self.entry(&at, element, before)
+            let mut planned = self.entry(&at, element, before);
+            if matches!(planned.data, Data::Object(_)) && !prior.is_empty() {
+                planned.note.origin = Some(pairs.theirs(index).map_or(Origin::New, Origin::Index));
+            }
+            planned
         });
         Data::List(elements.collect())
     }

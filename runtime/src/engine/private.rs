@@ -10,7 +10,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
-use super::node::{Data, Node, Note, Owner, Report};
+use super::node::{Data, Node, Note, Origin, Owner, Report};
 use super::site::{Kind, Site};
 use super::tags::Provided;
 use crate::diagnostic::Diagnostic;
@@ -90,6 +90,8 @@ pub struct Notes {
     #[serde(skip_serializing_if = "is_default")]
     extras: BTreeSet<String>,
     #[serde(skip_serializing_if = "is_default")]
+    origin: Option<Origin>,
+    #[serde(skip_serializing_if = "is_default")]
     members: BTreeMap<String, Notes>,
     /// Notes, each with the fingerprints of the elements that it describes. Positions would not do,
     /// because Terraform reorders sets.
@@ -99,9 +101,14 @@ pub struct Notes {
 
 impl Notes {
     fn of(site: Site, node: &Node, assumed: Owner) -> Self {
-        let Note { owner, report, extras } = node.note.clone();
-        let mut notes =
-            Self { owner: (owner != assumed).then_some(owner), report, extras, ..Self::default() };
+        let Note { owner, report, extras, origin } = node.note.clone();
+        let mut notes = Self {
+            owner: (owner != assumed).then_some(owner),
+            report,
+            extras,
+            origin,
+            ..Self::default()
+        };
         for (name, member) in node.members() {
             let Some((site, assumed)) = child(site, name, owner) else { continue };
             let below = Self::of(site, member, assumed);
@@ -127,7 +134,12 @@ impl Notes {
     /// none, and so counts as the service's.
     pub fn annotate(&self, site: Site, node: &mut Node, assumed: Owner) {
         let owner = self.owner.unwrap_or(assumed);
-        node.note = Note { owner, report: self.report.clone(), extras: self.extras.clone() };
+        node.note = Note {
+            owner,
+            report: self.report.clone(),
+            extras: self.extras.clone(),
+            origin: self.origin,
+        };
         let none = Self::default();
         match &mut node.data {
             Data::Object(members) => {

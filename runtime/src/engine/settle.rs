@@ -40,6 +40,7 @@ pub fn unread(planned: &Node) -> Node {
         if matches!(part.data, Data::Unknown) {
             part.data = Data::Null;
         }
+        part.note.origin = None;
     });
     state
 }
@@ -110,7 +111,7 @@ impl Settler {
         match &planned.data {
             Data::Unknown => return refresh::adopt(site, live),
             _ if site.write_only => return unread(planned),
-            _ if planned.is_null() || (!is_ours && planned.is_known()) => return planned.clone(),
+            _ if planned.is_null() || (!is_ours && planned.is_known()) => return unread(planned),
             _ => {}
         }
         let is_new_default =
@@ -192,7 +193,7 @@ impl Settler {
 
     fn list<'a>(&mut self, at: &Cursor<'a>, Sides { planned, before, live }: Sides<'a>) -> Node {
         let (site, element) = (at.site, at.site.element());
-        let earlier = at.comparison.with_mode(Mode::Edit).pairs(site, planned, before);
+        let earlier = at.comparison.origins(site, planned, before);
         let was_removed = |entry: &Node| {
             let mut removed =
                 earlier.theirs_alone().into_iter().map(|index| &before.elements()[index]);

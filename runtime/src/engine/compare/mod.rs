@@ -6,7 +6,7 @@ mod text;
 pub mod transform;
 
 use super::document;
-use super::node::{Data, NULL, Node, Owner, Report};
+use super::node::{Data, NULL, Node, Origin, Owner, Report};
 use super::pairing::{self, Pairs};
 use super::site::{Kind, Site};
 use crate::schema::{Order, Shape, Type};
@@ -177,6 +177,16 @@ impl<'a> Comparison<'a> {
             let same_key = extra_id(site, &left[a]) == extra_id(site, &right[b]);
             pairing::resemblance(element, &left[a], &right[b]).filter(|_| !hidden || same_key)
         })
+    }
+
+    /// Pairs a planned list with the one in state, as the plan did.
+    pub fn origins(self, site: Site, planned: &'a Node, prior: &Node) -> Pairs {
+        let origin = |index: usize| planned.elements()[index].note.origin;
+        if (0..planned.elements().len()).all(|index| origin(index).is_none()) {
+            return self.with_mode(Mode::Edit).pairs(site, planned, prior);
+        }
+        Pairs::none(planned.elements().len(), prior.elements().len())
+            .first_fit(|ours, theirs| origin(ours) == Some(Origin::Index(theirs)))
     }
 
     fn leaves_agree(self, site: Site, ours: &'a Node, theirs: &Node) -> bool {

@@ -159,7 +159,7 @@ impl Builder {
         let reported = live.elements().iter().map(|each| document::read(element, each));
         let reported = Node::new(Data::List(reported.collect()), Owner::Service);
         // State links the two: it has the plan's unchanged spelling, and knows the service's.
-        let earlier = comparison.with_mode(Mode::Edit).pairs(site, planned, prior);
+        let earlier = comparison.origins(site, planned, prior);
         let current = comparison.pairs(site, prior, &reported);
         let through_state =
             |ours: usize| earlier.theirs(ours).and_then(|index| current.theirs(index));

@@ -37,17 +37,24 @@ fn compile(pattern: &str) -> Option<Regex> {
     if pattern.contains("&&") || pattern.contains("[:alnum:]") || pattern.contains("[:alpha:]") {
         return None;
     }
-    Regex::with_flags(&without_needless_escapes(pattern), "u").ok().or_else(|| {
-        // Outside Unicode mode, an escape that ECMA-262 does not know silently becomes a letter.
-        let misread = [r"\p", r"\P", r"\A", r"\Z", r"\z", r"\Q", r"\x{", r"\h"]
-            .iter()
-            .any(|each| pattern.contains(each));
-        if misread { None } else { Regex::new(pattern).ok() }
-    })
+    // Java sets flags at the start of the pattern.
+    let (flags, pattern) = ["i", "s", "m"]
+        .into_iter()
+        .find_map(|flag| Some((flag, pattern.strip_prefix(&format!("(?{flag})"))?)))
+        .unwrap_or(("", pattern));
+    Regex::with_flags(&with_ecma_escapes(pattern), format!("{flags}u").as_str()).ok().or_else(
+        || {
+            // Outside Unicode mode, an escape that ECMA-262 does not know silently becomes a letter.
+            let misread = [r"\p", r"\P", r"\A", r"\Z", r"\z", r"\Q", r"\x{", r"\h"]
+                .iter()
+                .any(|each| pattern.contains(each));
+            if misread { None } else { Regex::with_flags(pattern, flags).ok() }
+        },
+    )
 }
 
-/// Unicode mode refuses escapes such as `\_` and `\:`, which every other dialect takes literally.
-fn without_needless_escapes(pattern: &str) -> String {
+/// Respells Java's anchors, and escapes such as `\_` and `\:`, which Unicode mode refuses.
+fn with_ecma_escapes(pattern: &str) -> String {
     let mut result = String::with_capacity(pattern.len());
     let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
@@ -55,6 +62,8 @@ fn without_needless_escapes(pattern: &str) -> String {
             Some(escaped) if escaped.is_ascii_punctuation() || escaped == ' ' => {
                 result.push_str(&format!(r"\x{:02x}", u32::from(escaped)));
             }
+            Some('A') => result.push('^'),
+            Some('Z' | 'z') => result.push('$'),
             Some(escaped) => result.extend([character, escaped]),
             None => result.push(character),
         }

@@ -1,0 +1,145 @@
+//! What counts as the same value, in a read and in an edit.
+
+use ccforge_runtime::engine::{Engine, Stored, TagPolicy};
+use ccforge_runtime::schema::*;
+use serde_json::{Value as Json, json};
+
+use crate::widget::{TEXT, create_only, optional};
+use crate::world::{self, value};
+
+const KEY_ARN: &str = "arn:aws:kms:us-east-1:111111111111:key/k-1";
+const OTHER_ACCOUNTS_KEY_ARN: &str = "arn:aws:kms:us-east-1:222222222222:key/k-1";
+
+const fn transformed(transform: &'static str, attribute: Attribute) -> Attribute {
+    Attribute { transform: Some(transform), ..attribute }
+}
+
+static THING: Resource = Resource {
+    shape: &Shape {
+        attributes: &[
+            transformed(r#""arn:aws:kms:.+""#, optional("any_key", "AnyKey", TEXT)),
+            transformed("$nosuchfunction(", optional("broken", "Broken", TEXT)),
+            optional("document", "Document", Type::Json(&Type::Map(&Type::Any, &[]))),
+            create_only(optional("key", "Key", TEXT)),
+            transformed(r#"$lowercase(Host) $OR Host & ".""#, optional("host", "Host", TEXT)),
+            optional("mode", "Mode", Type::String(&[Check::Enum(&["Fast", "Slow"])])),
+            transformed("-1", optional("port", "Port", Type::Integer(&[]))),
+            optional("ratio", "Ratio", Type::Number(&[])),
+            optional("text", "Text", TEXT),
+        ],
+        ..Shape::BASE
+    },
+    ..Resource::BASE
+};
+
+/// One attribute of a thing that was created with one value and first reported with another.
+struct Case {
+    attribute: &'static Attribute,
+    state: Stored,
+    warned: bool,
+}
+
+impl Case {
+    fn new(name: &str, configured: impl Into<Json>, reported: impl Into<Json>) -> Self {
+        let (attribute, tags) = (THING.shape.attribute(name).unwrap(), TagPolicy::default());
+        let engine = Engine { resource: &THING, tags: &tags };
+        let planned =
+            engine.plan(&value(&json!({ name: configured.into() })), None).unwrap().planned;
+        let (state, warnings) = engine
+            .settle(None, &planned, Some(&json!({ attribute.property: reported.into() })))
+            .unwrap();
+        Self { attribute, state, warned: !warnings.is_empty() }
+    }
+
+    fn drifts_at(&self, reported: impl Into<Json>) -> bool {
+        let engine = Engine { resource: &THING, tags: &TagPolicy::default() };
+        let fresh = engine
+            .refresh(&self.state, &json!({ self.attribute.property: reported.into() }))
+            .unwrap();
+        world::json(&fresh.value) != world::json(&self.state.value)
+    }
+
+    fn changes_to(&self, configured: impl Into<Json>) -> bool {
+        let engine = Engine { resource: &THING, tags: &TagPolicy::default() };
+        let plan = engine
+            .plan(&value(&json!({ self.attribute.name: configured.into() })), Some(&self.state))
+            .unwrap();
+        world::json(&plan.planned.value) != world::json(&self.state.value)
+    }
+}
+
+#[test]
+fn equivalent_reports_neither_warn_nor_drift() {
+    let policy = r#"{ "Statement": [{"Effect": "Allow", "Action": ["s3:Get*"], "Principal": {"AWS": ["111111111111"]}}] }"#;
+    let as_iam_returns_it = json!({"Statement": {"Sid": "", "Effect": "Allow", "Action": "s3:Get*", "Principal": {"AWS": "arn:aws:iam::111111111111:root"}}});
+    for (name, configured, reported) in [
+        ("document", json!(policy), as_iam_returns_it),
+        ("document", json!(r#"{"b": 1.0, "a": true}"#), json!(r#"{"a":"true","b":1}"#)),
+        ("text", json!(r#"{"b": 1, "a": 2}"#), json!(r#"{"a":2,"b":1}"#)),
+        ("text", json!("2026-01-01T02:00:00+02:00"), json!("2026-01-01T00:00:00.000Z")),
+        ("text", json!("2026-01-01"), json!("2026-01-01T00:00:00Z")),
+        ("text", json!(""), Json::Null),
+        ("key", json!("k-1"), json!(KEY_ARN)),
+        ("key", json!(KEY_ARN), json!("k-1")),
+        ("any_key", json!("alias/mine"), json!(KEY_ARN)),
+        ("host", json!("Example.COM"), json!("example.com")),
+        ("host", json!("example.com"), json!("example.com.")),
+        ("mode", json!("Fast"), json!("FAST")),
+        ("port", json!(0), json!(-1)),
+        ("ratio", json!(0.1), json!("0.10")),
+    ] {
+        let case = Case::new(name, configured.clone(), reported.clone());
+        assert!(
+            !case.warned && !case.drifts_at(reported.clone()),
+            "{configured} against {reported}"
+        );
+    }
+}
+
+#[test]
+fn an_unexplained_spelling_warns_and_is_excused_only_while_it_lasts() {
+    let case = Case::new("broken", "8.0", "8.0.35");
+    assert!(case.warned && !case.drifts_at("8.0.35") && case.drifts_at("8.0.36"));
+    assert!(!case.changes_to("8.0.35") && case.changes_to("8.1"));
+}
+
+#[test]
+fn another_number_or_enum_value_is_never_a_spelling() {
+    for (name, configured, reported) in
+        [("ratio", json!(1), json!(2)), ("mode", json!("Fast"), json!("Slow"))]
+    {
+        let case = Case::new(name, configured, reported.clone());
+        assert!(case.warned && case.drifts_at(reported));
+    }
+}
+
+#[test]
+fn an_id_stands_only_for_the_arn_that_the_service_reported() {
+    let case = Case::new("key", "k-1", KEY_ARN);
+    assert!(!case.changes_to(KEY_ARN));
+    assert!(case.changes_to(OTHER_ACCOUNTS_KEY_ARN) && case.drifts_at(OTHER_ACCOUNTS_KEY_ARN));
+    assert!(Case::new("key", KEY_ARN, "k-1").changes_to(OTHER_ACCOUNTS_KEY_ARN));
+}
+
+#[test]
+fn an_edit_from_an_arn_to_its_id_is_sent_where_the_service_echoes_both() {
+    assert!(Case::new("text", KEY_ARN, KEY_ARN).changes_to("k-1"));
+}
+
+#[test]
+fn transforms_that_accept_many_values_never_excuse_an_edit() {
+    assert!(Case::new("any_key", "alias/mine", KEY_ARN).changes_to("alias/yours"));
+    assert!(Case::new("port", -1, -1).changes_to(8));
+}
+
+#[test]
+fn a_transformed_name_is_not_a_pattern() {
+    assert!(Case::new("host", "a.b", "a.b").drifts_at("a-b"));
+}
+
+#[test]
+fn empty_objects_in_a_document_are_told_apart() {
+    let case = Case::new("document", r#"{"Allow":{}}"#, json!({"Allow": {}}));
+    assert!(case.changes_to(r#"{"Block":{}}"#) && case.drifts_at(json!({"Block": {}})));
+    assert!(!case.changes_to(r#"{ "Allow": { } }"#));
+}

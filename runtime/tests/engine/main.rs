@@ -1,0 +1,9 @@
+//! Tests of the planning engine alone, against a model of Terraform and of the service.
+
+mod equivalence;
+mod properties;
+mod service;
+mod stored_formats;
+mod validation;
+mod widget;
+mod world;
