@@ -198,11 +198,10 @@ fn arbitrary(random: &mut Rng, ty: Type) -> Json {
         Type::Object(shape) => {
             let settable =
                 shape.attributes.iter().filter(|each| each.presence != Presence::ReadOnly);
-            let chosen = settable.filter_map(|each| {
-                (each.presence == Presence::Required || random.bool())
-                    .then(|| (each.name, arbitrary(random, each.ty)))
-            });
-            chosen.collect()
+            let chosen: Vec<_> = settable
+                .filter(|each| each.presence == Presence::Required || random.bool())
+                .collect();
+            chosen.into_iter().map(|each| (each.name, arbitrary(random, each.ty))).collect()
         }
         Type::List(element, ..) | Type::Set(element, _) => {
             distinct(ty, (0..random.usize(..4)).map(|_| arbitrary(random, *element)).collect())
@@ -245,6 +244,8 @@ fn edited(random: &mut Rng, ty: Type, config: &Json) -> Json {
                     let old = &config[each.name];
                     let new = match random.u8(..6) {
                         _ if each.replace == Replace::Always => old.clone(),
+                        // The model that a patch applies to has no write-only value to remove.
+                        0 if each.write_only => old.clone(),
                         0 if each.presence != Presence::Required && old.get("family").is_none() => {
                             Json::Null
                         }
@@ -260,9 +261,8 @@ fn edited(random: &mut Rng, ty: Type, config: &Json) -> Json {
         }
         Type::List(element, ..) | Type::Set(element, _) => {
             let old = config.as_array().into_iter().flatten();
-            let mut elements: Vec<_> = old
-                .filter_map(|each| (random.u8(..4) > 0).then(|| edited(random, *element, each)))
-                .collect();
+            let mut elements: Vec<_> = old.map(|each| edited(random, *element, each)).collect();
+            elements.retain(|_| random.u8(..4) > 0);
             if random.bool() {
                 elements.insert(random.usize(..=elements.len()), arbitrary(random, *element));
             }
