@@ -94,9 +94,10 @@ impl Failure {
         self.mentions("no updates are to be performed")
     }
 
-    /// The service refused the input before any handler ran.
+    /// The service refused the input before any handler changed anything.
     pub fn is_invalid(&self) -> bool {
-        self.stage == Stage::Refused && matches!(self.kind(), "Validation" | "InvalidRequest")
+        (self.stage == Stage::Refused || self.mentions("model validation failed"))
+            && matches!(self.kind(), "Validation" | "InvalidRequest")
     }
 
     pub fn is_expired_credentials(&self) -> bool {

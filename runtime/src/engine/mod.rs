@@ -17,6 +17,7 @@ mod update;
 mod upgrade;
 mod validate;
 
+use json_patch::Patch;
 use serde_json::Value as Json;
 
 use self::compare::{Comparison, Mode};
@@ -25,7 +26,7 @@ use self::private::Private;
 use self::site::Site;
 use self::tags::Provided;
 pub use self::tags::TagPolicy;
-pub use self::update::patch::{Patch, PatchStyle};
+pub use self::update::Attempt;
 use crate::diagnostic::{Diagnostic, Path};
 use crate::schema::{Resource, Shape};
 use crate::value::Value;
@@ -104,7 +105,7 @@ impl Engine<'_> {
         prior: &Value,
         planned: &Stored,
         live: &Json,
-        style: PatchStyle,
+        attempt: Attempt,
     ) -> Result<Option<Patch>, Diagnostic> {
         let (planned, prior) = self.open_plan(planned, Some(prior))?;
         let live = document::from_json(live);
@@ -121,8 +122,13 @@ impl Engine<'_> {
         let visible = self.hide_tags(&live, |key| {
             planned.provided.contains_key(key) || is_retired(key) || is_foreign(key)
         });
-        let mut target =
-            update::target::for_update(self.resource.shape, &planned.node, &prior.node, &visible);
+        let mut target = update::target::for_update(
+            self.resource.shape,
+            &planned.node,
+            &prior.node,
+            &visible,
+            attempt,
+        );
         if let Some(tagging) = self.tagging() {
             tagging.restore(&mut target.model, &planned.provided, &live, |key| {
                 is_foreign(key) && !is_retired(key)
@@ -136,7 +142,7 @@ impl Engine<'_> {
         }
         Ok(target
             .is_needed
-            .then(|| update::patch::between(self.root(), &live, &target.model, style))
+            .then(|| update::patch::between(self.root(), &live, &target.model, attempt))
             .flatten())
     }
 

@@ -60,8 +60,10 @@ pub fn presume_notes(comparison: Comparison, site: Site, state: &mut Node) {
     if !state.is_null() && !site.read_only && comparison.is_default(site, state) {
         state.visit(&|part| part.note.owner = Owner::Default);
     }
-    // The service may never have reported `allow = {}`. The next read that does clears this note.
-    if state.is_empty() && !site.is_blank(state) {
+    // The service may never have reported `allow = {}`, nor a create-only value, whose loss would
+    // replace the resource. The next read that has the value clears this note.
+    let is_create_only_leaf = site.is_create_only() && matches!(state.data, Data::Scalar(_));
+    if !site.read_only && !site.is_blank(state) && (state.is_empty() || is_create_only_leaf) {
         state.note.report = Some(Report::Omitted);
     }
     match (&mut state.data, site.kind()) {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use json_patch::Patch;
 use serde_json::Value as Json;
 use tokio::time::Instant;
 
@@ -11,7 +12,7 @@ use super::stored::{Action, Instance};
 use super::{Answer, Server, identity};
 use crate::cloud_control::{Change, Client, Failure, Operation, Stage};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Engine, PatchStyle};
+use crate::engine::{Attempt, Engine};
 use crate::plugin::proto::{self, Response};
 use crate::value::Value;
 
@@ -66,30 +67,28 @@ async fn update(
     let id = prior.id.as_str().ok_or_else(|| create::no_id(&prior))?;
     let identifier = &identity::address(prior.resource, id, &prior.model.value);
     let mut operation = Operation::new(client, planned.timeout(Action::Update)?);
-    let mut style = PatchStyle::InPlace;
+    let mut refusals: Vec<(Patch, Failure)> = Vec::new();
     let reported = loop {
+        let Some(attempt) = attempt_after(&refusals) else {
+            return Err(explain(refusals.remove(refusals.len() - 1).1));
+        };
         // A failed request may have changed some things, so each try starts from a new read.
         let live = client.get(identifier).await.and_then(|live| live.ok_or_else(vanished));
         let live = live.map_err(explain)?.properties;
-        let patch = engine.patch(&prior.model.value, &planned.model, &live, style)?;
+        let patch = engine.patch(&prior.model.value, &planned.model, &live, attempt)?;
         let Some(patch) = patch.filter(|_| prior.resource.updatable) else {
             planned.id = prior.id.clone();
             return settled(engine, Some(&prior.model.value), planned, Some(&live));
         };
-        log::debug!(
-            "{}: patching {id} in {} steps",
-            prior.resource.type_name,
-            patch.operations.len()
-        );
-        match operation.request(Change::Update { identifier, patch: &patch.operations }).await {
+        if let Some(same) = refusals.last().filter(|(refused, _)| *refused == patch) {
+            refusals.push(same.clone());
+            continue;
+        }
+        log::debug!("{}: patching {id} in {} steps", prior.resource.type_name, patch.len());
+        match operation.request(Change::Update { identifier, patch: &patch }).await {
             Ok(reported) => break reported,
             Err(failure) if failure.is_nothing_to_update() => break None,
-            // The service holds a list in another order than it reports, and a guard caught that.
-            Err(failure)
-                if failure.is_invalid() && patch.indexed && style == PatchStyle::InPlace =>
-            {
-                style = PatchStyle::Whole;
-            }
+            Err(failure) if failure.is_invalid() => refusals.push((patch, failure)),
             Err(failure) if operation.should_resubmit(&failure).await => {}
             Err(failure) => return Err(explain(failure)),
         }
@@ -98,6 +97,13 @@ async fn update(
         planned.id = renamed(client, &planned, reported.as_deref().unwrap_or(id)).await;
     }
     read_back(client, engine, Some(&prior), planned).await
+}
+
+/// The patch to try next, when the service has refused these as invalid.
+fn attempt_after(refusals: &[(Patch, Failure)]) -> Option<Attempt<'_>> {
+    refusals
+        .iter()
+        .try_fold(Attempt::First, |attempt, (_, failure)| attempt.after(&failure.message))
 }
 
 /// The id after an update that changed a part of the identifier. The request may name the old one.

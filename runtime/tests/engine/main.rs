@@ -1,5 +1,6 @@
 //! Tests of the planning engine alone, against a model of Terraform and of the service.
 
+mod attempts;
 mod equivalence;
 mod properties;
 mod service;

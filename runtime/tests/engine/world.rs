@@ -1,6 +1,6 @@
 //! Terraform's part: it drives the engine, reorders sets, and holds plans and results to its rules.
 
-use ccforge_runtime::engine::{Engine, PatchStyle, Plan, Stored, TagPolicy};
+use ccforge_runtime::engine::{Attempt, Engine, Plan, Stored, TagPolicy};
 use ccforge_runtime::schema::{Attribute, Resource, Type};
 use ccforge_runtime::value::{Number, Value};
 use serde_json::Value as Json;
@@ -63,9 +63,9 @@ impl World {
         let prior = self.state.value.clone();
         let patch = self
             .engine()
-            .patch(&prior, &plan.planned, &self.service.read(), PatchStyle::InPlace)
+            .patch(&prior, &plan.planned, &self.service.read(), Attempt::First)
             .unwrap();
-        patch.into_iter().for_each(|patch| self.service.update(&patch.operations));
+        patch.into_iter().for_each(|patch| self.service.update(&patch));
         self.settle(Some(&prior), &plan.planned);
     }
 

@@ -1,6 +1,8 @@
 //! Makes what the service reported fit to be sent back. Reads often break their own schema, with
 //! `""` for a description or `[]` for tags, and the service then refuses every update.
 
+use super::Attempt;
+use super::protected::{is_protected, protected_part};
 use crate::engine::document;
 use crate::engine::site::{Kind, Site};
 use crate::engine::validate::{self, rules};
@@ -8,50 +10,52 @@ use crate::schema::{Attribute, Shape};
 use crate::value::Value;
 
 /// The value with as little changed or removed as lets it pass. Null when it has to go as a whole.
-pub fn mend(site: Site, live: &Value) -> Value {
+pub fn mend(site: Site, live: &Value, attempt: Attempt) -> Value {
     let inner = site.inside();
-    if live.is_null() || site.is_protected() {
+    if live.is_null() || is_protected(site, live) {
         return live.clone();
     }
     let mended = match (live, inner.kind()) {
-        (Value::Object(members), Kind::Object(_) | Kind::Map) => {
+        (Value::Object(members), Kind::Object(shape)) => {
+            let kept = members
+                .iter()
+                .filter(|(key, _)| shape.property(key).is_some() || attempt.keeps_unknown(key));
             let mut object = document::object(
-                members.iter().map(|(key, member)| (key, mend(inner.property(key), member))),
+                kept.map(|(key, member)| (key, mend(inner.property(key), member, attempt))),
             );
-            if let Kind::Object(shape) = inner.kind() {
-                resolve_conflicts(inner, shape, &mut object, |_| false);
-            }
+            resolve_conflicts(inner, shape, &mut object, |_| false);
             object
         }
-        (Value::List(elements), Kind::List(_)) => Value::List(
-            elements
-                .iter()
-                .map(|each| mend(inner.element(), each))
-                .filter(|each| !each.is_null())
-                .collect(),
+        (Value::Object(entries), Kind::Map) => document::object(
+            entries.iter().map(|(key, entry)| (key, mend(inner.element(), entry, attempt))),
         ),
-        _ if document::takes(site.ty, live) => {
-            respelled_enum(site, live).unwrap_or_else(|| live.clone())
+        (Value::List(elements), Kind::List(_)) => {
+            let mended = elements.iter().map(|each| mend(inner.element(), each, attempt));
+            Value::List(mended.filter(|each| !each.is_null()).collect())
         }
+        _ if document::takes(site.ty, live) => live
+            .as_str()
+            .and_then(|text| site.schema_spelling(text))
+            .map_or_else(|| live.clone(), Value::from),
         _ => document::write(site, &document::read(site, live)),
     };
-    // A collection or an object with something in it is someone's setting, and a required value
-    // cannot go. The service's refusal says more about those than a silent removal would.
-    let may_go = !site.is_required()
-        && (document::is_empty(&mended) || (site.attribute().is_some() && is_scalar(&mended)));
     match mended {
         Value::Null if site.is_required() => live.clone(),
-        _ if may_go && !validate::accepts(site, &mended) => Value::Null,
+        _ if may_go(site, &mended, attempt) && !validate::accepts(site, &mended) => Value::Null,
         _ => mended,
     }
 }
 
-fn is_scalar(value: &Value) -> bool {
-    !matches!(value, Value::List(_) | Value::Object(_))
-}
-
-fn respelled_enum(site: Site, live: &Value) -> Option<Value> {
-    site.schema_spelling(live.as_str()?).map(Value::from)
+/// An enum value may only be newer than our schema, and a collection or an object with something in
+/// it is someone's setting. Those go only once the service has refused them.
+fn may_go(site: Site, value: &Value, attempt: Attempt) -> bool {
+    let is_plain_scalar =
+        !matches!(value, Value::List(_) | Value::Object(_)) && site.allowed_strings().is_none();
+    !site.is_required()
+        && (document::is_empty(value)
+            || (is_plain_scalar && site.attribute().is_some())
+            || (matches!(attempt, Attempt::Stripped { .. })
+                && protected_part(site, value).is_null()))
 }
 
 /// Takes out the members that the service added and that cannot stand beside the others.

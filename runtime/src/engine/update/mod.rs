@@ -7,3 +7,34 @@ mod mend;
 pub mod patch;
 pub mod protected;
 pub mod target;
+
+/// The patches to try for one update, each only after the service has refused the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attempt<'a> {
+    /// A list that holds protected values is edited in place, behind `test` operations that fail if
+    /// its order has changed since the read. Any other list is replaced whole.
+    First,
+    /// Every list is replaced whole, with the protected values in it as they were read.
+    WholeLists,
+    /// The same, without anything that the service reported and our schema forbids, and without the
+    /// properties that our schema does not know and the refusal names.
+    Stripped { refusal: &'a str },
+}
+
+impl Attempt<'_> {
+    /// The attempt to make when the service refuses this one with that message.
+    pub fn after(self, refusal: &str) -> Option<Attempt<'_>> {
+        match self {
+            Self::First => Some(Attempt::WholeLists),
+            Self::WholeLists => Some(Attempt::Stripped { refusal }),
+            Self::Stripped { .. } => None,
+        }
+    }
+
+    fn keeps_unknown(self, property: &str) -> bool {
+        let names = |refusal: &str| {
+            refusal.split(|each: char| !each.is_alphanumeric()).any(|word| word == property)
+        };
+        !matches!(self, Self::Stripped { refusal } if names(refusal))
+    }
+}

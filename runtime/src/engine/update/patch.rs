@@ -2,9 +2,11 @@
 
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{
-    AddOperation, MoveOperation, PatchOperation, RemoveOperation, ReplaceOperation, TestOperation,
+    AddOperation, MoveOperation, Patch, PatchOperation, RemoveOperation, ReplaceOperation,
+    TestOperation,
 };
 
+use super::Attempt;
 use super::protected::protected_part;
 use crate::engine::document::to_json;
 use crate::engine::pairing::Pairs;
@@ -12,39 +14,21 @@ use crate::engine::site::{Kind, Site};
 use crate::schema::Order;
 use crate::value::Value;
 
-/// How to patch a list that holds read-only or create-only values or `aws:` tags. Any other list is
-/// replaced whole, because the service may not keep the order in which we read it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PatchStyle {
-    /// Element by element, behind `test` operations that fail if the order has changed.
-    InPlace,
-    /// Whole, with the protected values in it as they were read.
-    Whole,
-}
-
-#[derive(Debug)]
-pub struct Patch {
-    pub operations: json_patch::Patch,
-    /// The patch relies on the order of a list, so a refusal may be cured by [`PatchStyle::Whole`].
-    pub indexed: bool,
-}
-
 /// `None` when there is nothing to send.
-pub fn between(site: Site, live: &Value, target: &Value, style: PatchStyle) -> Option<Patch> {
-    let mut writer = Writer { style, guards: Vec::new(), operations: Vec::new(), indexed: false };
+pub fn between(site: Site, live: &Value, target: &Value, attempt: Attempt) -> Option<Patch> {
+    let mut writer = Writer {
+        edits_in_place: attempt == Attempt::First,
+        guards: Vec::new(),
+        operations: Vec::new(),
+    };
     writer.value(site, &PointerBuf::new(), live, target);
-    let Writer { mut guards, operations, indexed, .. } = writer;
-    (!operations.is_empty()).then(|| {
-        guards.extend(operations);
-        Patch { operations: json_patch::Patch(guards), indexed }
-    })
+    (!writer.operations.is_empty()).then(|| Patch([writer.guards, writer.operations].concat()))
 }
 
 struct Writer {
-    style: PatchStyle,
+    edits_in_place: bool,
     guards: Vec<PatchOperation>,
     operations: Vec<PatchOperation>,
-    indexed: bool,
 }
 
 impl Writer {
@@ -79,7 +63,7 @@ impl Writer {
                 if pairs.is_complete() && order != Order::Ordered {
                     return;
                 }
-                if self.style == PatchStyle::InPlace && !protected_part(site, live).is_null() {
+                if self.edits_in_place && !protected_part(site, live).is_null() {
                     self.elements(site, path, before, after, pairs);
                 } else {
                     self.replace(site, path, target);
@@ -140,7 +124,6 @@ impl Writer {
                 Some(_) => {}
             }
         }
-        self.indexed = true;
     }
 
     /// Tests the scalars of an element, so that the patch cannot land on another one.

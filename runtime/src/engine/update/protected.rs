@@ -11,12 +11,13 @@ pub fn create_only_part(site: Site, document: &Value) -> Value {
 
 /// The document cut down to its read-only and create-only values and its `aws:` tags.
 pub fn protected_part(site: Site, document: &Value) -> Value {
-    let is_system_tag = |value: &Value| {
-        ["Key", "TagKey", "key"]
-            .iter()
-            .any(|key| value.get(key).as_str().is_some_and(is_system_tag_key))
-    };
-    part(site, document, &|site, value| site.is_protected() || is_system_tag(value))
+    part(site, document, &is_protected)
+}
+
+/// Whether the whole value is read-only, create-only or an `aws:` tag.
+pub fn is_protected(site: Site, value: &Value) -> bool {
+    let is_system_key = |key: &&str| value.get(key).as_str().is_some_and(is_system_tag_key);
+    site.is_protected() || ["Key", "TagKey", "key"].iter().any(is_system_key)
 }
 
 fn part(site: Site, document: &Value, wanted: &impl Fn(Site, &Value) -> bool) -> Value {

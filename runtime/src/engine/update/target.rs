@@ -1,5 +1,6 @@
 //! Works out the model that the service should hold after a create or an update.
 
+use super::Attempt;
 use super::mend::{mend, resolve_conflicts};
 use crate::engine::compare::{self, Comparison, Mode, Tolerance};
 use crate::engine::node::{Data, NULL, Node, Owner};
@@ -17,11 +18,17 @@ pub struct Target {
 }
 
 pub fn for_create(shape: &'static Shape, planned: &Node) -> Value {
-    Builder { is_create: true, is_needed: true }.root(shape, planned, &NULL, &Value::Null).model
+    Builder { attempt: None, is_needed: true }.root(shape, planned, &NULL, &Value::Null).model
 }
 
-pub fn for_update(shape: &'static Shape, planned: &Node, prior: &Node, live: &Value) -> Target {
-    Builder { is_create: false, is_needed: false }.root(shape, planned, prior, live)
+pub fn for_update(
+    shape: &'static Shape,
+    planned: &Node,
+    prior: &Node,
+    live: &Value,
+    attempt: Attempt,
+) -> Target {
+    Builder { attempt: Some(attempt), is_needed: false }.root(shape, planned, prior, live)
 }
 
 /// One value as planned, as it is in state, and as the service reports it.
@@ -32,12 +39,17 @@ struct Sides<'a> {
     live: &'a Value,
 }
 
-struct Builder {
-    is_create: bool,
+struct Builder<'r> {
+    /// `None` for a create.
+    attempt: Option<Attempt<'r>>,
     is_needed: bool,
 }
 
-impl Builder {
+impl Builder<'_> {
+    fn mend(&self, site: Site, live: &Value) -> Value {
+        self.attempt.map_or_else(|| live.clone(), |attempt| mend(site, live, attempt))
+    }
+
     fn root(mut self, shape: &'static Shape, planned: &Node, prior: &Node, live: &Value) -> Target {
         let comparison = Comparison::new(Mode::Report, shape, planned);
         let model =
@@ -47,7 +59,7 @@ impl Builder {
 
     fn value<'a>(&mut self, comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Value {
         let Sides { planned, prior, live } = sides;
-        if site.read_only || (site.is_create_only() && !self.is_create) {
+        if site.read_only || (site.is_create_only() && self.attempt.is_some()) {
             return live.clone();
         }
         if matches!(planned.data, Data::Null | Data::Unknown) && !prior.is_null() {
@@ -55,7 +67,7 @@ impl Builder {
             return Value::Null;
         }
         if planned.is_null() || planned.note.owner == Owner::Service {
-            return mend(site, live);
+            return self.mend(site, live);
         }
         if planned.note.owner == Owner::Default && is_left_to_service(comparison, site, sides) {
             self.is_needed |= !comparison.agrees(site, planned, &document::read(site, live))
@@ -92,7 +104,7 @@ impl Builder {
         if !is_edited && !differs && is_whole && validate::accepts(site, live) {
             live.clone()
         } else if planned.note.owner == Owner::Adopted {
-            mend(site, &wanted)
+            self.mend(site, &wanted)
         } else {
             wanted
         }
@@ -107,6 +119,11 @@ impl Builder {
     ) -> Value {
         let Sides { planned, prior, live } = sides;
         let within = comparison.within(site, planned);
+        let attempt = self.attempt;
+        let newer = live.members().filter(|(key, _)| {
+            shape.property(key).is_none()
+                && attempt.is_none_or(|attempt| attempt.keeps_unknown(key))
+        });
         let known = site.members().map(|(each, site)| {
             let sides = Sides {
                 planned: planned.get(each.name),
@@ -115,7 +132,6 @@ impl Builder {
             };
             (each.property, self.value(within, site, sides))
         });
-        let newer = live.members().filter(|(key, _)| shape.property(key).is_none());
         let mut object = document::object(
             known.chain(newer.map(|(key, member)| (key.as_str(), member.clone()))),
         );
@@ -202,7 +218,7 @@ impl Builder {
                 let position = elements.iter().position(|(partner, _)| *partner > Some(index));
                 elements.insert(
                     position.unwrap_or(elements.len()),
-                    (Some(index), live.elements()[index].clone()),
+                    (Some(index), self.mend(element, &live.elements()[index])),
                 );
             }
         }

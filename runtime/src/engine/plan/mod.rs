@@ -4,16 +4,20 @@
 //! the same index of a list. So a collection either stays as it is in state, or is planned
 //! "verbatim": in the configuration's order and spelling throughout.
 
+mod notice;
+mod ownership;
+
 use std::collections::BTreeSet;
 
+use self::notice::Notice;
+use self::ownership::{claim, displaced, release};
 use super::compare::{self, Comparison, Mode, Tolerance};
 use super::document;
 use super::node::{Data, NULL, Node, Origin, Owner};
 use super::site::{Kind, Site};
 use super::update::protected;
-use super::validate::rules;
 use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::schema::{Attribute, Replace, Shape, Type};
+use crate::schema::{Replace, Shape, Type};
 
 pub struct Outcome {
     pub planned: Node,
@@ -304,103 +308,6 @@ fn plan_default(at: &Cursor, default: &Node, prior: &Node) -> Node {
     )
 }
 
-/// The prior value, marked as owned wherever the configuration sets it.
-fn claim<'a>(at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
-    let below = |site| Cursor { site, ..at.clone() };
-    let mut as_written = true;
-    let data = match (&prior.data, at.site.kind()) {
-        _ if at.site.read_only => return prior.clone(),
-        _ if config.is_null() => return release(at, prior),
-        (Data::Object(_), Kind::Object(_)) => {
-            let comparison = at.comparison.within(at.site, config);
-            let members = at.site.members().map(|(Attribute { name, .. }, site)| {
-                (
-                    (*name).to_owned(),
-                    claim(&Cursor { comparison, ..below(site) }, config.get(name), prior.get(name)),
-                )
-            });
-            Data::Object(members.collect())
-        }
-        (Data::Object(entries), _) => {
-            let at = below(at.site.element());
-            Data::Object(
-                entries
-                    .iter()
-                    .map(|(key, entry)| (key.clone(), claim(&at, config.get(key), entry)))
-                    .collect(),
-            )
-        }
-        (Data::List(elements), _) => {
-            let pairs = at.comparison.matches(at.site, config, prior);
-            as_written = pairs.keeps_order();
-            let at = below(at.site.element());
-            let claimed = elements
-                .iter()
-                .enumerate()
-                .map(|(index, each)| claim(&at, config.at(pairs.ours(index)), each));
-            Data::List(claimed.collect())
-        }
-        (data, _) => {
-            as_written = config.is_identical(prior);
-            data.clone()
-        }
-    };
-    let mut claimed = prior.holding(data);
-    claimed.note.owner =
-        if as_written || prior.note.owner == Owner::User { at.owner } else { Owner::Adopted };
-    claimed
-}
-
-/// The prior value of an attribute that is not configured, or no longer, and needs no change.
-fn release(at: &Cursor, prior: &Node) -> Node {
-    if !prior.note.owner.is_configured() {
-        return prior.clone();
-    }
-    let mut released = prior.disowned();
-    if at.comparison.is_default(at.site, prior) {
-        released.visit(&|part| part.note.owner = Owner::Default);
-    }
-    released
-}
-
-/// The members that the service chose, and that cannot stay beside a newly configured one.
-fn displaced(
-    site: Site,
-    shape: &'static Shape,
-    config: &Node,
-    prior: &Node,
-) -> Vec<&'static Attribute> {
-    let is_set = |node: &Node, attribute: &Attribute| !node.get(attribute.name).is_null();
-    if prior.is_null()
-        || !shape.attributes.iter().any(|each| is_set(config, each) && !is_set(prior, each))
-    {
-        return Vec::new();
-    }
-    let expendable = |each: &'static Attribute| {
-        !is_set(config, each)
-            && prior.get(each.name).note.owner == Owner::Service
-            && !site.member(each).is_protected()
-    };
-    // Many schemas write a choice, such as allow or block, as optional objects and no rule.
-    let is_choice = !site.is_root()
-        && shape.attributes.iter().all(|each| matches!(each.ty, Type::Object(_) | Type::Json(_)));
-    let chosen: Vec<_> = shape.attributes.iter().filter(|each| is_set(prior, each)).collect();
-    if is_choice && chosen.len() == 1 && expendable(chosen[0]) {
-        return chosen;
-    }
-    let remaining =
-        site.members().filter(|(_, site)| !site.read_only).map(|(attribute, member)| {
-            let source =
-                if expendable(attribute) || member.is_create_only() && !is_set(config, attribute) {
-                    prior
-                } else {
-                    config
-                };
-            (attribute.property, document::write(member, source.get(attribute.name)))
-        });
-    rules::surplus(shape, &document::object(remaining), expendable)
-}
-
 /// Whether an unknown value of this type could turn out to hold a create-only one.
 fn may_become_create_only(ty: Type) -> bool {
     match ty {
@@ -419,41 +326,4 @@ fn may_become_create_only(ty: Type) -> bool {
 /// planned value, where one position may hold two different elements.
 fn outermost(path: &Path) -> Path {
     Path(path.0.iter().take_while(|step| matches!(step, Step::Attribute(_))).cloned().collect())
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Notice {
-    Adopted,
-    Stays,
-    MayBeRefused,
-}
-
-impl Notice {
-    fn warning(self, path: Path) -> Diagnostic {
-        let warning = match self {
-            Self::Adopted => Diagnostic::warning(
-                "Write-only value adopted",
-                format!(
-                    "The service never reports {path}, and cannot change it. This resource was imported, so the \
-                     configured value is taken to be the one that it has, and nothing is sent. If it is not, use \
-                     -replace."
-                ),
-            ),
-            Self::Stays => Diagnostic::warning(
-                "Create-only value stays",
-                format!(
-                    "{path} is no longer configured, but only a replacement can change it, so it keeps its value. \
-                     To create the resource without it, use -replace."
-                ),
-            ),
-            Self::MayBeRefused => Diagnostic::warning(
-                "Change may need a replacement",
-                format!(
-                    "The service can change {path} in place only in some cases, and its schema does not say which. \
-                     If it refuses this update, use -replace."
-                ),
-            ),
-        };
-        warning.at(path)
-    }
 }

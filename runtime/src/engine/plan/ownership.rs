@@ -1,0 +1,105 @@
+//! Passes values between the service and the user, where the values themselves need no change.
+
+use super::Cursor;
+use crate::engine::document;
+use crate::engine::node::{Data, Node, Owner};
+use crate::engine::site::{Kind, Site};
+use crate::engine::validate::rules;
+use crate::schema::{Attribute, Shape, Type};
+
+/// The prior value, marked as owned wherever the configuration sets it.
+pub(super) fn claim<'a>(at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
+    let below = |site| Cursor { site, ..at.clone() };
+    let mut as_written = true;
+    let data = match (&prior.data, at.site.kind()) {
+        _ if at.site.read_only => return prior.clone(),
+        _ if config.is_null() => return release(at, prior),
+        (Data::Object(_), Kind::Object(_)) => {
+            let comparison = at.comparison.within(at.site, config);
+            let members = at.site.members().map(|(Attribute { name, .. }, site)| {
+                (
+                    (*name).to_owned(),
+                    claim(&Cursor { comparison, ..below(site) }, config.get(name), prior.get(name)),
+                )
+            });
+            Data::Object(members.collect())
+        }
+        (Data::Object(entries), _) => {
+            let at = below(at.site.element());
+            Data::Object(
+                entries
+                    .iter()
+                    .map(|(key, entry)| (key.clone(), claim(&at, config.get(key), entry)))
+                    .collect(),
+            )
+        }
+        (Data::List(elements), _) => {
+            let pairs = at.comparison.matches(at.site, config, prior);
+            as_written = pairs.keeps_order();
+            let at = below(at.site.element());
+            let claimed = elements
+                .iter()
+                .enumerate()
+                .map(|(index, each)| claim(&at, config.at(pairs.ours(index)), each));
+            Data::List(claimed.collect())
+        }
+        (data, _) => {
+            as_written = config.is_identical(prior);
+            data.clone()
+        }
+    };
+    let mut claimed = prior.holding(data);
+    claimed.note.owner =
+        if as_written || prior.note.owner == Owner::User { at.owner } else { Owner::Adopted };
+    claimed
+}
+
+/// The prior value of an attribute that is not configured, or no longer, and needs no change.
+pub(super) fn release(at: &Cursor, prior: &Node) -> Node {
+    if !prior.note.owner.is_configured() {
+        return prior.clone();
+    }
+    let mut released = prior.disowned();
+    if at.comparison.is_default(at.site, prior) {
+        released.visit(&|part| part.note.owner = Owner::Default);
+    }
+    released
+}
+
+/// The members that the service chose, and that cannot stay beside a newly configured one.
+pub(super) fn displaced(
+    site: Site,
+    shape: &'static Shape,
+    config: &Node,
+    prior: &Node,
+) -> Vec<&'static Attribute> {
+    let is_set = |node: &Node, attribute: &Attribute| !node.get(attribute.name).is_null();
+    if prior.is_null()
+        || !shape.attributes.iter().any(|each| is_set(config, each) && !is_set(prior, each))
+    {
+        return Vec::new();
+    }
+    let expendable = |each: &'static Attribute| {
+        !is_set(config, each)
+            && prior.get(each.name).note.owner == Owner::Service
+            && !site.member(each).is_protected()
+    };
+    // Many schemas write a choice, such as allow or block, as optional objects and no rule.
+    let is_choice = !site.is_root()
+        && shape.attributes.iter().all(|each| matches!(each.ty, Type::Object(_) | Type::Json(_)));
+    let chosen: Vec<_> = shape.attributes.iter().filter(|each| is_set(prior, each)).collect();
+    if is_choice && chosen.len() == 1 && expendable(chosen[0]) {
+        return chosen;
+    }
+    let remaining =
+        site.members().filter(|(_, site)| !site.read_only).map(|(attribute, member)| {
+            let source =
+                if expendable(attribute) || member.is_create_only() && !is_set(config, attribute) {
+                    prior
+                } else {
+                    config
+                };
+            (attribute.property, document::write(member, source.get(attribute.name)))
+        });
+    rules::surplus(shape, &document::object(remaining), expendable)
+}
