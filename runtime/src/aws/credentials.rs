@@ -77,13 +77,13 @@ impl Source {
         let (settings, config) = (&self.settings, &self.providers);
         let profile = ProfileFileCredentialsProvider::builder()
             .configure(config)
-            .profile_files(settings.profile_files());
+            .profile_files(settings.profile_files()).profile_name(settings.profile_name());
         let mut places = vec!["`access_key` and `secret_key` in the provider block".to_owned()];
         // A profile named in the provider block is the only source. Falling back on the
         // environment could change another account.
-        let chain = if let Some(name) = &settings.profile {
+        let chain = if settings.profile.is_some() {
             places.push(settings.describe_profile());
-            CredentialsProviderChain::first_try("Profile", profile.profile_name(name).build())
+            CredentialsProviderChain::first_try("Profile", profile.build())
         } else {
             places.extend([
                 "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY".to_owned(),

@@ -1,7 +1,6 @@
 //! The HTTP client under every AWS call, with the provider block's proxies, trust and user agent.
 
 use std::error::Error;
-use std::net::IpAddr;
 use std::time::Duration;
 
 use aws_smithy_runtime_api::box_error::BoxError;
@@ -22,6 +21,10 @@ use crate::env;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Read and list handlers get 30 seconds, and every other call returns at once.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(90);
+
+const LOOPBACK: &str = "localhost,127.0.0.0/8,::1";
+/// Through a proxy, these addresses would give the proxy's own credentials.
+const METADATA_SERVICES: &str = "169.254.0.0/16,fd00:ec2::/32";
 
 #[derive(Clone, Debug)]
 pub struct Transport {
@@ -126,35 +129,18 @@ fn proxies(settings: &Settings) -> Result<Vec<Proxy>, Diagnostic> {
     let chosen = |given: &Option<String>, name: &str| {
         given.clone().or_else(|| env(&name.to_uppercase())).or_else(|| env(name))
     };
-    let exempt =
-        chosen(&settings.no_proxy, "no_proxy").and_then(|list| NoProxy::from_string(&list));
-    let schemes = [("http", &settings.http_proxy), ("https", &settings.https_proxy)];
-    let mut proxies = Vec::new();
-    for (scheme, given) in schemes {
-        let name = format!("{scheme}_proxy");
-        let Some(address) = chosen(given, &name).filter(|text| !text.is_empty()) else { continue };
-        let address = if address.contains("://") { address } else { format!("http://{address}") };
-        // The address may hold a password, so the error leaves it out.
-        let proxy = Url::parse(&address).map_err(|error| {
-            let detail = format!("`{name}` or {} is not a URL: {error}.", name.to_uppercase());
-            Diagnostic::error("Invalid proxy", detail).at(Path::of([name.as_str()]))
-        })?;
+    let exempt = chosen(&settings.no_proxy, "no_proxy").unwrap_or_default();
+    let proxy = |name: &str, given: &Option<String>, new: fn(String) -> reqwest::Result<Proxy>| {
+        let address = chosen(given, name).filter(|text| !text.is_empty())?;
         // A proxy from the environment is for the outside world, as it is for Terraform itself.
-        let skip_loopback = given.is_none();
-        let route = move |url: &Url| {
-            (url.scheme() == scheme && !is_local(url, skip_loopback)).then(|| proxy.clone())
-        };
-        proxies.push(Proxy::custom(route).no_proxy(exempt.clone()));
-    }
-    Ok(proxies)
-}
-
-/// The metadata services are on link-local addresses, where a proxy would reach its own.
-fn is_local(url: &Url, or_loopback: bool) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    match host.parse() {
-        Ok(IpAddr::V4(address)) if address.is_link_local() => true,
-        Ok(address) => or_loopback && address.is_loopback(),
-        Err(_) => or_loopback && host == "localhost",
-    }
+        let local = if given.is_some() { "" } else { LOOPBACK };
+        let exempt = NoProxy::from_string(&format!("{exempt},{local},{METADATA_SERVICES}"));
+        // The address may hold a password, so the error leaves it out.
+        Some(new(address).map(|proxy| proxy.no_proxy(exempt)).map_err(|_| {
+            let detail = format!("`{name}` or {} is not a URL.", name.to_uppercase());
+            Diagnostic::error("Invalid proxy", detail).at(Path::of([name]))
+        }))
+    };
+    let http = proxy("http_proxy", &settings.http_proxy, Proxy::http);
+    http.into_iter().chain(proxy("https_proxy", &settings.https_proxy, Proxy::https)).collect()
 }

@@ -8,7 +8,6 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aws_config::environment::EnvironmentVariableRegionProvider;
 use aws_config::identity::IdentityCache;
 use aws_config::imds::region::ImdsRegionProvider;
 use aws_config::meta::region::RegionProviderChain;
@@ -26,6 +25,7 @@ use self::credentials::Source;
 use self::http::Transport;
 use self::settings::Settings;
 use crate::diagnostic::{Diagnostic, Path};
+use crate::env;
 
 pub struct Session {
     pub settings: Arc<Settings>,
@@ -46,17 +46,13 @@ impl Session {
             .with_behavior_version(Some(BehaviorVersion::latest()))
             .with_http_client(transport.clone());
         let region = find_region(&settings, &providers).await?;
-        let mut loader = aws_config::defaults(BehaviorVersion::latest())
+        let sdk = aws_config::defaults(BehaviorVersion::latest())
             .region(region.clone())
             .http_client(transport.clone())
             .profile_files(settings.profile_files())
-            .no_credentials()
+.profile_name(settings.profile_name()).no_credentials()
             .identity_cache(IdentityCache::no_cache())
-            .stalled_stream_protection(StalledStreamProtectionConfig::disabled());
-        if let Some(profile) = &settings.profile {
-            loader = loader.profile_name(profile);
-        }
-        let sdk = loader.load().await;
+            .stalled_stream_protection(StalledStreamProtectionConfig::disabled()).load().await;
         let providers = providers
             .with_region(Some(region.clone()))
             .with_use_fips(sdk.use_fips())
@@ -100,7 +96,7 @@ impl Session {
         let find = async || {
             let credentials = self.credentials.current().await.map_err(|error| error.detail)?;
             // AWS_ACCOUNT_ID is only a claim, which may be left over from other keys.
-            let claimed = crate::env("AWS_ACCOUNT_ID");
+            let claimed = env("AWS_ACCOUNT_ID");
             let known = credentials.account_id().map(|id| id.as_str().to_owned());
             if let Some(account) = known.filter(|known| Some(known) != claimed.as_ref()) {
                 return Ok(account);
@@ -156,15 +152,12 @@ impl Session {
 }
 
 async fn find_region(settings: &Settings, config: &ProviderConfig) -> Result<Region, Diagnostic> {
-    let mut profile = ProfileFileRegionProvider::builder()
+    let given = settings.region.clone().or_else(|| env("AWS_REGION")).or_else(|| env("AWS_DEFAULT_REGION"));
+    let profile = ProfileFileRegionProvider::builder()
         .configure(config)
-        .profile_files(settings.profile_files());
-    if let Some(name) = &settings.profile {
-        profile = profile.profile_name(name);
-    }
-    let mut chain = RegionProviderChain::first_try(settings.region.clone().map(Region::new))
-        .or_else(EnvironmentVariableRegionProvider::new())
-        .or_else(profile.build());
+        .profile_files(settings.profile_files())
+        .profile_name(settings.profile_name());
+    let mut chain = RegionProviderChain::first_try(given.map(Region::new)).or_else(profile.build());
     let mut places = vec![
         "`region` in the provider block".to_owned(),
         "AWS_REGION and AWS_DEFAULT_REGION".to_owned(),
@@ -174,12 +167,11 @@ async fn find_region(settings: &Settings, config: &ProviderConfig) -> Result<Reg
         chain = chain.or_else(ImdsRegionProvider::builder().configure(config).build());
         places.push("the EC2 instance metadata service".to_owned());
     }
-    let region = chain.region().await.filter(|region| !region.as_ref().is_empty());
-    region.ok_or_else(|| Diagnostic::error("No AWS region found", looked_in(&places)))
+    chain.region().await.ok_or_else(|| Diagnostic::error("No AWS region found", looked_in(&places)))
 }
 
 fn uses_metadata(settings: &Settings) -> bool {
-    let disabled = crate::env("AWS_EC2_METADATA_DISABLED");
+    let disabled = env("AWS_EC2_METADATA_DISABLED");
     !settings.skip_metadata && !disabled.is_some_and(|text| text.eq_ignore_ascii_case("true"))
 }
 

@@ -69,6 +69,11 @@ impl Endpoints {
 }
 
 impl Settings {
+    /// The SDK would take an empty variable for a name, so it is always told which profile to use.
+    pub fn profile_name(&self) -> String {
+        self.profile.clone().or_else(|| env("AWS_PROFILE")).unwrap_or_else(|| "default".to_owned())
+    }
+
     pub fn profile_files(&self) -> EnvConfigFiles {
         let mut files = EnvConfigFiles::builder()
             .include_default_config_file(self.config_files.is_empty())
@@ -94,10 +99,9 @@ impl Settings {
             [] => env(variable).unwrap_or_else(|| default.to_owned()),
             given => given.join(", "),
         };
-        let profile = self.profile.clone().or_else(|| env("AWS_PROFILE"));
         format!(
             "the profile `{}` in {} and {}",
-            profile.as_deref().unwrap_or("default"),
+            self.profile_name(),
             files(&self.config_files, "AWS_CONFIG_FILE", "~/.aws/config"),
             files(&self.credentials_files, "AWS_SHARED_CREDENTIALS_FILE", "~/.aws/credentials"),
         )

@@ -154,7 +154,7 @@ pub async fn find(
         }
     };
     let mut error = Subject::named(resource, Some(id)).explain(verb, &failure);
-    if failure.is_invalid() || failure.is_not_found() {
+    if expected > 0 && (failure.is_invalid() || failure.is_not_found()) {
         error.detail += &format!("\n\nThe id of {} is {}.", resource.name, id_form(resource));
     }
     Err(error)

@@ -15,6 +15,11 @@ use crate::value::Value;
 pub const ACCOUNT: &str = "account_id";
 pub const REGION: &str = "region";
 
+/// A schema whose primary identifier points nowhere leaves its type with only an opaque id.
+pub fn exists_for(resource: &Resource) -> bool {
+    !resource.identifier.is_empty()
+}
+
 /// The attributes of an identity: the identifier's parts, then its scope.
 pub fn names(resource: &Resource) -> impl Iterator<Item = &'static str> {
     resource.identifier.iter().map(|part| part.name).chain(scope(resource))
@@ -47,7 +52,7 @@ pub fn parts_in(resource: &Resource, model: &Value) -> Option<Vec<String>> {
         Value::Bool(flag) => Some(flag.to_string()),
         _ => None,
     };
-    resource.identifier.iter().map(text).collect()
+    resource.identifier.iter().map(text).collect::<Option<_>>().filter(|_| exists_for(resource))
 }
 
 /// The identifier to send for these parts. `|` has no escape, so a part with one needs JSON.
@@ -93,7 +98,7 @@ impl Server {
         let complete = decode_identity(resource, &held).is_ok_and(|held| {
             resource.identifier.iter().all(|part| held.get(part.name).as_str().is_some())
         });
-        if complete {
+        if complete || !exists_for(resource) {
             return held;
         }
         let id = instance.id.as_str()?;

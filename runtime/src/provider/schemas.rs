@@ -136,7 +136,8 @@ impl Server {
             let schema = Some(proto::IdentitySchema { version, attributes });
             proto::NamedIdentitySchema { name: resource.name.into(), schema }
         };
-        proto::IdentitySchemas { schemas: self.provider.resources.iter().map(schema).collect() }
+        let identified = self.provider.resources.iter().filter(|it| identity::exists_for(it));
+        proto::IdentitySchemas { schemas: identified.map(schema).collect() }
     }
 }
 
@@ -153,7 +154,8 @@ fn schemas_of(resource: &Resource) -> proto::ProviderSchemas {
     };
     if let Some(listing) = &resource.listing {
         schemas.data_sources.push(named(listing.plural_name, Outline::plural(listing), 0, ""));
-        schemas.list_resources.push(named(name, Outline::arguments(listing.arguments), 0, ""));
+        let list = named(name, Outline::arguments(listing.arguments), 0, "");
+        schemas.list_resources.extend(identity::exists_for(resource).then_some(list));
     }
     schemas
 }
