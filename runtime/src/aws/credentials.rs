@@ -77,7 +77,8 @@ impl Source {
         let (settings, config) = (&self.settings, &self.providers);
         let profile = ProfileFileCredentialsProvider::builder()
             .configure(config)
-            .profile_files(settings.profile_files()).profile_name(settings.profile_name());
+            .profile_files(settings.profile_files())
+            .profile_name(settings.profile_name());
         let mut places = vec!["`access_key` and `secret_key` in the provider block".to_owned()];
         // A profile named in the provider block is the only source. Falling back on the
         // environment could change another account.

@@ -50,9 +50,12 @@ impl Session {
             .region(region.clone())
             .http_client(transport.clone())
             .profile_files(settings.profile_files())
-.profile_name(settings.profile_name()).no_credentials()
+            .profile_name(settings.profile_name())
+            .no_credentials()
             .identity_cache(IdentityCache::no_cache())
-            .stalled_stream_protection(StalledStreamProtectionConfig::disabled()).load().await;
+            .stalled_stream_protection(StalledStreamProtectionConfig::disabled())
+            .load()
+            .await;
         let providers = providers
             .with_region(Some(region.clone()))
             .with_use_fips(sdk.use_fips())
@@ -152,7 +155,8 @@ impl Session {
 }
 
 async fn find_region(settings: &Settings, config: &ProviderConfig) -> Result<Region, Diagnostic> {
-    let given = settings.region.clone().or_else(|| env("AWS_REGION")).or_else(|| env("AWS_DEFAULT_REGION"));
+    let given =
+        settings.region.clone().or_else(|| env("AWS_REGION")).or_else(|| env("AWS_DEFAULT_REGION"));
     let profile = ProfileFileRegionProvider::builder()
         .configure(config)
         .profile_files(settings.profile_files())

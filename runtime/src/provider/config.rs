@@ -5,10 +5,11 @@ use std::time::Duration;
 use aws_credential_types::Credentials;
 
 use super::Answer;
+use super::check::check;
 use super::schemas::STRING;
 use crate::aws::settings::{Endpoints, Role, Settings};
 use crate::diagnostic::{Diagnostic, Path, Severity};
-use crate::engine::{self, TagPolicy};
+use crate::engine::TagPolicy;
 use crate::schema::{Attribute, Check, Order, Presence, Shape, Type};
 use crate::value::Value;
 
@@ -117,7 +118,7 @@ pub static META: Shape =
     shape(&[optional("user_agent", LIST, "Products to add to the user agent for this module.")]);
 
 pub fn validate(block: &Value) -> Vec<Diagnostic> {
-    let mut diagnostics = engine::validate(&BLOCK, block);
+    let mut diagnostics = check(&BLOCK, block);
     let conflict = |within: &[&str], first: &str, second: &str| {
         let object = within.iter().fold(block, |value, name| value.get(name));
         let set = |name| text(object.get(name)).is_some() || !texts(object.get(name)).is_empty();

@@ -3,9 +3,9 @@
 //! Services report values that their own schemas forbid, and both of two alternatives. An
 //! attribute that is left out keeps the service's value, so the plan stays empty without it.
 
+use super::check::check;
 use super::stored::Instance;
 use super::{Answer, Server};
-use crate::engine;
 use crate::plugin::proto;
 use crate::schema::{Presence, Shape, Type};
 use crate::value::{Members, Value};
@@ -57,13 +57,13 @@ fn configurable(ty: Type, value: &Value) -> Value {
 /// Drops each optional member without which the object draws fewer errors and warnings.
 fn without_offenders(shape: &'static Shape, members: Members) -> Value {
     let mut object = Value::Object(members);
-    let mut complaints = engine::validate(shape, &object).len();
+    let mut complaints = check(shape, &object).len();
     // Of two alternatives the later one goes, which is the longer where one name extends the other.
     for attribute in shape.attributes.iter().rev().filter(|it| it.presence == Presence::Optional) {
         if complaints > 0 && !object.get(attribute.name).is_null() {
             let mut trial = object.clone();
             trial.set(attribute.name, Value::Null);
-            let fewer = engine::validate(shape, &trial).len();
+            let fewer = check(shape, &trial).len();
             if fewer < complaints {
                 (object, complaints) = (trial, fewer);
             }

@@ -2,6 +2,7 @@
 //! the protocol on one side and to Cloud Control on the other.
 
 mod apply;
+mod check;
 mod config;
 mod create;
 mod data;

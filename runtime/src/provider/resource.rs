@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
+use super::check::check;
 use super::create::{self, Resolution};
 use super::explain::Subject;
 use super::schemas::{Outline, STATE_VERSION};
@@ -23,7 +24,7 @@ impl Server {
             return Ok(response);
         };
         let timeouts = Action::ALL.into_iter().filter_map(|action| config.timeout(action).err());
-        Ok(response.with(engine::validate(resource.shape, &config.model.value)).with(timeouts))
+        Ok(response.with(check(resource.shape, &config.model.value)).with(timeouts))
     }
 
     pub fn upgrade_state(&self, request: proto::UpgradeRequest) -> Answer<proto::ValueResponse> {
