@@ -43,7 +43,7 @@ pub struct Target<'a> {
     services: [String; 2],
 }
 
-/// Targets by the last part of their type names, in lower case.
+/// Targets by noun: the last part of a type name, in lower case. Every type's noun has an entry.
 pub struct Arns<'a>(HashMap<String, Vec<Target<'a>>>);
 
 impl<'a> Arns<'a> {
@@ -56,14 +56,9 @@ impl<'a> Arns<'a> {
                 attribute.presence == Presence::ReadOnly
                     && property.strip_suffix("arn").is_some_and(|of| of.is_empty() || of == noun)
             });
-            if let Some(arn) = own_arn {
-                let services = [resource.service().to_lowercase(), action_prefix(resource, &noun)];
-                targets.entry(noun).or_default().push(Target {
-                    resource,
-                    attribute: &arn.name,
-                    services,
-                });
-            }
+            let services = [resource.service().to_lowercase(), action_prefix(resource, &noun)];
+            let target = own_arn.map(|arn| Target { resource, attribute: &arn.name, services });
+            targets.entry(noun).or_default().extend(target);
         }
         Self(targets)
     }
@@ -71,58 +66,56 @@ impl<'a> Arns<'a> {
     /// The resources whose ARNs an attribute of `owner` takes.
     pub fn taken_by(&self, owner: &Resource, attribute: &Attribute) -> Vec<&Target<'a>> {
         let Type::String(checks) = attribute.ty.leaf() else { return Vec::new() };
-        let mut phrases = described_nouns(&attribute.description);
-        let named = named_noun(attribute, !phrases.is_empty());
-        if phrases.is_empty() && named.is_none() {
+        let described = described_nouns(&attribute.description);
+        let is_named_arn =
+            ["Arn", "ARN", "Arns", "ARNs"].iter().any(|end| attribute.property.ends_with(end));
+        if described.is_empty() && !is_named_arn && !is_reported_as_arn(attribute) {
             return Vec::new();
         }
+        let name = name_words(&attribute.property);
         let patterns = checks.iter().filter_map(|check| match check {
             Check::Pattern(pattern) => Some(pattern),
             _ => None,
         });
         let demanded = patterns.chain(&attribute.transform).find_map(|text| arn_service(text));
-        let described = phrases.len();
-        phrases.extend(named);
-        let find = |phrase: &Vec<String>| self.find(owner, phrase, &phrases, demanded.as_deref());
-        let mut found: Vec<_> = phrases[..described].iter().filter_map(find).collect();
-        if found.is_empty() {
-            found.extend(phrases[described..].iter().filter_map(find));
-        }
-        found.dedup_by_key(|target| &target.resource.name);
-        found.retain(|target| target.resource.name != owner.name);
-        found
-    }
-
-    /// The target of the longest noun that ends `phrase`. Its service is the one that the pattern
-    /// demands, or else one that the phrases mention, or else the owner's.
-    fn find(
-        &self,
-        owner: &Resource,
-        phrase: &[String],
-        context: &[Vec<String>],
-        demanded: Option<&str>,
-    ) -> Option<&Target<'a>> {
-        let is_mentioned = |service: &String| match demanded {
+        let is_mentioned = |service: &String| match &demanded {
             Some(demanded) => service == demanded,
-            None => context.iter().any(|words| {
+            None => described.iter().chain([&name]).any(|words| {
                 words.contains(service) || words.windows(2).any(|pair| pair.concat() == *service)
             }),
         };
-        let is_sibling = |target: &&Target| target.resource.service() == owner.service();
-        (0..phrase.len()).find_map(|start| {
-            let noun = phrase[start..].concat();
-            let targets = self.0.get(&noun).or_else(|| self.0.get(noun.strip_suffix('s')?))?;
+        let find = |phrase: &[String]| {
+            let (noun, targets) = self.longest_noun(phrase)?;
+            let is_sibling = |target: &&Target| target.resource.service() == owner.service();
             let mentioned =
                 || targets.iter().filter(|target| target.services.iter().any(is_mentioned));
             // Several services share the prefix of their actions.
             let by_name = || mentioned().find(|target| is_mentioned(&target.services[0]));
-            let unqualified =
-                || targets.iter().find(is_sibling).filter(|_| demanded.is_none() && start == 0);
-            mentioned()
-                .find(is_sibling)
-                .or_else(by_name)
-                .or_else(|| mentioned().next())
-                .or_else(unqualified)
+            let is_unqualified = demanded.is_none() && phrase.concat().starts_with(noun);
+            let target =
+                (mentioned().find(is_sibling).or_else(by_name).or_else(|| mentioned().next()))
+                    .or_else(|| targets.iter().find(is_sibling).filter(|_| is_unqualified))?;
+            Some((noun, target))
+        };
+        // Descriptions are often copied from a neighbour, so a noun in the name has the last word.
+        let named = self.longest_noun(&name).map_or("", |(noun, _)| noun);
+        let mut found: Vec<_> = described.iter().filter_map(|phrase| find(phrase)).collect();
+        if found.is_empty() {
+            found.extend(find(&name));
+        }
+        found.retain(|(noun, _)| noun.ends_with(named));
+        found.dedup_by_key(|(_, target)| &target.resource.name);
+        let found = found.into_iter().map(|(_, target)| target);
+        found.filter(|target| target.resource.name != owner.name).collect()
+    }
+
+    /// The longest noun that ends `phrase`, singular or plural, and its targets.
+    fn longest_noun(&self, phrase: &[String]) -> Option<(&str, &[Target<'a>])> {
+        (0..phrase.len()).find_map(|start| {
+            let noun = phrase[start..].concat();
+            let singular = || self.0.get_key_value(noun.strip_suffix('s')?);
+            let (noun, targets) = self.0.get_key_value(&noun).or_else(singular)?;
+            Some((noun.as_str(), targets.as_slice()))
         })
     }
 }
@@ -147,16 +140,11 @@ fn arn_service(pattern: &str) -> Option<String> {
     fields.find(|field| !field.is_empty() && field.chars().all(|c| c.is_ascii_alphanumeric()))
 }
 
-/// The words of a property's name before `Arn`, or before `Id` where that takes an ARN too.
-fn named_noun(attribute: &Attribute, is_described_as_arn: bool) -> Option<Vec<String>> {
-    let strip = |suffixes: &[&str]| {
-        suffixes.iter().find_map(|suffix| attribute.property.strip_suffix(suffix))
-    };
-    let noun = strip(&["Arn", "ARN", "Arns", "ARNs"]).or_else(|| {
-        strip(&["Id", "ID", "Identifier"])
-            .filter(|_| is_described_as_arn || is_reported_as_arn(attribute))
-    })?;
-    Some(noun.to_snake_case().split('_').map(String::from).collect())
+/// The words of a property's name, without the one that says how it refers.
+fn name_words(property: &str) -> Vec<String> {
+    let ends = ["Arn", "ARN", "Arns", "ARNs", "Id", "ID", "Identifier", "Name"];
+    let noun = ends.iter().find_map(|end| property.strip_suffix(end)).unwrap_or(property);
+    noun.to_snake_case().split_terminator('_').map(String::from).collect()
 }
 
 /// The words of each alternative in an opening such as "The ARN of the IAM user or role that".
@@ -173,7 +161,7 @@ fn described_nouns(description: &str) -> Vec<Vec<String>> {
     else {
         return Vec::new();
     };
-    let after = after.to_lowercase();
+    let after = after.to_lowercase().replace(',', " or ");
     let mut words = after
         .split(|c: char| !c.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty())

@@ -90,7 +90,10 @@ fn predicates(ty: &Type, checks: &[Check]) -> Vec<String> {
             _ => format!("have {span} {}", if one { "item" } else { "items" }),
         }
     });
-    let range = span(minimum, maximum).map(|span| format!("be {span}"));
+    let range = span(minimum, maximum).map(|span| match span.contains(" to ") {
+        true => format!("be from {span}"),
+        false => format!("be {span}"),
+    });
     size.into_iter().chain(range).chain(others).collect()
 }
 
@@ -110,7 +113,7 @@ pub fn rule(rule: &Rule, spell: &dyn Fn(&str) -> String) -> String {
         let worded = branches.iter().map(|each| branch(each, spell));
         if branches.iter().all(|branch| sole_member(branch).is_some()) {
             let members = branches.iter().filter_map(sole_member).map(spell);
-            format!("Set {how_many} of {}.", series(members, "and"))
+            format!("Set {how_many} of {}.", series(members, "or"))
         } else {
             format!("Set {how_many} of these: {}.", worded.collect::<Vec<_>>().join("; "))
         }

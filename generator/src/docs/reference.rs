@@ -150,7 +150,7 @@ impl<'a> Writer<'a> {
     /// A description, with the names in it as Terraform spells them.
     pub fn prose(&self, description: &str) -> Prose {
         let mut prose = Prose::parse(description);
-        prose.rename_code(|word| {
+        prose.rename(|word| {
             let resource = || self.site.by_type.get(word).map(|resource| resource.name.as_str());
             self.names.get(word).copied().or_else(resource)
         });
@@ -201,6 +201,9 @@ impl<'a> Writer<'a> {
         let is_settable = section.presence(attribute) != Presence::ReadOnly;
         let mut item = self.described(attribute, detail);
         item.labels = self.labels(attribute, section.everywhere.with(attribute), is_settable);
+        if section.in_json {
+            item.labels.push(format!("JSON key {}", code(&attribute.property)));
+        }
         let sentences = &mut item.sentences;
         if self.subject == Subject::Resource {
             sentences.extend(identifier::remark(self.resource, &section.path_to(attribute)));
@@ -218,9 +221,6 @@ impl<'a> Writer<'a> {
             sentences.extend(self.recommendation(attribute));
         } else if detail < Detail::NoConstraints {
             sentences.extend(constraints::possible_values(&attribute.ty));
-        }
-        if section.in_json {
-            sentences.push(format!("Its JSON key is {}.", code(&attribute.property)));
         }
         if detail < Detail::TopLevelOnly {
             sentences.extend(self.pointer_to_members(section, attribute));
@@ -330,11 +330,15 @@ impl<'a> Writer<'a> {
             }
             Type::Object(name) => {
                 let shape = self.resource.shape(name);
-                let (name, anchor) = match self.outline.twin(shape) {
-                    Some(twin) => (twin.path(), twin.anchor()),
-                    None => (name.as_str(), json_anchor(shape)),
-                };
-                format!("{} like [`{name}`](#{anchor})", noun("an object", "objects"))
+                let object = noun("an object", "objects");
+                match self.outline.twin(shape) {
+                    Some(twin) => format!(
+                        "{object} with the JSON keys of [`{}`](#{})",
+                        twin.path(),
+                        twin.anchor()
+                    ),
+                    None => format!("{object} of the shape [`{name}`](#{})", json_anchor(shape)),
+                }
             }
         }
     }

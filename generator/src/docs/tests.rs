@@ -204,6 +204,7 @@ fn references_come_from_the_schema_its_wording_and_overrides() {
                 "ForeignKeyArn": {"type": "string", "pattern": "^arn:aws:other:.+"},
                 "KeyName": string("The name, not the ARN of the Vault key."),
                 "Policy": string("The ARN of the Vault key policy."),
+                "CopiedThingArn": string("The ARN of the Vault key."),
             },
             "propertyTransform": {
                 "/properties/LockKeyId": "$join([\"arn:.+:vault:.+:key/\", LockKeyId])",
@@ -228,6 +229,7 @@ fn references_come_from_the_schema_its_wording_and_overrides() {
         ("foreign_key_arn", None),
         ("key_name", None),
         ("policy", None),
+        ("copied_thing_arn", None),
     ] {
         let advice = line(pages.text(PAGE).unwrap(), name).split_once(" Pass ");
         assert_eq!(advice.map(|(_, advice)| advice), expected, "{name}");

@@ -47,24 +47,50 @@ impl Prose {
 
     /// The first paragraph, unless it introduces a list, and the rest.
     pub fn split_lead(&self) -> (Option<&Block>, &[Block]) {
+        let is_whole = |lead: &Block, more: &[Block]| {
+            more.first().is_none_or(|next| !next.is_item || lead.plain().ends_with('.'))
+        };
         match self.blocks.as_slice() {
-            [lead, more @ ..] if !self.blocks.iter().take(2).any(|block| block.is_item) => {
-                (Some(lead), more)
-            }
+            [lead, more @ ..] if !lead.is_item && is_whole(lead, more) => (Some(lead), more),
             all => (None, all),
         }
     }
 
-    /// Respells each code span for which `rename` has another spelling.
-    pub fn rename_code<'a>(&mut self, rename: impl Fn(&str) -> Option<&'a str>) {
-        for span in self.blocks.iter_mut().flat_map(|block| &mut block.spans) {
-            if let Span::Code(code) = span
-                && let Some(name) = rename(code)
-            {
-                *code = name.into();
+    /// Respells each name for which `rename` has another spelling, as code.
+    pub fn rename<'a>(&mut self, rename: impl Fn(&str) -> Option<&'a str>) {
+        for block in &mut self.blocks {
+            for span in std::mem::take(&mut block.spans) {
+                match span {
+                    Span::Code(code) => {
+                        block.spans.push(Span::Code(rename(&code).map_or(code, String::from)))
+                    }
+                    Span::Text(text) => rename_in_text(&text, &rename, &mut block.spans),
+                    other => block.spans.push(other),
+                }
             }
         }
     }
+}
+
+/// A bare word of one or two parts, such as `CloudFront`, is a name only where the text calls it one.
+fn rename_in_text<'a>(text: &str, rename: impl Fn(&str) -> Option<&'a str>, spans: &mut Vec<Span>) {
+    let (mut copied, mut start) = (0, 0);
+    for piece in text.split(' ') {
+        let word = piece.trim_end_matches([',', '.']);
+        let end = start + word.len();
+        let is_name = |name: &&str| {
+            let is_called = |kind| text[end..].starts_with(kind);
+            name.matches('_').count() > 1 || [" property", " parameter"].into_iter().any(is_called)
+        };
+        if word.starts_with(|c: char| c.is_ascii_uppercase())
+            && let Some(name) = rename(word).filter(is_name)
+        {
+            spans.extend([Span::Text(text[copied..start].into()), Span::Code(name.into())]);
+            copied = end;
+        }
+        start += piece.len() + 1;
+    }
+    spans.push(Span::Text(text[copied..].into()));
 }
 
 impl Block {
@@ -94,7 +120,7 @@ mod tests {
     #[test]
     fn markup_becomes_plain_prose() {
         for (description, expected) in [
-            ("Set ``Mode`` to `on`.", "Set `Mode` to `on`."),
+            ("Set``Mode`` to `on`.", "Set `Mode` to `on`."),
             ("The ``Marker````Status`` and ```` too", "The `Marker` `Status` and too"),
             (
                 "CFNlong calls the LFlong``Revoke`` API",
@@ -140,6 +166,19 @@ mod tests {
         ] {
             assert_eq!(plain(description), expected, "{description:?}");
         }
+    }
+
+    #[test]
+    fn names_are_respelt_unless_they_may_be_ordinary_words() {
+        let mut prose =
+            Prose::parse("KmsKeyId, ``CloudFront``, the CloudFront property and CloudFront.");
+        prose.rename(|word| match word {
+            "KmsKeyId" => Some("kms_key_id"),
+            "CloudFront" => Some("cloud_front"),
+            _ => None,
+        });
+        let expected = "`kms_key_id`, `cloud_front`, the `cloud_front` property and CloudFront.";
+        assert_eq!(prose.blocks[0].markdown(), expected);
     }
 
     #[test]

@@ -51,7 +51,7 @@ impl<'a> Parser<'a> {
         let may_be_macro = word.as_bytes()[0].is_ascii_uppercase() && !self.in_code_tag;
         let expansion = may_be_macro.then(|| wording::expand(word)).flatten();
         self.text.push_str(expansion.unwrap_or(word));
-        if expansion.is_some() && rest.starts_with("``") {
+        if rest.starts_with("``") {
             self.push_char(' ');
         }
         match rest.strip_prefix('-') {
