@@ -2,5 +2,7 @@
 
 mod docs;
 mod examples;
+mod inference;
+mod parity;
 mod starters;
 mod sweep;

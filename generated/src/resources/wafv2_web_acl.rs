@@ -16,7 +16,7 @@ pub static RESOURCE: Resource = Resource {
             supplier: Supplier::Either,
         },
         IdentifierPart {
-            name: "web_acl_id",
+            name: "id",
             path: &["web_acl_id"],
             supplier: Supplier::Service,
         },

@@ -28,6 +28,9 @@ pub fn fit(graph: &Graph, node: NodeId, value: &Value) -> Option<Value> {
         (Form::Array, Value::Array(items)) => {
             items.iter().map(|item| fit_element(Form::Array, item)).collect()
         }
+        (Form::Map, Value::Object(entries)) if graph.is_map_of_flags(body) => {
+            entries.values().all(Value::is_boolean).then(|| value.clone())
+        }
         (Form::Map, Value::Object(entries)) => {
             entries.iter().map(|(key, entry)| Some((key, fit_element(Form::Map, entry)?))).collect()
         }

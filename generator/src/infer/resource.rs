@@ -173,6 +173,8 @@ fn cut_reason(graph: &Graph, depth: usize) -> String {
 fn name_parts(mut parts: Vec<IdentifierPart>, built: &Built) -> Vec<IdentifierPart> {
     let mut taken = names::Taken::default();
     for part in &mut parts {
+        // An identity has no `id` of its own, so a property of that name keeps it there.
+        let is_id = matches!(&part.path[..], [property] if names::attribute(property) == "id");
         let mut owners = vec![built.root.as_str()];
         for name in &mut part.path {
             let found = owners.iter().find_map(|&owner| built.shapes[owner].property(name));
@@ -181,7 +183,7 @@ fn name_parts(mut parts: Vec<IdentifierPart>, built: &Built) -> Vec<IdentifierPa
                 owners = attribute.ty.shapes();
             }
         }
-        part.name = taken.claim_or_number(&part.path.join("_"));
+        part.name = taken.claim_or_number(&if is_id { "id".into() } else { part.path.join("_") });
     }
     parts
 }

@@ -5,6 +5,7 @@ use crate::model::{Check, Type};
 /// A secret's name ends in one of these. `password_policy` and `secret_arn` do not.
 const ENDINGS: &[&str] = &[
     "password",
+    "passwords",
     "passwd",
     "passphrase",
     "token",
@@ -44,11 +45,11 @@ pub fn reason(name: &str, ty: &Type, description: &str) -> Option<String> {
         name.strip_suffix(**ending).is_some_and(|start| start.is_empty() || start.ends_with('_'))
     };
     let ending = ENDINGS.iter().find(ends_in)?;
-    let Type::String(checks) = ty else { return None };
+    let Type::String(checks) = ty.leaf() else { return None };
     let harmless = HARMLESS.iter().any(|ending| ends_in(&ending))
         || checks.iter().any(is_enum_or_arn)
         || describes_an_arn(description);
-    (!harmless).then(|| format!("it is a string whose name ends in `{ending}`"))
+    (!harmless).then(|| format!("it holds text, and its name ends in `{ending}`"))
 }
 
 fn is_enum_or_arn(check: &Check) -> bool {

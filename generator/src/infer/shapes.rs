@@ -212,6 +212,9 @@ impl<'a> Builder<'a> {
             Form::Number => Type::Number(body.number.clone()),
             Form::String => Type::String(body.string.clone()),
             Form::Array => self.list(body, at),
+            Form::Map if !at.in_json && self.graph.is_map_of_flags(body) => {
+                Type::Map(Box::new(Type::Bool), body.object.checks.clone())
+            }
             Form::Map => {
                 Type::Map(self.element(body.object.entries, at), body.object.checks.clone())
             }

@@ -157,7 +157,7 @@ impl Body<'_> {
                 Form::String
             }
             // `["object", "string"]` means an object or its JSON text.
-            [Form::String, form @ (Form::Object | Form::Map)] if self.type_list => form,
+            [Form::String, Form::Object] if self.type_list => Form::Object,
             _ => Form::Union,
         }
     }
@@ -191,6 +191,12 @@ impl<'a> Graph<'a> {
 
     pub fn body_of(&self, id: NodeId) -> &Body<'a> {
         self.body(self.node(id).body)
+    }
+
+    /// Whether a map's values are `["boolean", "string"]`, which awscc takes as booleans.
+    pub fn is_map_of_flags(&self, map: &Body) -> bool {
+        let entry = map.object.entries.map(|id| self.body_of(id));
+        entry.is_some_and(|entry| entry.type_list && entry.forms().eq([Form::Bool, Form::String]))
     }
 
     /// The node itself and then the elements of each collection in it, as Terraform sees them.
