@@ -6,3 +6,4 @@ mod inference;
 mod parity;
 mod starters;
 mod sweep;
+mod transforms;

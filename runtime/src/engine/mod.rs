@@ -286,9 +286,3 @@ pub fn upgrade(resource: &'static Resource, stored: &Json) -> Result<Value, Vec<
     }
     Ok(value)
 }
-
-/// The outcome of each alternative of a `propertyTransform` on a model, or why it failed.
-pub fn evaluate_transform(source: &str, model: &Json) -> Vec<Result<Json, String>> {
-    let outcomes = compare::transform::evaluate(source, &document::from_json(model));
-    outcomes.into_iter().map(|outcome| outcome.map(|result| document::to_json(&result))).collect()
-}

@@ -1,9 +1,10 @@
 //! The one equivalence that read, plan and patch share.
 
 mod json;
+mod jsonata;
 mod policy;
 mod text;
-pub mod transform;
+mod transform;
 
 use super::document;
 use super::node::{Data, NULL, Node, Origin, Owner, Report};
