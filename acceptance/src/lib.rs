@@ -29,7 +29,7 @@ pub use ccforge_simulator::{
     ACCOUNT, Call, Catalog, Exception, Failure, Hook, Operation, Options, Simulator, Step,
 };
 pub use plan::{Action, Plan};
-pub use provider::{Provider, Recipe};
+pub use provider::{Provider, Recipe, catalog};
 pub use run::{Diagnostic, Run, Running};
 pub use terraform::{Terraform, terraform};
 pub use workspace::Workspace;

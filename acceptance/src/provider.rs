@@ -10,6 +10,7 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Context, Result, ensure};
 use ccforge::{OVERRIDES_DIR, Project, Sources, TYPES_DIR};
 use ccforge_simulator::Catalog;
+use clap::Parser;
 use serde_json::Value;
 
 use crate::{august_bundle, cargo, february_bundle, repository, target_dir};
@@ -202,7 +203,6 @@ impl Recipe {
 }
 
 fn generate(root: &Path) -> Result<()> {
-    use clap::Parser;
     ccforge::cli::Cli::parse_from(["ccforge", "generate"]).command.run(root).map(drop)
 }
 
@@ -242,6 +242,16 @@ fn once(name: &str, build: impl FnOnce(&Path) -> Result<Provider>) -> &'static P
         build(&folder)
     });
     built.as_ref().unwrap_or_else(|error| panic!("cannot build the provider `{name}`: {error:#}"))
+}
+
+/// The schemas of a zip, a folder or a file, for a simulator that needs no provider of its own.
+pub fn catalog(source: &Path) -> Catalog {
+    let load = || {
+        let documents =
+            read(source, ".json")?.into_values().map(|bytes| serde_json::from_slice(&bytes));
+        Catalog::new(documents.collect::<Result<Vec<_>, _>>()?)
+    };
+    load().unwrap_or_else(|error| panic!("cannot load {}: {error:#}", source.display()))
 }
 
 /// By file name.

@@ -1,17 +1,17 @@
 //! A Terraform working folder that can reach nothing but its simulator.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::{env, fs};
 
-use ccforge_simulator::{Options, Simulator};
+use ccforge_simulator::{Operation, Options, Simulator};
 use serde_json::{Value, json};
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::{Plan, Provider, Run, Running, terraform};
+use crate::{Action, Plan, Provider, Run, Running, terraform};
 
 /// The only variables that Terraform inherits.
 const INHERITED: [&str; 5] = ["PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "TF_LOG"];
@@ -119,6 +119,34 @@ impl Workspace {
         run
     }
 
+    /// The same, for a configuration that must plan one update in place and nothing else.
+    #[track_caller]
+    pub fn update(&self, address: &str, configuration: impl AsRef<str>) -> Run {
+        let run = self.write(configuration).assert_plan(address, Action::Update).apply();
+        self.assert_empty_plan();
+        run
+    }
+
+    /// Edits the only resource of a type behind Terraform's back.
+    #[track_caller]
+    pub fn drift(&self, type_name: &str, edit: impl FnOnce(&mut Value)) -> &Self {
+        self.cloud.change(type_name, &self.cloud.identifier(type_name), edit);
+        self
+    }
+
+    /// The paths that the latest update touched, in order of name.
+    #[track_caller]
+    pub fn patched_paths(&self) -> Vec<String> {
+        let patch =
+            self.cloud.calls_of(Operation::Update).pop().expect("nothing was updated").patch();
+        let paths = patch
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|operation| operation["path"].as_str());
+        paths.map(str::to_owned).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
     pub fn validate(&self) -> Run {
         self.run(&["validate", "-json"])
     }
@@ -145,6 +173,12 @@ impl Workspace {
     #[track_caller]
     pub fn assert_empty_plan(&self) -> Plan<'_> {
         self.plan().assert_actions(&[])
+    }
+
+    /// Asserts that the plan does this to one resource, and nothing to any other.
+    #[track_caller]
+    pub fn assert_plan(&self, address: &str, action: Action) -> Plan<'_> {
+        self.plan().assert_actions(&[(address, action)])
     }
 
     #[track_caller]

@@ -45,6 +45,12 @@ impl Catalog {
         self.get(type_name).map(|schema| &schema.document)
     }
 
+    /// Why a type's schema cannot validate anything, if it is no valid JSON Schema.
+    pub fn defect(&self, type_name: &str) -> Option<&str> {
+        let schema = self.get(type_name)?;
+        schema.validator().defect().or_else(|| schema.list_validator()?.defect())
+    }
+
     pub(crate) fn get(&self, type_name: &str) -> Option<&Schema> {
         self.0.get(type_name)
     }

@@ -64,6 +64,10 @@ impl Validator {
         }))
     }
 
+    pub fn defect(&self) -> Option<&str> {
+        self.0.as_ref().err().map(String::as_str)
+    }
+
     pub fn violations(&self, model: &Value) -> Vec<Violation> {
         match &self.0 {
             Ok(validator) if validator.is_valid(model) => Vec::new(),

@@ -3,7 +3,13 @@
 mod docs;
 mod examples;
 mod inference;
+mod more_scenarios;
 mod parity;
+#[path = "../scenarios/mod.rs"]
+mod scenarios;
+mod simulator;
 mod starters;
 mod sweep;
 mod transforms;
+
+use more_scenarios::provider as scenario_provider;

@@ -5,6 +5,13 @@ mod discovery;
 mod handshake;
 mod migration;
 mod network;
+mod plans;
 mod provider_block;
 mod requests;
+#[path = "../scenarios/mod.rs"]
+mod scenarios;
 mod tags;
+
+fn scenario_provider() -> &'static ccforge_acceptance::Provider {
+    ccforge_acceptance::Provider::committed()
+}
