@@ -23,6 +23,10 @@ fn workspace() -> (Workspace, Value) {
     (tf, reported)
 }
 
+fn own_source() -> &'static str {
+    &Provider::committed().source
+}
+
 fn state(source: &str, kind: &str, instance: Value) -> Value {
     json!({
         "version": 4,
@@ -60,7 +64,7 @@ fn awscc_state_plans_empty_once_the_provider_is_replaced() {
     });
     tf.write_state(&state("hashicorp/awscc", "awscc_logs_log_group", instance))
         .write(CONFIGURATION);
-    let ours = &Provider::committed().source;
+    let ours = own_source();
     tf.run(&["state", "replace-provider", "-auto-approve", "hashicorp/awscc", ours])
         .assert_success();
     tf.assert_empty_plan().assert_no_warnings();
@@ -76,9 +80,7 @@ fn awscc_state_plans_empty_once_the_provider_is_replaced() {
 fn state_from_a_newer_provider_is_refused() {
     let (tf, _) = workspace();
     let instance = json!({ "schema_version": 2, "attributes": { "id": "app" } });
-    let source = Provider::committed().source.rsplitn(3, '/').take(2).collect::<Vec<_>>();
-    let source = format!("{}/{}", source[1], source[0]);
-    tf.write_state(&state(&source, "awscc_logs_log_group", instance));
+    tf.write_state(&state(own_source(), "awscc_logs_log_group", instance));
     tf.write(CONFIGURATION).try_plan().error("newer provider");
 }
 
@@ -88,9 +90,7 @@ fn the_generic_resource_of_the_aws_provider_can_be_moved() {
     let attributes =
         json!({ "id": "app", "type_name": LOG_GROUP, "properties": reported.to_string() });
     let instance = json!({ "schema_version": 0, "attributes": attributes });
-    let source = Provider::committed().source.rsplitn(3, '/').take(2).collect::<Vec<_>>();
-    let source = format!("{}/{}", source[1], source[0]);
-    tf.write_state(&state(&source, "aws_cloudcontrolapi_resource", instance));
+    tf.write_state(&state(own_source(), "aws_cloudcontrolapi_resource", instance));
     let moved = "moved {\nfrom = aws_cloudcontrolapi_resource.it\nto = awscc_logs_log_group.it\n}";
     let plan = tf.write(format!("{CONFIGURATION}{moved}")).plan();
     plan.assert_actions(&[("awscc_logs_log_group.it", Action::Move)]).apply();

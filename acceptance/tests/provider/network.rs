@@ -110,7 +110,12 @@ fn each_scheme_has_its_proxy_and_no_proxy_goes_round_it() {
         "#
     ));
     tf.plan();
-    assert_eq!(network.take_proxied(), [format!("CONNECT {tls} HTTP/1.1")]);
+    let tunnel = format!("CONNECT {tls} HTTP/1.1");
+    assert_eq!(network.take_proxied(), [tunnel.as_str()]);
+
+    let endpoints = format!(r#"endpoints = {{ cloudcontrolapi = "https://{tls}" }}"#);
+    tf.write_provider(format!("http_proxy = \"{proxy}\"\ninsecure = true\n{endpoints}")).plan();
+    assert_eq!(network.take_proxied(), [tunnel]);
 }
 
 #[test]

@@ -142,5 +142,10 @@ fn proxies(settings: &Settings) -> Result<Vec<Proxy>, Diagnostic> {
         }))
     };
     let http = proxy("http_proxy", &settings.http_proxy, Proxy::http);
-    http.into_iter().chain(proxy("https_proxy", &settings.https_proxy, Proxy::https)).collect()
+    // As in awscc, `http_proxy` carries HTTPS too where nothing else does.
+    let https = proxy("https_proxy", &settings.https_proxy, Proxy::https).or_else(|| {
+        let is_unset = settings.https_proxy.is_none() && settings.http_proxy.is_some();
+        is_unset.then(|| proxy("http_proxy", &settings.http_proxy, Proxy::https))?
+    });
+    http.into_iter().chain(https).collect()
 }

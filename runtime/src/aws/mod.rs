@@ -27,6 +27,9 @@ use self::settings::Settings;
 use crate::diagnostic::{Diagnostic, Path};
 use crate::env;
 
+/// A network that reaches Cloud Control may not reach STS.
+const ACCOUNT_PATIENCE: Duration = Duration::from_secs(5);
+
 pub struct Session {
     pub settings: Arc<Settings>,
     pub region: String,
@@ -35,6 +38,7 @@ pub struct Session {
     transport: Transport,
     cloud_control: aws_sdk_cloudcontrol::Client,
     account: OnceCell<Result<String, String>>,
+    account_at_hand: OnceCell<Option<String>>,
 }
 
 impl Session {
@@ -74,6 +78,7 @@ impl Session {
             cloud_control: aws_sdk_cloudcontrol::Client::from_conf(config.build()),
             region: region.to_string(),
             account: OnceCell::new(),
+            account_at_hand: OnceCell::new(),
             settings,
             credentials,
             sdk,
@@ -124,7 +129,11 @@ impl Session {
         if emulated && !moved(&endpoints.sts, "STS") && !asked {
             return None;
         }
-        self.account().await.ok()
+        let find = async || {
+            let found = tokio::time::timeout(ACCOUNT_PATIENCE, self.account()).await;
+            Some(found.ok()?.ok()?.to_owned())
+        };
+        self.account_at_hand.get_or_init(find).await.as_deref()
     }
 
     /// The environment or the profile gives this service an endpoint.

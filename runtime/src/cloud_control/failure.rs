@@ -124,6 +124,8 @@ impl Failure {
             // The SDK corrects its clock from the refusal of a signature.
             (_, "InvalidSignature" | "RequestTimeTooSkewed") => 1,
             _ if self.is_expired_credentials() => 3,
+            // A request may be too new for the first poll to find it.
+            (_, "RequestTokenNotFound") => 3,
             // More often a mistake or a bug than bad luck, and the user is waiting to hear of it.
             (Stage::Unsent, _) | (_, "HandlerFailure" | "HandlerInternalFailure") => 5,
             (Stage::Broken, _) | (_, "ResourceConflict") => UNLIMITED,

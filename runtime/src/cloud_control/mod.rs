@@ -143,7 +143,7 @@ impl Client {
         E: Error + ProvideErrorMetadata + 'static,
     {
         let attempts = async {
-            let mut backoff = Backoff::retries();
+            let (mut backoff, mut in_doubt) = (Backoff::retries(), false);
             loop {
                 log::trace!("{}: {name}", self.type_name);
                 let failure = match send().await {
@@ -152,8 +152,15 @@ impl Client {
                 };
                 log::debug!("{}: {name} failed with {}", self.type_name, failure.code);
                 if backoff.count() >= failure.retries().min(self.session.settings.max_retries) {
-                    return Err(failure);
+                    // Being turned away now says nothing of an earlier try that broke.
+                    let undecided =
+                        in_doubt && (failure.is_outage() || failure.is_expired_credentials());
+                    return Err(Failure {
+                        stage: if undecided { Stage::Broken } else { failure.stage },
+                        ..failure
+                    });
                 }
+                in_doubt |= failure.stage == Stage::Broken;
                 if failure.is_expired_credentials() {
                     self.session.credentials.forget().await;
                 }

@@ -23,6 +23,9 @@ use crate::schema::Provider;
 /// What Terraform puts in `TF_PLUGIN_MAGIC_COOKIE`. It is no secret, only a sign of who is calling.
 const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
+/// The engine recurses as deep as a JSON document nests.
+const STACK_BYTES: usize = 16 << 20;
+
 /// Serves the provider until Terraform shuts it down.
 pub fn run(provider: &'static Provider) -> Result<(), Box<dyn Error>> {
     if crate::env("TF_PLUGIN_MAGIC_COOKIE").as_deref() != Some(MAGIC_COOKIE) {
@@ -37,7 +40,10 @@ pub fn run(provider: &'static Provider) -> Result<(), Box<dyn Error>> {
     let client = crate::env("PLUGIN_CLIENT_CERT")
         .ok_or("Terraform sent no client certificate. Unset TF_DISABLE_PLUGIN_TLS.")?;
     let (acceptor, certificate) = tls::acceptor(&client)?;
-    let runtime = tokio::runtime::Runtime::new()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .thread_stack_size(STACK_BYTES)
+        .build()?;
     let outcome = runtime.block_on(async {
         // Ctrl-C reaches the whole process group. Dying of it would lose whatever is being created,
         // so wait for Terraform's StopProvider. The handler is in place from here on.

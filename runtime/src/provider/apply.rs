@@ -60,7 +60,7 @@ async fn update(
     client: &Client,
     engine: &Engine<'_>,
     prior: Instance,
-    mut planned: Instance,
+    planned: Instance,
 ) -> Answer<Applied> {
     let subject = Subject::of(&planned, Some(&prior));
     let explain = |failure: Failure| subject.explain_change(Action::Update, &failure);
@@ -68,7 +68,7 @@ async fn update(
     let identifier = &identity::address(prior.resource, id, &prior.model.value);
     let mut operation = Operation::new(client, planned.timeout(Action::Update)?);
     let mut refusals: Vec<(Patch, Failure)> = Vec::new();
-    let reported = loop {
+    loop {
         let Some(attempt) = attempt_after(&refusals) else {
             return Err(explain(refusals.remove(refusals.len() - 1).1));
         };
@@ -77,7 +77,6 @@ async fn update(
         let live = live.map_err(explain)?.properties;
         let patch = engine.patch(&prior.model.value, &planned.model, &live, attempt)?;
         let Some(patch) = patch.filter(|_| prior.resource.updatable) else {
-            planned.id = prior.id.clone();
             return settled(engine, Some(&prior.model.value), planned, Some(&live));
         };
         if let Some(same) = refusals.last().filter(|(refused, _)| *refused == patch) {
@@ -86,15 +85,12 @@ async fn update(
         }
         log::debug!("{}: patching {id} in {} steps", prior.resource.type_name, patch.len());
         match operation.request(Change::Update { identifier, patch: &patch }).await {
-            Ok(reported) => break reported,
-            Err(failure) if failure.is_nothing_to_update() => break None,
+            Ok(_) => break,
+            Err(failure) if failure.is_nothing_to_update() => break,
             Err(failure) if failure.is_invalid() => refusals.push((patch, failure)),
             Err(failure) if operation.should_resubmit(&failure).await => {}
             Err(failure) => return Err(explain(failure)),
         }
-    };
-    if planned.id == Value::Unknown {
-        planned.id = renamed(client, &planned, reported.as_deref().unwrap_or(id)).await;
     }
     read_back(client, engine, Some(&prior), planned).await
 }
@@ -104,17 +100,6 @@ fn attempt_after(refusals: &[(Patch, Failure)]) -> Option<Attempt<'_>> {
     refusals
         .iter()
         .try_fold(Attempt::First, |attempt, (_, failure)| attempt.after(&failure.message))
-}
-
-/// The id after an update that changed a part of the identifier. The request may name the old one.
-async fn renamed(client: &Client, planned: &Instance, reported: &str) -> Value {
-    let resource = planned.resource;
-    if let Ok(None) = client.get(reported).await
-        && let Some(parts) = identity::parts_in(resource, &planned.model.value)
-    {
-        return Value::String(parts.join("|"));
-    }
-    reported.into()
 }
 
 /// Fills in the plan's unknown values from the resource as it now is.

@@ -49,7 +49,7 @@ pub static BLOCK: Shape = shape(&[
     optional("default_tags", Type::Object(&DEFAULT_TAGS), "Tags for every resource that takes them."),
     optional("endpoints", Type::Object(&ENDPOINTS), "Addresses to use in place of AWS's."),
     optional("forbidden_account_ids", ACCOUNTS, "Accounts in which the provider must not act."),
-    optional("http_proxy", STRING, "The proxy for HTTP requests, in place of `HTTP_PROXY`."),
+    optional("http_proxy", STRING, "The proxy for HTTP requests, and for HTTPS ones if they have none."),
     optional("https_proxy", STRING, "The proxy for HTTPS requests, in place of `HTTPS_PROXY`."),
     optional("ignore_tags", Type::Object(&IGNORE_TAGS), "Tags that something else manages."),
     optional("insecure", Type::Bool, "Accept any TLS certificate."),

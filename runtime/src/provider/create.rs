@@ -66,7 +66,13 @@ pub async fn create(
     error.detail += match (&pending, &remains) {
         (Some(_), _) => "\n\nThe state keeps the request, and the next plan asks how it ended.",
         (None, Some(_)) => "\n\nThe resource is in the state, tainted: the next apply replaces it.",
-        (None, None) => return Err(error),
+        (None, None) => {
+            if failure.stage == Stage::Broken {
+                error.detail += "\n\nThe service may have taken the request all the same. \
+                    `aws cloudcontrol list-resource-requests` shows whether it did.";
+            }
+            return Err(error);
+        }
     };
     planned.id = remains.map_or(Value::Null, Value::String);
     let instance = Instance { pending, ..settled(engine, None, planned, None)?.instance };

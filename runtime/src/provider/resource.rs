@@ -90,22 +90,13 @@ impl Server {
         };
         let prior_model = prior.as_ref().map(|prior| &prior.model);
         let plan = self.engine(resource)?.plan(&config.model.value, prior_model)?;
-        let kept = prior.filter(|prior| !renames(resource, &prior.model, &plan.planned));
-        let identity = request.identity.filter(|_| kept.is_some());
-        let (id, pending) = kept.map_or((Value::Unknown, None), |prior| (prior.id, prior.pending));
+        let identity = request.identity.filter(|_| prior.is_some());
+        let (id, pending) = prior.map_or((Value::Unknown, None), |prior| (prior.id, prior.pending));
         let (planned, private) = Instance { model: plan.planned, id, pending, ..config }.encode();
         let requires_replace = plan.replace.into_iter().map(Into::into).collect();
         let diagnostics = plan.warnings.into_iter().map(Into::into).collect();
         Ok(proto::PlanResponse { planned, private, requires_replace, identity, diagnostics })
     }
-}
-
-/// A few types let an update change a part of the identifier, and the id with it.
-fn renames(resource: &Resource, prior: &Stored, planned: &Stored) -> bool {
-    resource.identifier.iter().any(|part| {
-        let before = identity::part_value(part, &prior.value);
-        !before.is_null() && before != identity::part_value(part, &planned.value)
-    })
 }
 
 /// State as any earlier provider stored it, under today's schema.
