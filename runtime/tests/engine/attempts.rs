@@ -54,6 +54,12 @@ fn settings_that_break_our_schema_go_only_after_a_refusal() {
 }
 
 #[test]
+fn an_empty_object_that_is_added_is_sent() {
+    let patch = patch(&WIDGET, &json!({}), &json!({"network": {}}), Attempt::First);
+    assert_eq!(patch, json!([{"op": "add", "path": "/Network", "value": {}}]));
+}
+
+#[test]
 fn a_list_with_a_system_tag_is_edited_in_place_and_then_whole() {
     let system = json!({"Key": "aws:owner", "Value": "system"});
     let live = json!({"Tags": [system, {"Key": "a", "Value": "1"}]});

@@ -74,12 +74,19 @@ impl Builder<'_> {
                 || (!prior.is_null() && !comparison.is_default(site, prior));
             return Value::Null;
         }
-        self.is_needed |= prior.is_null() && live.is_null() && planned.is_empty();
-        match site.kind() {
+        let is_written_empty = planned.children().all(|child| !child.note.owner.is_configured());
+        self.is_needed |= is_written_empty && prior.is_null() && live.is_null();
+        let target = match site.kind() {
             Kind::Leaf => self.leaf(comparison, site, sides),
             Kind::Object(shape) => self.object(comparison, site, shape, sides),
             Kind::Map => self.map(comparison, site, sides),
             Kind::List(_) => self.list(comparison, site, sides),
+        };
+        // All that it holds is create-only, and an empty shell of it would say something else.
+        if !is_written_empty && live.is_null() && document::is_empty(&target) {
+            Value::Null
+        } else {
+            target
         }
     }
 
