@@ -116,7 +116,10 @@ fn resource_section(resource: &Resource) -> String {
         false => section.add("updates", "none", Some("the type has no update handler")),
     }
     match &resource.listing {
-        Some(listing) => section.add("listed by", &listing.plural_name, why(Fact::PluralName)),
+        Some(listing) => {
+            let reason = why(Fact::PluralName).or(Some("the type has a list handler"));
+            section.add("listed by", &listing.plural_name, reason)
+        }
         None => section.add("listed by", "nothing", Some("the type has no list handler")),
     }
     section.add("scope", if resource.global { "global" } else { "regional" }, why(Fact::Global));

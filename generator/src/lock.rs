@@ -44,9 +44,9 @@ pub(crate) struct Pins {
 
 impl Lock {
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let remedy = "restore it from version control, or remove it to infer every name afresh";
+        let remedy = "restore the file from version control";
         let lock: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)
-            .map_err(|error| Error { remedy: format!("{}; or {remedy}", error.remedy), ..error })?;
+            .map_err(|error| Error { remedy: format!("{}, or {remedy}", error.remedy), ..error })?;
         for (type_name, pins) in &lock.types {
             let stems = [&pins.stem, &pins.plural_stem].into_iter().flatten();
             let attributes = pins.names.values().chain(&pins.timeouts).chain(&pins.tags_all);

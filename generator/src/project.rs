@@ -97,12 +97,17 @@ impl Project {
         let files = sources.under(OVERRIDES_DIR).filter(|(path, _)| path.ends_with(".toml"));
         let overrides = errors.keep(Overrides::parse(files));
         let lock = sources.get(lock::FILE).and_then(|bytes| errors.keep(Lock::parse(bytes)));
-        errors.or(Self {
-            lock: lock.unwrap_or_default(),
+        let project = Self {
             config: config.unwrap_or_default(),
             overrides: overrides.unwrap_or_default(),
+            lock: lock.unwrap_or_default(),
             sources,
-        })
+        };
+        // Inference will not be reached, and its errors should not wait for another run.
+        if !errors.0.is_empty() {
+            errors.keep(project.infer());
+        }
+        errors.or(project)
     }
 
     /// Infers the provider from every schema that the config includes.

@@ -35,7 +35,7 @@ pub fn parse_toml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Erro
             "upgrade ccforge",
         )
         .at("format")),
-        _ => toml::from_str(text).map_err(|error| located(error, "correct or remove the key")),
+        _ => toml::from_str(text).map_err(|error| located(error, "add, correct or remove the key")),
     }
 }
 

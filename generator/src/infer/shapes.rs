@@ -12,14 +12,14 @@ use super::tags;
 use crate::model::{Attribute, Check, JsonCause, Order, Shape, Type, WarningKind};
 use crate::pointer;
 use crate::resolve::{
-    Body, BodyId, Form, Graph, MAX_COLLECTION_NESTING, MAX_EXPANDED_BYTES, NodeId, Step,
+    BodyId, Form, Graph, MAX_COLLECTION_NESTING, MAX_EXPANDED_BYTES, NodeId, Step,
 };
 
 /// A shape before it has a name. [`Type::Object`] holds its key until then.
 pub struct Draft {
     pub body: BodyId,
     pub shape: Shape,
-    /// It is the body as the schema has it, with no mark and no cut.
+    /// It is the body as the schema has it, and stands only below JSON.
     pub plain: bool,
 }
 
@@ -45,12 +45,12 @@ pub struct Builder<'a> {
 
 /// Where in an attribute's type the walk stands.
 #[derive(Clone, Copy)]
-struct Position<'a> {
+struct Position<'a, 'p> {
     property: &'a str,
     mark: &'a Mark,
     in_json: bool,
-    /// The collections between here and the attribute.
-    nesting: usize,
+    /// The collections between the attribute and here.
+    collections: &'p [BodyId],
 }
 
 impl<'a> Builder<'a> {
@@ -104,10 +104,15 @@ impl<'a> Builder<'a> {
             rename_shapes(&mut draft.shape, &aliases);
             let plain = plain_key(draft.body);
             let is_nested = self.variants.get(&draft.body).is_some_and(|keys| keys.contains(key));
-            if is_nested && self.drafts.get(&plain).is_some_and(|p| p.shape == draft.shape) {
-                aliases.insert(key.clone(), plain);
-            } else {
-                self.drafts.insert(key.clone(), draft);
+            match self.drafts.get_mut(&plain).filter(|same| is_nested && same.shape == draft.shape)
+            {
+                Some(same) => {
+                    same.plain = false;
+                    aliases.insert(key.clone(), plain);
+                }
+                None => {
+                    self.drafts.insert(key.clone(), draft);
+                }
             }
         }
         (self.spent <= MAX_EXPANDED_BYTES).then_some(self.drafts)
@@ -159,7 +164,7 @@ impl<'a> Builder<'a> {
                 let message = "the default does not fit the property's type, and is ignored";
                 self.report.warn(WarningKind::UnfitDefault, &self.pointer, message);
             }
-            let ty = self.ty(Some(node), Position { property, mark, in_json, nesting: 0 });
+            let ty = self.ty(Some(node), Position { property, mark, in_json, collections: &[] });
             self.pointer.truncate(owner_length);
             attributes.push(source.attribute(name, ty));
         }
@@ -174,10 +179,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn ty(&mut self, node: Option<NodeId>, at: Position<'a>) -> Type {
+    fn ty(&mut self, node: Option<NodeId>, at: Position<'a, '_>) -> Type {
         let id = node.map(|node| self.graph.node(node).body);
         let within_limits =
-            at.nesting <= MAX_COLLECTION_NESTING && self.spent <= MAX_EXPANDED_BYTES;
+            at.collections.len() <= MAX_COLLECTION_NESTING && self.spent <= MAX_EXPANDED_BYTES;
         let Some(id) = id.filter(|_| within_limits) else {
             let cause = if node.is_some() { JsonCause::Recursion } else { JsonCause::FreeForm };
             return if at.in_json { Type::Any } else { Type::Json(Box::new(Type::Any), cause) };
@@ -188,6 +193,7 @@ impl<'a> Builder<'a> {
             Form::Any | Form::FreeForm => JsonCause::FreeForm,
             Form::Union => JsonCause::Union,
             Form::Object if self.ancestors.contains(&id) => JsonCause::Recursion,
+            _ if at.collections.contains(&id) => JsonCause::Recursion,
             Form::Object if self.ancestors.len() >= self.max_depth => JsonCause::Budget,
             form => return self.of_form(id, form, at),
         };
@@ -196,13 +202,13 @@ impl<'a> Builder<'a> {
     }
 
     /// The type of a JSON document, which may take every form that the schema allows.
-    fn document(&mut self, id: BodyId, at: Position<'a>) -> Type {
+    fn document(&mut self, id: BodyId, at: Position<'a, '_>) -> Type {
         let forms = self.graph.body(id).forms();
         let mut types: Vec<_> = forms.map(|form| self.of_form(id, form, at)).collect();
         if types.len() > 1 { Type::Union(types) } else { types.pop().unwrap_or(Type::Any) }
     }
 
-    fn of_form(&mut self, id: BodyId, form: Form, at: Position<'a>) -> Type {
+    fn of_form(&mut self, id: BodyId, form: Form, at: Position<'a, '_>) -> Type {
         let body = self.graph.body(id);
         let is_reference = form == Form::Object && at.in_json && at.mark.members.is_empty();
         self.spent += if is_reference { 0 } else { body.weight };
@@ -211,13 +217,11 @@ impl<'a> Builder<'a> {
             Form::Integer => Type::Integer(body.number.clone()),
             Form::Number => Type::Number(body.number.clone()),
             Form::String => Type::String(body.string.clone()),
-            Form::Array => self.list(body, at),
+            Form::Array => self.list(id, at),
             Form::Map if !at.in_json && self.graph.is_map_of_flags(body) => {
                 Type::Map(Box::new(Type::Bool), body.object.checks.clone())
             }
-            Form::Map => {
-                Type::Map(self.element(body.object.entries, at), body.object.checks.clone())
-            }
+            Form::Map => Type::Map(self.element(id, Form::Map, at), body.object.checks.clone()),
             Form::FreeForm => {
                 let empty = body.object.closed.then_some(Check::MaxSize(0));
                 Type::Map(
@@ -239,9 +243,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn list(&mut self, body: &Body, at: Position<'a>) -> Type {
-        let array = &body.array;
-        let element = self.element(array.items, at);
+    fn list(&mut self, id: BodyId, at: Position<'a, '_>) -> Type {
+        let array = &self.graph.body(id).array;
+        let element = self.element(id, Form::Array, at);
         let mut checks = array.sizes.clone();
         if array.unique && array.unordered {
             return Type::Set(element, checks);
@@ -259,10 +263,11 @@ impl<'a> Builder<'a> {
         Type::List(element, order, checks)
     }
 
-    fn element(&mut self, node: Option<NodeId>, at: Position<'a>) -> Box<Type> {
+    fn element(&mut self, id: BodyId, form: Form, at: Position<'a, '_>) -> Box<Type> {
         let length = self.pointer.len();
         self.pointer.push_str("/*");
-        let ty = self.ty(node, Position { nesting: at.nesting + 1, ..at });
+        let collections = &[at.collections, &[id]].concat();
+        let ty = self.ty(self.graph.body(id).element(form), Position { collections, ..at });
         self.pointer.truncate(length);
         Box::new(ty)
     }

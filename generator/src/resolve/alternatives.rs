@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::resolver::Resolver;
 use super::{BodyId, NodeId, Object};
+use crate::cfn::strings;
 use crate::model::{Branch, Rule};
 
 /// Nested alternatives are spelt out while they stay this few.
@@ -51,6 +52,35 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The rules for one entry of `dependencies`: a list of members, or a schema for the object.
+    pub(super) fn dependency(&mut self, member: &str, dependency: &'a Value) -> Vec<Rule> {
+        if dependency.is_array() {
+            return vec![Rule::Needs(
+                member.into(),
+                strings(dependency).map(String::from).collect(),
+            )];
+        }
+        let id = self.raw(dependency);
+        let body = self.node(id).body;
+        let object = self.copy(body).object;
+        let needs =
+            Rule::Needs(member.into(), object.required.iter().map(|&name| name.into()).collect());
+        let unset = Branch { forbidden: vec![member.into()], ..Branch::default() };
+        let unless_unset = object.rules.into_iter().filter_map(|rule| {
+            let branches = match rule {
+                // Beside a branch that always matches, no other may.
+                Rule::ExactlyOne(branches) if branches.contains(&Branch::default()) => {
+                    let forbidden = branches.iter().filter_map(sole_requirement).collect();
+                    vec![Branch { forbidden, ..Branch::default() }]
+                }
+                Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches) => branches,
+                _ => return None,
+            };
+            Some(Rule::AtLeastOne([vec![unset.clone()], branches].concat()))
+        });
+        std::iter::once(needs).chain(unless_unset).collect()
+    }
+
     fn alternative(
         &self,
         object: &Object<'a>,
@@ -93,6 +123,13 @@ impl<'a> Resolver<'a> {
         };
         super::keywords::values(schema)
     }
+}
+
+/// The member that a branch requires, if it asks for nothing else.
+fn sole_requirement(branch: &Branch) -> Option<String> {
+    let is_sole =
+        branch.required.len() == 1 && branch.forbidden.is_empty() && branch.values.is_empty();
+    is_sole.then(|| branch.required[0].clone())
 }
 
 /// Joins a branch with each alternative nested in it.

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::resolver::{Junction, Resolver};
 use super::{Array, Body, BodyId, Kind, Node, Notes, Object};
 use crate::cfn::strings;
-use crate::model::{Check, Rule};
+use crate::model::Check;
 
 /// CloudFormation allows 64.
 const MAX_PROPERTY_NAME_BYTES: usize = 255;
@@ -150,8 +150,7 @@ impl<'a> Resolver<'a> {
         }
         object.entries = self.merged(Junction::Any, entries);
         for (name, dependency) in self.members(&schema["dependencies"]) {
-            let needed = strings(dependency.get("required").unwrap_or(dependency));
-            object.rules.push(Rule::Needs(name.into(), needed.map(String::from).collect()));
+            object.rules.extend(self.dependency(name, dependency));
         }
         object
     }

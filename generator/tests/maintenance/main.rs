@@ -1,6 +1,7 @@
 //! The commands that maintain a project, run as a user runs them.
 
 mod diff;
+mod generate;
 mod init;
 mod sync;
 mod used_by;
