@@ -109,37 +109,15 @@ impl Engine<'_> {
     ) -> Result<Option<Patch>, Diagnostic> {
         let (planned, prior) = self.open_plan(planned, Some(prior))?;
         let live = document::from_json(live);
-        let own = self.own_tags(&planned.node);
-        let was_own = self.own_tags(&prior.node);
-        let is_foreign = |key: &str| {
-            self.tags.ignores(key) && !own.contains_key(key) && !was_own.contains_key(key)
-        };
-        let is_retired = |key: &str| {
-            prior.provided.contains_key(key)
-                && !planned.provided.contains_key(key)
-                && !own.contains_key(key)
-        };
-        let visible = self.hide_tags(&live, |key| {
-            planned.provided.contains_key(key) || is_retired(key) || is_foreign(key)
+        let target = self.update_tags(&planned, &prior, &live, |visible| {
+            update::target::for_update(
+                self.resource.shape,
+                &planned.node,
+                &prior.node,
+                visible,
+                attempt,
+            )
         });
-        let mut target = update::target::for_update(
-            self.resource.shape,
-            &planned.node,
-            &prior.node,
-            &visible,
-            attempt,
-        );
-        if let Some(tagging) = self.tagging() {
-            tagging.restore(&mut target.model, &planned.provided, &live, |key| {
-                is_foreign(key) && !is_retired(key)
-            });
-            let reported = tagging.read(&live);
-            target.is_needed |= prior.provided.keys().any(|key| is_retired(key))
-                || planned
-                    .provided
-                    .iter()
-                    .any(|(key, tag)| !tag.omitted && reported.get(key) != Some(&tag.value));
-        }
         Ok(target
             .is_needed
             .then(|| update::patch::between(self.root(), &live, &target.model, attempt))
@@ -159,20 +137,7 @@ impl Engine<'_> {
         match live.map(document::from_json) {
             None => state.node = settle::unread(&state.node),
             Some(live) => {
-                let reported =
-                    self.tagging().map(|tagging| tagging.read(&live)).unwrap_or_default();
-                state
-                    .provided
-                    .iter_mut()
-                    .for_each(|(key, tag)| tag.omitted = !reported.contains_key(key));
-                let own = self.own_tags(&state.node);
-                let is_default = |key: &str| {
-                    state.provided.contains_key(key) || before.provided.contains_key(key)
-                };
-                let visible = self.hide_tags(&live, |key| {
-                    !own.contains_key(key) && (is_default(key) || self.tags.ignores(key))
-                });
-                let visible = document::read(self.root(), &visible);
+                let visible = self.settle_tags(&mut state, &before, &live);
                 (state.node, warning) =
                     settle::settle(self.resource.shape, &state.node, &before.node, &visible);
             }

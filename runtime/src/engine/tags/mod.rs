@@ -13,6 +13,7 @@ use serde_json::Value as Json;
 use self::model::{TagSet, Tagging};
 use super::node::Node;
 use super::site::is_system_tag_key;
+use super::update::target::Target;
 use super::{Engine, Opened, document};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::value::Value;
@@ -53,12 +54,13 @@ impl Engine<'_> {
     }
 
     /// The tags in the resource's own attribute.
-    pub(super) fn own_tags(&self, node: &Node) -> TagSet {
+    fn own_tags(&self, node: &Node) -> TagSet {
         self.tagging().map(|tagging| tagging.read(&self.document(node))).unwrap_or_default()
     }
 
-    pub(super) fn hide_tags(&self, live: &Value, is_hidden: impl Fn(&str) -> bool) -> Value {
-        self.tagging().map_or_else(|| live.clone(), |tagging| tagging.without(live, is_hidden))
+    fn read_without(&self, live: &Value, is_hidden: impl Fn(&str) -> bool) -> Node {
+        let visible = self.tagging().map(|tagging| tagging.without(live, is_hidden));
+        document::read(self.root(), visible.as_ref().unwrap_or(live))
     }
 
     /// The value of the all-tags attribute.
@@ -124,6 +126,53 @@ impl Engine<'_> {
         }
     }
 
+    /// Works out an update's target from the read without its default and ignored tags, and then
+    /// puts those in.
+    pub(super) fn update_tags(
+        &self,
+        planned: &Opened,
+        prior: &Opened,
+        live: &Value,
+        target_from: impl FnOnce(&Value) -> Target,
+    ) -> Target {
+        let Some(tagging) = self.tagging() else { return target_from(live) };
+        let (own, was_own) = (self.own_tags(&planned.node), self.own_tags(&prior.node));
+        let is_default = |key: &str| planned.provided.contains_key(key);
+        let is_retired = |key: &str| {
+            prior.provided.contains_key(key) && !is_default(key) && !own.contains_key(key)
+        };
+        let is_foreign = |key: &str| {
+            self.tags.ignores(key)
+                && !own.contains_key(key)
+                && !was_own.contains_key(key)
+                && !is_retired(key)
+        };
+
+        let mut target = target_from(
+            &tagging.without(live, |key| is_default(key) || is_retired(key) || is_foreign(key)),
+        );
+        tagging.restore(&mut target.model, &planned.provided, live, is_foreign);
+        let reported = tagging.read(live);
+        let is_stale = |(key, tag): (&String, &ProvidedTag)| {
+            !tag.omitted && reported.get(key) != Some(&tag.value)
+        };
+        target.is_needed |= prior.provided.keys().any(|key| is_retired(key))
+            || planned.provided.iter().any(is_stale);
+        target
+    }
+
+    /// Notes which default tags the read after a write leaves out, and gives the rest of that read.
+    pub(super) fn settle_tags(&self, state: &mut Opened, before: &Opened, live: &Value) -> Node {
+        let reported = self.tagging().map(|tagging| tagging.read(live)).unwrap_or_default();
+        state.provided.iter_mut().for_each(|(key, tag)| tag.omitted = !reported.contains_key(key));
+        let own = self.own_tags(&state.node);
+        let is_default =
+            |key: &str| state.provided.contains_key(key) || before.provided.contains_key(key);
+        self.read_without(live, |key| {
+            !own.contains_key(key) && (is_default(key) || self.tags.ignores(key))
+        })
+    }
+
     /// Brings the default tags up to date with a read, and gives the rest of the read.
     pub(super) fn refresh_tags(&self, state: &mut Opened, live: &Json) -> Node {
         let live = document::from_json(live);
@@ -137,10 +186,9 @@ impl Engine<'_> {
                 state.provided.insert(key, ProvidedTag { value, omitted: false });
             }
         }
-        let visible = self.hide_tags(&live, |key| {
+        self.read_without(&live, |key| {
             state.provided.contains_key(key) || (self.tags.ignores(key) && !own.contains_key(key))
-        });
-        document::read(self.root(), &visible)
+        })
     }
 }
 
