@@ -9,39 +9,69 @@ const MAX_BYTES: usize = 64_000;
 /// Longer values are cut. The JSON has them whole.
 const MAX_VALUE_CHARS: usize = 120;
 
+/// How much of a report to show.
+#[derive(Clone, Copy)]
+struct Room {
+    /// For each class, the lines under each of its rules.
+    lines: [usize; 4],
+    changes_per_line: usize,
+}
+
 pub(super) fn render(report: &Report) -> String {
-    // Lines to show for each rule of each class. The least serious class gives way first.
-    let mut most = [usize::MAX; 4];
-    let mut text = render_up_to(report, most);
-    let steps = [(3, 0), (2, 200), (2, 20), (1, 20), (2, 0), (0, 1), (1, 0)];
+    let mut room = Room { lines: [usize::MAX; 4], changes_per_line: usize::MAX };
+    let mut text = render_in(report, room);
+    // Each step shrinks one class, or with `None` every line, down to a floor.
+    let [breaking, behavioural, additive, docs] = [0, 1, 2, 3].map(Some);
+    let steps = [
+        (None, 30),
+        (docs, 0),
+        (None, 8),
+        (additive, 200),
+        (additive, 20),
+        (behavioural, 20),
+        (additive, 0),
+        (breaking, 20),
+        (behavioural, 0),
+        (None, 1),
+        (breaking, 1),
+    ];
     for (class, floor) in steps {
-        while text.len() > MAX_BYTES && most[class] > floor {
-            most[class] = (most[class].min(report.changes.len()) * 3 / 4).max(floor);
-            text = render_up_to(report, most);
+        while text.len() > MAX_BYTES {
+            let most = class.map_or(&mut room.changes_per_line, |class| &mut room.lines[class]);
+            if *most <= floor {
+                break;
+            }
+            *most = (report.changes.len().min(*most) * 3 / 4).max(floor);
+            text = render_in(report, room);
         }
     }
     text
 }
 
-fn render_up_to(report: &Report, most: [usize; 4]) -> String {
+fn render_in(report: &Report, room: Room) -> String {
     let mut blocks = vec!["# What changes for Terraform users".to_string(), summary(report)];
     let of = |keep: &dyn Fn(&Change) -> bool| -> Vec<&Change> {
         report.changes.iter().filter(|change| keep(change)).collect()
     };
-    let prominent = most[Class::Breaking as usize];
+    let prominent = room.lines[Class::Breaking as usize];
     let breaking = of(&|change| change.class == Class::Breaking);
     if !breaking.is_empty() {
         blocks.push("## Breaking".into());
-        blocks.extend(sections(&breaking, "###", prominent));
+        blocks.extend(sections(&breaking, "###", prominent, room));
     }
-    blocks.extend(sections(&of(&|change| change.rule == Rule::DefaultChanged), "##", prominent));
+    blocks.extend(sections(
+        &of(&|change| change.rule == Rule::DefaultChanged),
+        "##",
+        prominent,
+        room,
+    ));
     blocks.extend(identifiers(report, prominent));
     for class in [Class::Behavioural, Class::Additive, Class::DocsOnly] {
         let folded = of(&|change| change.class == class && change.rule != Rule::DefaultChanged);
         if !folded.is_empty() {
             let summary = format!("{} {}", folded.len(), label(class));
             blocks.push(format!("<details>\n<summary>{summary}</summary>"));
-            blocks.extend(sections(&folded, "###", most[class as usize]));
+            blocks.extend(sections(&folded, "###", room.lines[class as usize], room));
             blocks.push("</details>".into());
         }
     }
@@ -69,10 +99,12 @@ fn label(class: Class) -> &'static str {
 }
 
 /// A heading and a list for each rule.
-fn sections(changes: &[&Change], level: &str, most: usize) -> Vec<String> {
+fn sections(changes: &[&Change], level: &str, most: usize, room: Room) -> Vec<String> {
     let section = |changes: &[&Change]| {
         let rule = changes[0].rule;
-        let lines = changes.chunk_by(|a, b| a.resource == b.resource).map(resource_line);
+        let lines = changes
+            .chunk_by(|a, b| a.resource == b.resource)
+            .map(|changes| resource_line(changes, room.changes_per_line));
         let heading = format!("{level} {} (`{}`, {})", rule.title(), rule.id(), changes.len());
         format!("{heading}\n\n{}", list(lines.collect(), most))
     };
@@ -80,13 +112,12 @@ fn sections(changes: &[&Change], level: &str, most: usize) -> Vec<String> {
 }
 
 /// One resource's changes under one rule. Attributes that changed alike share their values.
-fn resource_line(changes: &[&Change]) -> String {
-    const MOST: usize = 8;
+fn resource_line(changes: &[&Change], most: usize) -> String {
     let resource = format!("`{}`", changes[0].resource);
     if changes[0].class == Class::DocsOnly {
         return resource;
     }
-    let shown = &changes[..changes.len().min(MOST)];
+    let shown = &changes[..changes.len().min(most)];
     let group = |alike: &[&Change]| {
         let names: Vec<_> = alike.iter().filter_map(|change| attribute(change)).collect();
         match (names.join(", "), values(alike[0])) {
@@ -95,8 +126,8 @@ fn resource_line(changes: &[&Change]) -> String {
         }
     };
     let mut groups: Vec<_> = shown.chunk_by(|a, b| values(a) == values(b)).map(group).collect();
-    if changes.len() > MOST {
-        groups.push(format!("and {} more", changes.len() - MOST));
+    if changes.len() > most {
+        groups.push(format!("and {} more", changes.len() - most));
     }
     match groups.join("; ") {
         text if text.is_empty() => resource,

@@ -12,7 +12,8 @@ mod rule;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -34,6 +35,9 @@ pub struct Args {
     base: String,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Write the report to this file, and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// Exit with 1 if there is a change of this class or a more serious one
     #[arg(long, value_name = "CLASS")]
     fail_on: Option<Class>,
@@ -63,7 +67,12 @@ impl Args {
             Format::Markdown => markdown::render(&report),
             Format::Json => serde_json::to_string_pretty(&report)? + "\n",
         };
-        crate::cli::print(&text)?;
+        match &self.output {
+            Some(file) => {
+                fs::write(file, text).context(format!("cannot write {}", file.display()))?
+            }
+            None => crate::cli::print(&text)?,
+        }
         let fails = report.changes.iter().any(|change| Some(change.class) <= self.fail_on);
         Ok(ExitCode::from(u8::from(fails)))
     }
@@ -110,7 +119,7 @@ struct Change {
     before: Option<String>,
     /// For people: what holds now, or the part of it that is new.
     after: Option<String>,
-    /// The attributes below one that was added or removed.
+    /// What was added or removed with it: nested attributes, or a resource's plural data source.
     members: Vec<String>,
 }
 

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use super::constraints::joined;
 use super::rule::{Difference, Rule};
 use super::{Change, PresumedIdentifier, attributes};
-use crate::model::{Handler, IdentifierPart, Provider, Resource, Shape, Supplier, TagForm};
+use crate::model::{
+    Handler, IdentifierPart, Listing, Provider, Resource, Shape, Supplier, TagForm,
+};
 
 /// Every change, in the order of the report.
 pub(super) fn changes(old: &[Resource], new: &Provider) -> Vec<Change> {
@@ -17,14 +19,14 @@ pub(super) fn changes(old: &[Resource], new: &Provider) -> Vec<Change> {
         .flat_map_iter(|(name, now)| match before.get(name) {
             Some(was) if was == now => Vec::new(),
             Some(was) => compare(was, now),
-            None => vec![Change::new(name, now, Rule::ResourceAdded.found())],
+            None => vec![whole(now, Rule::ResourceAdded.found())],
         })
         .collect();
     for was in old.iter().filter(|was| !after.contains_key(&*was.name)) {
         let skipped = new.skipped.iter().find(|skipped| skipped.type_name == was.type_name);
         let renamed = new.resource(&was.type_name).map(|now| format!("renamed to {}", now.name));
         let why = renamed.or(skipped.map(|skipped| skipped.reason.clone()));
-        changes.push(Change::new(&was.name, was, Rule::ResourceRemoved.with(None, why)));
+        changes.push(whole(was, Rule::ResourceRemoved.with(None, why)));
     }
     changes.sort();
     changes.dedup();
@@ -50,6 +52,16 @@ pub(super) fn presumed_identifiers(old: &[Resource], new: &Provider) -> Vec<Pres
         }
     }
     found
+}
+
+/// A resource that comes or goes takes its plural data source with it.
+fn whole(resource: &Resource, difference: Difference) -> Change {
+    let members = resource.listing.iter().map(plural_name).collect();
+    Change { members, ..Change::new(&resource.name, resource, difference) }
+}
+
+fn plural_name(listing: &Listing) -> String {
+    format!("data.{}", listing.plural_name)
 }
 
 fn by_name(resources: &[Resource]) -> BTreeMap<&str, &Resource> {
@@ -155,19 +167,19 @@ fn provider_attributes(old: &Resource, new: &Resource) -> Vec<Change> {
 }
 
 fn listing(old: &Resource, new: &Resource) -> Vec<Change> {
-    let name = |listing: &crate::model::Listing| format!("data.{}", listing.plural_name);
     match (&old.listing, &new.listing) {
         (Some(was), Some(now)) if was.plural_name == now.plural_name => {
             let none = Shape::default();
             let shapes = [(old, was), (new, now)].map(|(resource, listing)| {
                 listing.arguments.as_ref().map_or(&none, |shape| resource.shape(shape))
             });
-            attributes::compare(&name(now), [old, new], shapes)
+            attributes::compare(&plural_name(now), [old, new], shapes)
         }
         (was, now) => {
             let removed = was.iter().map(|was| (was, Rule::ListingRemoved));
             let all = removed.chain(now.iter().map(|now| (now, Rule::ListingAdded)));
-            all.map(|(listing, rule)| Change::new(&name(listing), new, rule.found())).collect()
+            all.map(|(listing, rule)| Change::new(&plural_name(listing), new, rule.found()))
+                .collect()
         }
     }
 }

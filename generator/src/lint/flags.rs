@@ -98,7 +98,11 @@ fn meant_by<'p, 'a>(pointer: &str, places: &'p [Place<'a>]) -> Option<&'p Place<
     let last = names.iter().rfind(|name| !matches!(**name, "" | "*"))?;
     let namesakes =
         places.iter().filter(|place| place.attribute.property.eq_ignore_ascii_case(last));
-    namesakes.min_by_key(|place| {
+    // Where the pointer is right up to its last name, the property is there or nowhere.
+    let parent = pointer.rsplit_once('/')?.0.trim_end_matches("/*");
+    let parent = places.iter().any(|place| place.pointer == parent).then(|| format!("{parent}/"));
+    let near = namesakes.filter(|place| place.pointer.starts_with(parent.as_deref().unwrap_or("")));
+    near.min_by_key(|place| {
         let (shared, other): (Vec<_>, Vec<_>) =
             place.pointer.split('/').partition(|name| names.contains(name));
         (std::cmp::Reverse(shared.len()), other.len())

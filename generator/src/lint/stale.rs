@@ -2,7 +2,7 @@
 
 use super::{Finding, Rule};
 use crate::model::{DefaultValue, Place, Provider, Resource, Supplier, Type, WarningKind};
-use crate::overrides::{Entry, IdentifierSource, Origin, Overrides, PropertyOverride};
+use crate::overrides::{Entry, Origin, Overrides, PropertyOverride};
 use crate::{Project, Result};
 
 fn finding(origin: &Origin, message: String, remedy: &str) -> Finding {
@@ -70,14 +70,9 @@ pub(super) fn holds(it: &PropertyOverride, resource: &Resource, place: &Place) -
         .iter()
         .find(|part| part.pointer == place.pointer)
         .map(|part| part.supplier);
-    let identifier = it.identifier.is_none_or(|source| match supplier {
-        // No override outranks these, or has anything to say of what is not an identifier.
-        None | Some(Supplier::Service | Supplier::Caller) => true,
-        Some(Supplier::Either) => {
-            matches!(source, IdentifierSource::Generated | IdentifierSource::Defaulted)
-        }
-        Some(Supplier::Presumed | Supplier::Unverified) => false,
-    });
+    // No override outranks a schema that makes the part read-only or required.
+    let identifier =
+        it.identifier.is_none() || matches!(supplier, Some(Supplier::Service | Supplier::Caller));
     let has_default = attribute.default.is_some()
         || resource
             .warnings
