@@ -1,6 +1,8 @@
 //! The generator's commands on this repository, and the commands that develop it.
 
+mod bench;
 mod cargo;
+mod dist;
 mod simulate;
 mod sweep;
 mod terraform;
@@ -29,6 +31,10 @@ enum Command {
     Simulate(simulate::Args),
     Sweep(sweep::Args),
     Test(test::Args),
+    Dist(dist::Args),
+    Bench(bench::Args),
+    #[command(hide = true)]
+    PeakMemory(bench::PeakMemory),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +45,9 @@ fn main() -> ExitCode {
         Command::Simulate(args) => args.run(project),
         Command::Sweep(args) => args.run(),
         Command::Test(args) => args.run(),
+        Command::Dist(args) => args.run(project),
+        Command::Bench(args) => args.run(),
+        Command::PeakMemory(args) => args.run(),
     })
 }
 
