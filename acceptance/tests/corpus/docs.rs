@@ -90,7 +90,7 @@ fn anchors_and_links(path: &str, page: &str) -> (BTreeSet<String>, Vec<String>) 
             Event::Start(Tag::Heading { .. }) => in_heading = true,
             Event::End(TagEnd::Heading(_)) => in_heading = false,
             Event::Text(title) if in_heading => {
-                drop(anchors.insert(title.to_lowercase().replace(' ', "-")))
+                anchors.insert(title.to_lowercase().replace(' ', "-"));
             }
             Event::Html(html) | Event::InlineHtml(html) if &*html != "</a>" => {
                 let id = html.strip_prefix("<a id=\"").and_then(|rest| rest.strip_suffix("\">"));

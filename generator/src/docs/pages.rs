@@ -7,7 +7,7 @@ use super::reference::{Item, Members, Paragraph, Reference, Subject, Writer};
 use super::{Detail, Site, examples};
 use crate::example;
 use crate::model::{
-    Handler, Listing, Presence, Provider, Replace, ReplacementStrategy, Resource, Shape,
+    Handler, Listing, Presence, Provider, Replace, ReplacementStrategy, Resource, Shape, Type,
 };
 use crate::prose::{Block, Prose, code, link};
 
@@ -166,6 +166,9 @@ fn legend(writer: &Writer) -> Vec<&'static str> {
     }
     if writer.any(|attribute| attribute.write_only) {
         legend.push("The service never returns a *write-only* attribute, so state keeps the value that you set and drift in it goes unseen.");
+    }
+    if writer.any(|attribute| matches!(attribute.ty.leaf(), Type::Json(..))) {
+        legend.push("Write a *JSON* attribute with `jsonencode`, as in `jsonencode({})`. Inside it, use the names given for JSON, not Terraform's, and encode nothing a second time.");
     }
     legend
 }

@@ -202,7 +202,7 @@ impl<'a> Writer<'a> {
         let mut item = self.described(attribute, detail);
         item.labels = self.labels(attribute, section.everywhere.with(attribute), is_settable);
         if section.in_json {
-            item.labels.push(format!("JSON key {}", code(&attribute.property)));
+            item.labels.push(format!("{} in JSON", code(&attribute.property)));
         }
         let sentences = &mut item.sentences;
         if self.subject == Subject::Resource {
@@ -330,15 +330,11 @@ impl<'a> Writer<'a> {
             }
             Type::Object(name) => {
                 let shape = self.resource.shape(name);
-                let object = noun("an object", "objects");
-                match self.outline.twin(shape) {
-                    Some(twin) => format!(
-                        "{object} with the JSON keys of [`{}`](#{})",
-                        twin.path(),
-                        twin.anchor()
-                    ),
-                    None => format!("{object} of the shape [`{name}`](#{})", json_anchor(shape)),
-                }
+                let (name, anchor) = match self.outline.twin(shape) {
+                    Some(twin) => (twin.path(), twin.anchor()),
+                    None => (name.as_str(), json_anchor(shape)),
+                };
+                format!("{} of the shape [`{name}`](#{anchor})", noun("an object", "objects"))
             }
         }
     }

@@ -115,7 +115,7 @@ fn identifiers_say_who_supplies_them() {
     };
     let pages = ["", "caller", "unverified", "generated"].map(|source| {
         let page = page(source);
-        let section = &page[page.find("| `name`").unwrap()..page.find("- `name`").unwrap()];
+        let section = &page[page.find("## Identifier").unwrap()..page.find("- `name`").unwrap()];
         format!("==> {source}\n{section}")
     });
     insta::assert_snapshot!(pages.concat());
