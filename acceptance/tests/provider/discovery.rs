@@ -123,10 +123,10 @@ fn a_resource_has_an_identity_and_is_imported_by_it() {
 fn generated_configuration_plans_clean() {
     let tf = fleet();
     tf.cloud.change(WORKER, "blue|a", |model| model["Grid"] = json!([[{ "Label": "x" }]]));
-    // Only a Terraform that asks the provider for the configuration can be kept from writing these.
+    tf.cloud.on_read(WORKER, |model| model["Note"] = json!(""));
+    // Only a Terraform that asks the provider for the configuration can be kept from writing both.
     if terraform().supports_query() {
         tf.cloud.on_read(WORKER, |model| {
-            model["Note"] = json!("");
             model["Match"] = json!({ "Text": "a", "TextBase64": "YQ==" });
         });
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
-use ccforge_acceptance::Provider;
+use ccforge_acceptance::{Provider, Workspace};
 use rcgen::{CertifiedKey, KeyPair};
 use tokio_rustls::rustls::crypto::aws_lc_rs;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
@@ -85,4 +85,13 @@ fn it_serves_nothing_without_terraform() {
         assert!(!output.status.success() && output.stdout.is_empty());
         assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{output:?}");
     }
+}
+
+#[test]
+fn a_temporary_folder_too_long_for_a_socket_is_no_obstacle() {
+    let mut tf = Workspace::new(Provider::committed());
+    let long = "x".repeat(120);
+    let folder = tf.write_file(&format!("{long}/keep"), "").path().join(long);
+    tf.set_env("TMPDIR", folder).write(r#"resource "awscc_s3_bucket" "it" {}"#);
+    tf.validate().assert_success();
 }

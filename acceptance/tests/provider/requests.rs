@@ -1,10 +1,12 @@
 //! The request state machine, beyond the reported scenarios: retries, timeouts, errors and logs.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use ccforge_acceptance::{
-    Action, Exception, Failure, Hook, Operation, Options, Provider, Step, Workspace,
+    Action, Exception, Failure, Hook, Operation, Options, Provider, Step, Workspace, wait_until,
 };
 use serde_json::json;
 
@@ -104,6 +106,73 @@ fn a_create_that_outlasts_its_timeout_is_followed_up() {
             .iter()
             .all(|call| !matches!(call.operation, Operation::Create | Operation::Update))
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_create_is_ours_only_if_it_turns_out_so() {
+    let tf = workspace();
+    tf.cloud.insert(WORKER, json!({ "Cluster": "blue", "Name": "a" }));
+    tf.cloud.script(Operation::Create, [Step::Hold, Step::Hold]);
+    tf.write(worker("") + &worker("").replace(r#""it""#, r#""new""#).replace(r#""a""#, r#""b""#));
+    let apply = tf.spawn(&["apply", "-json", "-auto-approve"]);
+    wait_until("both creates run", || tf.cloud.calls_of(Operation::Create).len() == 2);
+    apply.interrupt();
+    apply.wait().error("Interrupted");
+    assert_eq!(tf.attributes(ADDRESS)["id"], json!(null));
+
+    // Without a refresh, it is the delete that has to ask how each create ended.
+    tf.cloud.release();
+    tf.run(&["destroy", "-json", "-auto-approve", "-refresh=false"]).assert_success();
+    assert!(tf.instances().is_empty());
+    assert_eq!(tf.cloud.identifier(WORKER), "blue|a");
+}
+
+#[test]
+fn keys_that_are_rotated_in_their_file_are_picked_up() {
+    let mut tf = workspace();
+    tf.unset_env("AWS_ACCESS_KEY_ID").unset_env("AWS_SECRET_ACCESS_KEY");
+    let rotate = |key: &str| {
+        let profile = format!("[default]\naws_access_key_id = {key}\naws_secret_access_key = x\n");
+        tf.write_file(".aws/credentials", &profile);
+    };
+    rotate("old");
+    tf.cloud.script(Operation::Create, [Step::Hold]);
+    let apply = tf.write(worker("")).spawn(&["apply", "-json", "-auto-approve"]);
+    let polls = || tf.cloud.calls_of(Operation::Status);
+    wait_until("the create is polled", || !polls().is_empty());
+    rotate("new");
+    tf.cloud.script(Operation::Status, [reject("ExpiredTokenException", "Expired")]);
+    wait_until("the new key signs", || polls().iter().any(|poll| poll.access_key() == Some("new")));
+    tf.cloud.release();
+    apply.wait().assert_success();
+}
+
+#[test]
+fn an_update_outlasts_a_refused_guard_and_a_stale_read() {
+    let tf = workspace();
+    let sized =
+        |size| worker(&format!("size = {size}\nslots = [{{ key = \"a\", load = \"{size}\" }}]"));
+    tf.write(sized(1)).apply();
+
+    let is_stale = Arc::new(AtomicBool::new(false));
+    let written = Arc::clone(&is_stale);
+    tf.cloud.on_write(WORKER, move |_, _| {
+        written.store(true, Ordering::SeqCst);
+        Ok(())
+    });
+    tf.cloud.on_read(WORKER, move |model| {
+        if is_stale.swap(false, Ordering::SeqCst) {
+            model["Size"] = json!(1);
+        }
+    });
+    tf.cloud.script(Operation::Update, [reject("ValidationException", "A test failed")]);
+    tf.converge(sized(2)).assert_no_warnings();
+    let updates = tf.cloud.calls_of(Operation::Update);
+    let is_guarded = |call: &ccforge_acceptance::Call| {
+        call.patch().as_array().unwrap().iter().any(|step| step["op"] == "test")
+    };
+    assert_eq!(updates.iter().map(is_guarded).collect::<Vec<_>>(), [true, false]);
 }
 
 #[test]

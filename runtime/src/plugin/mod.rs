@@ -97,7 +97,7 @@ async fn serve(
         outcome = serving => Ok(outcome?),
         error = accepting => Err(error.into()),
         () = overdue => Ok(()),
-        () = socket::orphaned() => Ok(()),
+        () = socket::abandoned() => Ok(()),
     }
 }
 
@@ -111,6 +111,7 @@ mod socket {
     use tempfile::TempDir;
     use tokio::net::{UnixListener, UnixStream};
     use tokio::signal::unix::{Signal, SignalKind, signal};
+    use tokio::time::sleep;
 
     const NAME: &str = "socket";
 
@@ -143,11 +144,23 @@ mod socket {
         signal(SignalKind::interrupt())
     }
 
-    /// Ends when Terraform has died without shutting the provider down.
-    pub async fn orphaned() {
-        let parent = parent_id();
-        while parent_id() == parent {
-            tokio::time::sleep(Duration::from_secs(1)).await;
+    /// Ends when Terraform has died without shutting the provider down, or a while after SIGTERM.
+    /// CI systems send that to the whole group, and Terraform needs time to collect its answers.
+    pub async fn abandoned() {
+        let orphaned = async {
+            let parent = parent_id();
+            while parent_id() == parent {
+                sleep(Duration::from_secs(1)).await;
+            }
+        };
+        let terminated = async {
+            signal(SignalKind::terminate()).ok()?.recv().await?;
+            sleep(Duration::from_secs(10)).await;
+            Some(())
+        };
+        tokio::select! {
+            () = orphaned => {}
+            Some(()) = terminated => {}
         }
     }
 }
@@ -183,7 +196,7 @@ mod socket {
     }
 
     /// Windows does not tell a process that its parent has died.
-    pub async fn orphaned() {
+    pub async fn abandoned() {
         std::future::pending().await
     }
 }
