@@ -114,9 +114,11 @@ impl Settler {
             _ if planned.is_null() || (!is_ours && planned.is_known()) => return unread(planned),
             _ => {}
         }
-        let is_new_default =
-            planned.note.owner == Owner::Default && before.is_null() && site.attribute().is_some();
-        if is_new_default && !live.is_null() && !at.comparison.agrees(site, planned, live) {
+        // Unless this write was to restore the default, another value is the service's own choice.
+        let is_untouched_default = planned.note.owner == Owner::Default
+            && (before.is_null() || before.is_identical(planned))
+            && site.attribute().is_some();
+        if is_untouched_default && !live.is_null() && !at.comparison.agrees(site, planned, live) {
             self.note(at, Difference::OtherDefault);
             return self.value(at, Sides { planned: &planned.disowned(), before, live });
         }

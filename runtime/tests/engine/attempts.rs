@@ -1,11 +1,11 @@
 //! How each attempt at an update treats what the service reported.
 
-use ccforge_runtime::engine::{Attempt, Engine, Stored, TagPolicy};
+use ccforge_runtime::engine::{Attempt, Engine, TagPolicy};
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
-use crate::widget::{TEXT, WIDGET, create_only, optional, required};
-use crate::world::{self, value};
+use crate::widget::{TEXT, WIDGET, optional, required};
+use crate::world::value;
 
 static LAMP: Resource = Resource {
     shape: &Shape {
@@ -14,7 +14,6 @@ static LAMP: Resource = Resource {
             optional("label", "Label", Type::String(&[Check::MinSize(1)])),
             optional("log", "Log", Type::Object(&LOG)),
             optional("mode", "Mode", Type::String(&[Check::Enum(&["On", "Off"])])),
-            create_only(optional("socket", "Socket", TEXT)),
             optional("watts", "Watts", Type::Integer(&[])),
         ],
         ..Shape::BASE
@@ -75,16 +74,5 @@ fn a_list_with_a_system_tag_is_edited_in_place_and_then_whole() {
     assert_eq!(
         patch(&WIDGET, &live, &config, Attempt::WholeLists),
         json!([{"op": "replace", "path": "/Tags", "value": [{"Key": "a", "Value": "2"}, system]}])
-    );
-}
-
-#[test]
-fn a_create_only_value_in_another_providers_state_survives_reads_that_leave_it_out() {
-    let engine = Engine { resource: &LAMP, tags: &TagPolicy::default() };
-    let state =
-        Stored { value: value(&json!({"socket": "e27", "colour": "red"})), private: Vec::new() };
-    assert_eq!(
-        world::json(&engine.refresh(&state, &json!({})).unwrap().value),
-        json!({"socket": "e27"})
     );
 }

@@ -71,7 +71,7 @@ impl Case {
 #[test]
 fn equivalent_reports_neither_warn_nor_drift() {
     let policy = r#"{ "Statement": [{"Effect": "Allow", "Action": ["s3:Get*"], "Principal": {"AWS": ["111111111111"]}}] }"#;
-    let as_iam_returns_it = json!({"Statement": {"Sid": "", "Effect": "Allow", "Action": "s3:Get*", "Principal": {"AWS": "arn:aws:iam::111111111111:root"}}});
+    let as_iam_returns_it = json!({"Version": "2008-10-17", "Statement": {"Sid": "", "Effect": "Allow", "Action": "s3:Get*", "Principal": {"AWS": "arn:aws:iam::111111111111:root"}}});
     for (name, configured, reported) in [
         ("document", json!(policy), as_iam_returns_it),
         ("document", json!(r#"{"b": 1.0, "a": true}"#), json!(r#"{"a":"true","b":1}"#)),

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod equivalence;
+mod ownership;
 mod properties;
 mod service;
 mod stored_formats;

@@ -3,6 +3,9 @@
 use crate::engine::document;
 use crate::value::Value;
 
+/// IAM gives this version to a policy that names none.
+const DEFAULT_VERSION: &str = "2008-10-17";
+
 /// The policy in its one spelling, or `None` if the document is not a policy.
 pub fn canonical(policy: &Value) -> Option<Value> {
     let statements = one_or_many(policy.get("Statement"));
@@ -12,6 +15,9 @@ pub fn canonical(policy: &Value) -> Option<Value> {
     }
     let mut canonical = policy.clone();
     canonical.set("Statement", set_of(statements.iter().map(statement)));
+    if policy.get("Version").is_null() {
+        canonical.set("Version", DEFAULT_VERSION.into());
+    }
     Some(canonical)
 }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use self::model::{TagSet, Tagging};
-use super::node::Node;
+use super::node::{Data, Node};
 use super::site::is_system_tag_key;
 use super::update::target::Target;
 use super::{Engine, Opened, document};
@@ -56,6 +56,17 @@ impl Engine<'_> {
     /// The tags in the resource's own attribute.
     fn own_tags(&self, node: &Node) -> TagSet {
         self.tagging().map(|tagging| tagging.read(&self.document(node))).unwrap_or_default()
+    }
+
+    /// Those of them that the user wrote. Only they are managed although the provider ignores their key.
+    fn configured_tags(&self, node: &Node) -> TagSet {
+        let mut configured = node.clone();
+        configured.visit(&|part| {
+            if matches!(part.data, Data::Scalar(_)) && !part.note.owner.is_configured() {
+                part.data = Data::Null;
+            }
+        });
+        self.own_tags(&configured)
     }
 
     fn read_without(&self, live: &Value, is_hidden: impl Fn(&str) -> bool) -> Node {
@@ -136,17 +147,13 @@ impl Engine<'_> {
         target_from: impl FnOnce(&Value) -> Target,
     ) -> Target {
         let Some(tagging) = self.tagging() else { return target_from(live) };
-        let (own, was_own) = (self.own_tags(&planned.node), self.own_tags(&prior.node));
+        let own = self.configured_tags(&planned.node);
         let is_default = |key: &str| planned.provided.contains_key(key);
         let is_retired = |key: &str| {
             prior.provided.contains_key(key) && !is_default(key) && !own.contains_key(key)
         };
-        let is_foreign = |key: &str| {
-            self.tags.ignores(key)
-                && !own.contains_key(key)
-                && !was_own.contains_key(key)
-                && !is_retired(key)
-        };
+        let is_foreign =
+            |key: &str| self.tags.ignores(key) && !own.contains_key(key) && !is_retired(key);
 
         let mut target = target_from(
             &tagging.without(live, |key| is_default(key) || is_retired(key) || is_foreign(key)),
@@ -177,7 +184,7 @@ impl Engine<'_> {
     pub(super) fn refresh_tags(&self, state: &mut Opened, live: &Json) -> Node {
         let live = document::from_json(live);
         let reported = self.tagging().map(|tagging| tagging.read(&live)).unwrap_or_default();
-        let own = self.own_tags(&state.node);
+        let (own, configured) = (self.own_tags(&state.node), self.configured_tags(&state.node));
         state.provided.retain(|key, tag| tag.omitted || reported.contains_key(key));
         for (key, value) in reported {
             let is_default =
@@ -187,7 +194,8 @@ impl Engine<'_> {
             }
         }
         self.read_without(&live, |key| {
-            state.provided.contains_key(key) || (self.tags.ignores(key) && !own.contains_key(key))
+            state.provided.contains_key(key)
+                || (self.tags.ignores(key) && !configured.contains_key(key))
         })
     }
 }

@@ -1,0 +1,50 @@
+//! Values that state holds and that the user may not have chosen.
+
+use ccforge_runtime::engine::{Engine, Stored, TagPolicy};
+use serde_json::{Value as Json, json};
+
+use crate::widget::WIDGET;
+use crate::world::{self, value};
+
+/// State that another provider wrote, after its first refresh.
+fn refreshed(tags: &TagPolicy, state: &Json, live: &Json) -> Json {
+    let state = Stored { value: value(state), private: Vec::new() };
+    world::json(&Engine { resource: &WIDGET, tags }.refresh(&state, live).unwrap().value)
+}
+
+#[test]
+fn a_create_only_value_in_another_providers_state_survives_reads_that_leave_it_out() {
+    let state = json!({"name": "n", "description": "d"});
+    assert_eq!(
+        refreshed(&TagPolicy::default(), &state, &json!({})),
+        json!({"name": "n", "tags_all": {}})
+    );
+}
+
+#[test]
+fn system_and_ignored_tags_leave_another_providers_state() {
+    let tags = TagPolicy { ignored_keys: vec!["scanned".to_owned()], ..TagPolicy::default() };
+    let keys = ["aws:owner", "scanned", "team"];
+    let state = json!({"tags": keys.map(|key| json!({"key": key, "value": "v"}))});
+    let live = json!({"Tags": keys.map(|key| json!({"Key": key, "Value": "v"}))});
+    assert_eq!(
+        refreshed(&tags, &state, &live),
+        json!({"tags": [{"key": "team", "value": "v"}], "tags_all": {"team": "v"}})
+    );
+}
+
+#[test]
+fn a_default_that_the_service_changes_during_another_update_stands() {
+    let engine = Engine { resource: &WIDGET, tags: &TagPolicy::default() };
+    let config = value(&json!({"description": "large"}));
+    let prior = engine.import(&json!({"Description": "small", "Size": 1000}));
+    let planned = engine.plan(&config, Some(&prior)).unwrap().planned;
+    let live = json!({"Description": "large", "Size": 4000});
+    let (state, warnings) = engine.settle(Some(&prior.value), &planned, Some(&live)).unwrap();
+    assert_eq!(warnings[0].path.to_string(), "size");
+    let state = engine.refresh(&state, &live).unwrap();
+    assert_eq!(
+        world::json(&engine.plan(&config, Some(&state)).unwrap().planned.value)["size"],
+        4000
+    );
+}
