@@ -47,11 +47,10 @@ pub fn agree(site: Site, ours: &Value, theirs: &Value, tolerance: Tolerance) -> 
         }
         (Value::List(ours), Value::List(theirs)) if ours.len() == theirs.len() => {
             let fits = |a: usize, b: usize| agree(site.element(), &ours[a], &theirs[b], tolerance);
-            match site.kind() {
-                Kind::List(Order::Unordered | Order::AttributeList) => {
-                    Pairs::none(ours.len(), theirs.len()).maximum(fits).is_complete()
-                }
-                _ => (0..ours.len()).all(|index| fits(index, index)),
+            if is_unordered(site) {
+                Pairs::none(ours.len(), theirs.len()).maximum(fits).is_complete()
+            } else {
+                (0..ours.len()).all(|index| fits(index, index))
             }
         }
         (Value::String(text), other @ (Value::Bool(_) | Value::Number(_)))
@@ -66,6 +65,29 @@ fn may_be_left_out(site: Site, ours: &Value, tolerance: Tolerance) -> bool {
     (site.write_only && tolerance == Tolerance::Report)
         || (document::is_empty(ours) && !matches!(ours, Value::Object(_)))
         || site.default_document().as_ref() == Some(ours)
+}
+
+/// The document with its policies in one spelling, and its unordered lists in one order.
+pub fn canonical(site: Site, document: &Value) -> Value {
+    let site = site.inside();
+    policy::canonical(document).unwrap_or_else(|| match document {
+        Value::Object(members) => document::object(
+            members.iter().map(|(key, member)| (key, canonical(site.property(key), member))),
+        ),
+        Value::List(elements) => {
+            let mut elements: Vec<_> =
+                elements.iter().map(|each| canonical(site.element(), each)).collect();
+            if is_unordered(site) {
+                elements.sort_by_cached_key(document::text);
+            }
+            Value::List(elements)
+        }
+        scalar => scalar.clone(),
+    })
+}
+
+fn is_unordered(site: Site) -> bool {
+    matches!(site.kind(), Kind::List(Order::Unordered | Order::AttributeList))
 }
 
 /// JSON carries a fraction as a float, so digits past a float's do not count.

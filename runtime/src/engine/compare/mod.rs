@@ -10,7 +10,7 @@ use super::document;
 use super::node::{Data, NULL, Node, Origin, Owner, Report};
 use super::pairing::{self, Pairs};
 use super::site::{Kind, Site};
-use crate::schema::{Order, Shape, Type};
+use crate::schema::{Order, Shape};
 use crate::value::Value;
 pub use json::Tolerance;
 pub use json::agree as documents_agree;
@@ -276,10 +276,9 @@ pub fn spelling(site: Site, reported: &Node) -> Option<Report> {
     if parsed.is_none() && !site.is_secret() && text.len() <= LONGEST_SPELLING {
         return Some(Report::Spelled(text.to_owned()));
     }
-    let free_form = site.with_type(Type::Any);
-    Some(Report::Fingerprint(
-        free_form.fingerprint(&Node::from(&parsed.unwrap_or_else(|| text.into()))),
-    ))
+    let canonical = parsed
+        .map_or_else(|| text.to_owned(), |parsed| document::text(&json::canonical(site, &parsed)));
+    Some(Report::Fingerprint(site.fingerprint(&Node::from(&Value::String(canonical)))))
 }
 
 /// An entry that the service reports in a collection, and that state leaves out.

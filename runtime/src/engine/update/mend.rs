@@ -19,7 +19,7 @@ pub fn mend(site: Site, live: &Value, attempt: Attempt) -> Value {
         (Value::Object(members), Kind::Object(shape)) => {
             let kept = members
                 .iter()
-                .filter(|(key, _)| shape.property(key).is_some() || attempt.keeps_unknown(key));
+                .filter(|(key, _)| shape.property(key).is_some() || !attempt.blames(key));
             let mut object = document::object(
                 kept.map(|(key, member)| (key, mend(inner.property(key), member, attempt))),
             );
@@ -39,9 +39,14 @@ pub fn mend(site: Site, live: &Value, attempt: Attempt) -> Value {
             .map_or_else(|| live.clone(), Value::from),
         _ => document::write(site, &document::read(site, live)),
     };
+    // The service checks more than we can, such as the format of a timestamp.
+    let is_blamed = document::is_empty(&mended)
+        && site.attribute().is_some_and(|each| attempt.blames(each.property));
     match mended {
         Value::Null if site.is_required() => live.clone(),
-        _ if may_go(site, &mended, attempt) && !validate::accepts(site, &mended) => Value::Null,
+        _ if may_go(site, &mended, attempt) && (is_blamed || !validate::accepts(site, &mended)) => {
+            Value::Null
+        }
         _ => mended,
     }
 }

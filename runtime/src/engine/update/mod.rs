@@ -17,7 +17,7 @@ pub enum Attempt<'a> {
     /// Every list is replaced whole, with the protected values in it as they were read.
     WholeLists,
     /// The same, without anything that the service reported and our schema forbids, and without the
-    /// properties that our schema does not know and the refusal names.
+    /// unknown properties and unconfigured empty values that the refusal names.
     Stripped { refusal: &'a str },
 }
 
@@ -31,10 +31,9 @@ impl Attempt<'_> {
         }
     }
 
-    fn keeps_unknown(self, property: &str) -> bool {
-        let names = |refusal: &str| {
-            refusal.split(|each: char| !each.is_alphanumeric()).any(|word| word == property)
-        };
-        !matches!(self, Self::Stripped { refusal } if names(refusal))
+    /// Whether the service's refusal names this property.
+    fn blames(self, property: &str) -> bool {
+        let Self::Stripped { refusal } = self else { return false };
+        refusal.split(|each: char| !each.is_alphanumeric()).any(|word| word == property)
     }
 }

@@ -128,8 +128,7 @@ impl Builder<'_> {
         let within = comparison.within(site, planned);
         let attempt = self.attempt;
         let newer = live.members().filter(|(key, _)| {
-            shape.property(key).is_none()
-                && attempt.is_none_or(|attempt| attempt.keeps_unknown(key))
+            shape.property(key).is_none() && attempt.is_none_or(|attempt| !attempt.blames(key))
         });
         let known = site.members().map(|(each, site)| {
             let sides = Sides {
