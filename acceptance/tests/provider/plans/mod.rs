@@ -4,6 +4,7 @@ mod defaults;
 mod equivalence;
 mod ownership;
 mod reports;
+mod sequences;
 mod updates;
 
 use ccforge_acceptance::{Provider, Workspace};
