@@ -42,7 +42,10 @@ fn difference(
                     .all(|key| members.contains_key(key) || key.starts_with("aws:"))
         }
         (_, Value::Array(elements), Value::Array(stored)) => {
-            let stored: Vec<_> = stored.iter().filter(|element| !is_system_tag(element)).collect();
+            let stored: Vec<_> = stored
+                .iter()
+                .filter(|element| !is_system_tag(element) || elements.iter().any(is_system_tag))
+                .collect();
             let element_type = ty.element().unwrap_or(&Type::Any);
             let at = |index: usize, stored| {
                 difference(

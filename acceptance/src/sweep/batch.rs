@@ -1,31 +1,41 @@
 //! Many types in one workspace. Each has a file of its own, so that an error names its type, and a
 //! type that fails leaves the workspace while the others go on.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
-use std::fs;
+use std::{fs, io};
 
-use serde_json::Value;
+use ccforge::model::Resource;
+use serde_json::{Value, json};
 
 use super::case::{Case, LABEL};
-use super::{Service, Step, Sweep, arrival};
+use super::{Mode, Service, Step, Sweep, arrival};
 use crate::{Options, Run, Workspace};
 
 /// Enough to hide the waits between polls and after throttling.
 const PARALLELISM: &str = "-parallelism=40";
 
+const PLAN_FILE: &str = "saved.tfplan";
+
 /// The provider's warning that a read after apply had a value which no equivalence explains.
 const UNEXPLAINED: &str = "The service reports other values than were applied";
+
+/// How the provider opens the error for an update that the service refused.
+const REFUSED: &str = "Cannot update";
 
 /// The step and the cause, by resource name.
 pub type Failures = BTreeMap<String, (Step, String)>;
 
-pub fn run(sweep: &Sweep, service: Service, cases: &[Case]) -> Failures {
-    let options =
-        Options { seed: sweep.seed, hostile: service == Service::Hostile, ..Options::default() };
+pub fn run(sweep: &Sweep, mode: Mode, cases: &[Case]) -> Failures {
+    let options = Options {
+        seed: sweep.seed,
+        hostile: mode.service == Service::Hostile,
+        ..Options::default()
+    };
     let workspace = Workspace::with_options(sweep.provider, options);
     let mut batch = Batch {
         workspace,
-        service,
+        mode,
         alive: cases.iter().collect(),
         failures: Failures::new(),
         step: Step::Create,
@@ -34,16 +44,15 @@ pub fn run(sweep: &Sweep, service: Service, cases: &[Case]) -> Failures {
         (Ok(()), _) => batch.failures,
         (Err(cause), [case]) => [(case.resource.name.clone(), (batch.step, cause))].into(),
         // A crash names no type, so the batch is halved until it does.
-        (Err(_), _) => cases
-            .chunks(cases.len().div_ceil(2))
-            .flat_map(|half| run(sweep, service, half))
-            .collect(),
+        (Err(_), _) => {
+            cases.chunks(cases.len().div_ceil(2)).flat_map(|half| run(sweep, mode, half)).collect()
+        }
     }
 }
 
 struct Batch<'a> {
     workspace: Workspace,
-    service: Service,
+    mode: Mode,
     alive: Vec<&'a Case<'a>>,
     failures: Failures,
     step: Step,
@@ -54,6 +63,9 @@ type Progress<T = ()> = Result<T, String>;
 
 /// What a run planned, by resource name.
 type Actions = BTreeMap<String, String>;
+
+/// Why resources fail, by name.
+type Causes = BTreeMap<String, String>;
 
 impl Batch<'_> {
     fn live(&mut self) -> Progress {
@@ -73,34 +85,49 @@ impl Batch<'_> {
     }
 
     fn plan_nothing(&mut self, step: Step) -> Progress {
-        self.step = step;
-        let actions = self.terraform(&["plan", "-out=saved.tfplan"])?;
-        if !actions.is_empty() {
-            let plan = self.workspace.run(&["show", "-json", "saved.tfplan"]).json();
-            self.check(|_, case| {
-                let action = actions.get(&case.resource.name)?;
-                let mut changes = plan["resource_changes"].as_array().into_iter().flatten();
-                let change =
-                    &changes.find(|change| change["type"] == case.resource.name)?["change"];
-                let difference =
-                    first_difference(&change["before"], &change["after"], "").unwrap_or_default();
-                Some(format!("planned {action}: {difference}"))
-            });
-        }
+        let causes = self.plan(step, |_, action| action.is_none())?;
+        self.check(|_, case| causes.get(&case.resource.name).cloned());
         Ok(())
+    }
+
+    /// Saves a plan, and says what it changes in each resource whose action is not as expected.
+    fn plan(
+        &mut self,
+        step: Step,
+        expected: impl Fn(&Case, Option<&str>) -> bool,
+    ) -> Progress<Causes> {
+        self.step = step;
+        let actions = self.terraform("plan", &[&format!("-out={PLAN_FILE}")])?;
+        let shown = LazyCell::new(|| self.workspace.run(&["show", "-json", PLAN_FILE]).json());
+        let causes = self.alive.iter().filter_map(|case| {
+            let name = &case.resource.name;
+            let action = actions.get(name).map(String::as_str);
+            (!expected(case, action)).then(|| {
+                let mut changes = shown["resource_changes"].as_array().into_iter().flatten();
+                let change =
+                    changes.find(|change| change["type"] == *name).map(|change| &change["change"]);
+                let difference = change
+                    .and_then(|change| first_difference(&change["before"], &change["after"], ""));
+                let (action, difference) =
+                    (action.unwrap_or("nothing"), difference.unwrap_or_default());
+                (name.clone(), format!("planned {action}: {difference}"))
+            })
+        });
+        Ok(causes.collect())
     }
 
     fn update(&mut self) -> Progress {
         // Where the service has chosen the new values already, there is nothing to plan.
-        let due = self.alive.iter().filter(|case| {
-            self.arrival(case, case.latest()).is_some() || self.leftover(case).is_some()
-        });
-        let due: Vec<_> = due.map(|case| &case.resource.name).collect();
+        let is_due =
+            |case: &&&Case| self.arrival(case, case.latest()).or(self.leftover(case)).is_some();
+        let due: Vec<_> =
+            self.alive.iter().filter(is_due).map(|case| &case.resource.name).collect();
         self.configure(|case| case.block(case.latest()));
         let actions = self.apply(Step::Update, "apply")?;
         self.check(|batch, case| {
             let name = &case.resource.name;
             match actions.get(name).map(String::as_str) {
+                _ if batch.failures.contains_key(name) => return None,
                 Some("update") => {}
                 None if !due.contains(&name) => {}
                 action => {
@@ -108,9 +135,10 @@ impl Batch<'_> {
                 }
             }
             // The hostile service may fill in again what was removed.
-            let leftover = batch.leftover(case).filter(|_| batch.service == Service::Faithful);
+            let leftover = batch.leftover(case).filter(|_| batch.mode.service == Service::Faithful);
             batch.arrival(case, case.latest()).or(leftover)
         });
+        self.configure(|case| case.block(self.current(case)));
         Ok(())
     }
 
@@ -120,23 +148,23 @@ impl Batch<'_> {
         self.configure(|case| {
             let address = format!("{}.{LABEL}", case.resource.name);
             let id = &instances[&address]["attributes"]["id"];
-            format!("{}\nimport {{\n  to = {address}\n  id = {id}\n}}\n", case.block(case.latest()))
+            format!(
+                "{}\nimport {{\n  to = {address}\n  id = {id}\n}}\n",
+                case.block(self.current(case))
+            )
         });
-        let actions = self.apply(Step::Import, "apply")?;
+        // Only what a read cannot show has to be sent again.
+        let causes = self.plan(Step::Import, |case, action| {
+            let mut attributes = case.resource.shapes.values().flat_map(|shape| &shape.attributes);
+            action == Some("import")
+                || (action == Some("update") && attributes.any(|attribute| attribute.write_only))
+        })?;
+        self.terraform("apply", &[PLAN_FILE])?;
         self.check(|batch, case| {
-            // Only what a read cannot show has to be sent again.
-            let has_write_only = || {
-                case.resource
-                    .shapes
-                    .values()
-                    .flat_map(|shape| &shape.attributes)
-                    .any(|attribute| attribute.write_only)
-            };
-            match actions.get(&case.resource.name).map(String::as_str) {
-                Some("import") => None,
-                Some("update") if has_write_only() => batch.arrival(case, case.latest()),
-                action => Some(format!("planned {}, not an import", action.unwrap_or("nothing"))),
-            }
+            causes
+                .get(&case.resource.name)
+                .cloned()
+                .or_else(|| batch.arrival(case, batch.current(case)))
         });
         Ok(())
     }
@@ -148,6 +176,11 @@ impl Batch<'_> {
             (left > 0).then(|| format!("{left} left in the service"))
         });
         Ok(())
+    }
+
+    /// The model that the service should hold after the update, or after refusing it.
+    fn current<'c>(&self, case: &'c Case) -> &'c Value {
+        if self.failures.contains_key(&case.resource.name) { &case.created } else { case.latest() }
     }
 
     fn arrival(&self, case: &Case, configured: &Value) -> Option<String> {
@@ -179,55 +212,75 @@ impl Batch<'_> {
 
     fn apply(&mut self, step: Step, command: &str) -> Progress<Actions> {
         self.step = step;
-        self.terraform(&[command, "-auto-approve"])
+        self.terraform(command, &["-auto-approve"])
     }
 
     /// An error while planning stops every type, so the run is repeated without those to blame.
-    fn terraform(&mut self, arguments: &[&str]) -> Progress<Actions> {
+    fn terraform(&mut self, command: &str, arguments: &[&str]) -> Progress<Actions> {
         while !self.alive.is_empty() {
-            let run = self.workspace.run(&[arguments, &["-json", PARALLELISM]].concat());
+            let run = self.workspace.run(&[&[command, "-json", PARALLELISM], arguments].concat());
             let blamed = blame(&run)?;
             let before = self.alive.len();
             self.check(|_, case| blamed.get(&case.resource.name).cloned());
-            if !run.succeeded() && self.alive.len() == before {
-                return Err(run.to_string());
-            }
-            if run.succeeded() || run.messages_of("apply_start").next().is_some() {
+            let has_applied = run.messages_of("apply_start").next().is_some();
+            if run.succeeded() || (has_applied && !blamed.is_empty()) {
                 return Ok(actions(&run));
+            }
+            if self.alive.len() == before {
+                return Err(run.to_string());
             }
         }
         Ok(Actions::new())
     }
 
+    /// Writes down what it takes to understand a failure.
+    fn keep(&self, case: &Case) -> io::Result<()> {
+        let Resource { stem, type_name, .. } = case.resource;
+        let folder = Sweep::failures_folder().join(self.mode.to_string()).join(stem);
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("create.tf"), case.block(&case.created))?;
+        fs::write(folder.join("update.tf"), case.block(case.latest()))?;
+        let cloud = &self.workspace.cloud;
+        let calls =
+            cloud.calls().into_iter().filter(|call| call.text("TypeName") == Some(type_name));
+        let sent = calls.filter_map(|call| {
+            Some(call.text("DesiredState").or(call.text("PatchDocument"))?.to_owned())
+        });
+        let sent: Vec<Value> = sent.filter_map(|text| serde_json::from_str(&text).ok()).collect();
+        fs::write(
+            folder.join("service.json"),
+            format!("{:#}\n", json!({ "sent": sent, "stored": cloud.models(type_name) })),
+        )
+    }
+
     /// Fails each type for which there is a cause.
     fn check(&mut self, cause: impl Fn(&Self, &Case) -> Option<String>) {
-        let failed: Vec<_> = self
-            .alive
-            .iter()
-            .filter_map(|&case| Some((&case.resource.name, cause(self, case)?)))
-            .collect();
-        if failed.is_empty() {
-            return;
-        }
-        for (name, cause) in failed {
-            fs::remove_file(self.workspace.path().join(format!("{name}.tf")))
-                .expect("each type has a file");
+        let failed: Vec<_> =
+            self.alive.iter().filter_map(|&case| Some((case, cause(self, case)?))).collect();
+        let mut leaving = Vec::new();
+        for (case, cause) in failed {
+            let name = &case.resource.name;
+            self.keep(case).expect("cannot write under target/");
+            // A refused update has changed nothing, so the type can still take the other steps.
+            if self.step != Step::Update || !cause.starts_with(REFUSED) {
+                fs::remove_file(self.workspace.path().join(format!("{name}.tf")))
+                    .expect("each type has a file");
+                leaving.push(name);
+            }
             self.failures.insert(name.clone(), (self.step, cause));
         }
-        self.alive.retain(|case| !self.failures.contains_key(&case.resource.name));
-        let mut state = self.workspace.state();
+        self.alive.retain(|case| !leaving.contains(&&case.resource.name));
+        let mut state = if leaving.is_empty() { Value::Null } else { self.workspace.state() };
         if let Some(resources) = state.get_mut("resources").and_then(Value::as_array_mut) {
-            resources.retain(|resource| {
-                resource["type"].as_str().is_none_or(|name| !self.failures.contains_key(name))
-            });
+            resources.retain(|resource| leaving.iter().all(|name| resource["type"] != **name));
             self.workspace.write_state(&state);
         }
     }
 }
 
 /// The first complaint about each resource.
-fn blame(run: &Run) -> Progress<BTreeMap<String, String>> {
-    let mut blamed = BTreeMap::new();
+fn blame(run: &Run) -> Progress<Causes> {
+    let mut blamed = Causes::new();
     for diagnostic in run.messages_of("diagnostic").map(|message| &message["diagnostic"]) {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let (summary, detail) = (text(&diagnostic["summary"]), text(&diagnostic["detail"]));

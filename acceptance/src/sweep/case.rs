@@ -1,9 +1,5 @@
 //! The models with which one type is created and updated.
 
-use std::fs;
-use std::io;
-use std::path::Path;
-
 use ccforge::example::{self, Extras, Named};
 use ccforge::model::{Attribute, Check, Presence, Replace, Resource, Rule, Shape, Type};
 use serde_json::Value;
@@ -49,14 +45,6 @@ impl<'a> Case<'a> {
     pub fn block(&self, model: &Value) -> String {
         example::block(self.resource, LABEL, model)
     }
-
-    /// Writes its configurations to a folder of its own in this one.
-    pub fn keep(&self, folder: &Path) -> io::Result<()> {
-        let folder = folder.join(&self.resource.stem);
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join("create.tf"), self.block(&self.created))?;
-        fs::write(folder.join("update.tf"), self.block(self.latest()))
-    }
 }
 
 /// Every optional attribute above a depth, and a seeded few below it.
@@ -67,6 +55,12 @@ struct Filling {
 }
 
 impl Filling {
+    /// Seeded by the name, so that every variant of a model has the same attributes.
+    fn random(&self, attribute: &Attribute) -> fastrand::Rng {
+        let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
+        fastrand::Rng::with_seed(attribute.name.bytes().fold(self.seed, mix))
+    }
+
     fn largest(resource: &Resource, seed: u64) -> Option<(Self, Value)> {
         let filled = |depth| {
             let mut filling = Self { depth, seed };
@@ -82,11 +76,12 @@ impl Filling {
 
 impl Extras for Filling {
     fn wants(&mut self, attribute: &Attribute, depth: usize) -> bool {
-        // Drawn from the name, so that every variant of a model has the same attributes.
-        let seed = attribute.name.bytes().fold(self.seed + depth as u64, |seed, byte| {
-            seed.wrapping_mul(31).wrapping_add(byte.into())
-        });
-        depth < self.depth || fastrand::Rng::with_seed(seed).u8(..5) == 0
+        depth < self.depth || self.random(attribute).u8(..5) == 0
+    }
+
+    /// Gives neighbouring attributes different values, so that mixing them up would show.
+    fn lead(&mut self, attribute: &Attribute) -> usize {
+        self.random(attribute).u8(..7).into()
     }
 
     fn elements(&mut self, depth: usize) -> usize {

@@ -1,9 +1,12 @@
 //! The types that cannot pass, from `acceptance/sweep-exceptions.toml`.
 
-use anyhow::Result;
+use std::fs;
+
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::{Outcome, Service, Step, Values};
+use crate::repository;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,7 +31,9 @@ struct Exception {
 
 impl Exceptions {
     pub fn listed() -> Result<Self> {
-        Ok(toml::from_str(include_str!("../../sweep-exceptions.toml"))?)
+        let path = repository().join("acceptance/sweep-exceptions.toml");
+        let read = || anyhow::Ok(toml::from_str(&fs::read_to_string(&path)?)?);
+        read().with_context(|| format!("cannot read {}", path.display()))
     }
 
     pub fn type_names(&self) -> impl Iterator<Item = &str> {

@@ -10,18 +10,18 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ccforge::model::Resource;
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use crate::Provider;
+use crate::{Provider, Workspace};
 use case::Case;
 pub use exceptions::Exceptions;
 
 /// Terraform loads every schema for each run, which favours large batches. It also writes the whole
 /// state after each resource, which favours small ones.
-const BATCH_SIZE: usize = 150;
+const BATCH_SIZE: usize = 250;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -99,6 +99,10 @@ impl Sweep {
         resources: &[&Resource],
         finished: impl Fn(&[Outcome]) + Sync,
     ) -> Result<Vec<Outcome>> {
+        // A provider that does not load would otherwise be blamed on each type in turn.
+        let loaded = Workspace::new(self.provider).validate();
+        ensure!(loaded.succeeded(), "{loaded}");
+
         // Dealing the types out spreads the large ones of a service over the batches.
         let count = resources.len().div_ceil(BATCH_SIZE);
         let dealt =
@@ -107,23 +111,22 @@ impl Sweep {
             (0..count).flat_map(|first| self.modes.iter().map(move |&mode| (mode, dealt(first))));
         let batches = Mutex::new(batches);
         let next = || batches.lock().expect("nothing panics with the lock held").next();
-        let work = || -> Result<Vec<Outcome>> {
+        let work = || {
             let mut outcomes = Vec::new();
             while let Some((mode, resources)) = next() {
-                let batch = self.batch(mode, &resources)?;
+                let batch = self.batch(mode, &resources);
                 finished(&batch);
                 outcomes.extend(batch);
             }
-            Ok(outcomes)
+            outcomes
         };
         let mut outcomes = thread::scope(|scope| {
             let workers: Vec<_> = (0..self.jobs.max(1)).map(|_| scope.spawn(work)).collect();
             workers
                 .into_iter()
-                .map(|worker| worker.join().expect("a batch panicked"))
-                .collect::<Result<Vec<_>>>()
-        })?
-        .concat();
+                .flat_map(|worker| worker.join().expect("a batch panicked"))
+                .collect::<Vec<_>>()
+        });
         outcomes.sort_by(|a, b| (&a.type_name, a.mode).cmp(&(&b.type_name, b.mode)));
         Ok(outcomes)
     }
@@ -133,12 +136,12 @@ impl Sweep {
         crate::target_dir().join("sweep")
     }
 
-    fn batch(&self, mode: Mode, resources: &[&Resource]) -> Result<Vec<Outcome>> {
+    fn batch(&self, mode: Mode, resources: &[&Resource]) -> Vec<Outcome> {
         let cases: Vec<_> = resources
             .iter()
             .filter_map(|resource| Case::new(resource, mode.values, self.seed))
             .collect();
-        let mut failures = batch::run(self, mode.service, &cases);
+        let mut failures = batch::run(self, mode, &cases);
         let mut outcomes = Vec::new();
         for resource in resources {
             let case = cases.iter().find(|case| case.resource.name == resource.name);
@@ -149,9 +152,6 @@ impl Sweep {
                     "found no values that pass the schema's checks".to_owned(),
                 )),
             };
-            if let Some(case) = case.filter(|_| failure.is_some()) {
-                case.keep(&Self::failures_folder().join(mode.to_string()))?;
-            }
             let updatable = case.is_some_and(|case| case.updated.is_some());
             outcomes.push(Outcome {
                 type_name: resource.type_name.clone(),
@@ -160,7 +160,7 @@ impl Sweep {
                 failure,
             });
         }
-        Ok(outcomes)
+        outcomes
     }
 }
 

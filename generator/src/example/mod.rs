@@ -45,6 +45,11 @@ pub trait Extras {
     fn elements(&mut self, _depth: usize) -> usize {
         1
     }
+
+    /// By how many variants this attribute's value runs ahead of its object's.
+    fn lead(&mut self, _attribute: &Attribute) -> usize {
+        0
+    }
 }
 
 /// The top-level attributes with these names.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::synthesis::{Slot, Synthesis};
-use crate::model::{Attribute, Branch, Presence, Rule, Shape};
+use crate::model::{Attribute, Branch, JsonCause, Presence, Rule, Shape, Type};
 
 /// How deep objects nest at most, far below what would exhaust the stack.
 const MAX_DEPTH: usize = 64;
@@ -63,6 +63,22 @@ impl<'a> Synthesis<'a> {
                 return None;
             }
         }
+        // Where branches give a member different types, the model keeps only their union, and the
+        // member's value is of the first. So the first branch is the one that is known to fit.
+        if attributes
+            .iter()
+            .any(|attribute| matches!(attribute.ty, Type::Json(_, JsonCause::Union)))
+        {
+            for branch in site
+                .shape
+                .rules
+                .iter()
+                .filter_map(|rule| branches(rule).first())
+                .filter(|branch| !branch.values.is_empty())
+            {
+                members = self.following(site, &members, branch).unwrap_or(members);
+            }
+        }
         if let Some(repaired) = self.repaired(site, &members, MAX_REPAIRS) {
             members = repaired;
         } else if !self.lenient {
@@ -92,10 +108,9 @@ impl<'a> Synthesis<'a> {
                 .shape
                 .attribute(name)
                 .filter(|attribute| attribute.presence != Presence::ReadOnly)?;
-            let value = self.value(
-                &attribute.ty,
-                Slot { attribute, parent: site.property, variant: site.variant },
-            )?;
+            let variant = site.variant + self.extras.lead(attribute);
+            let value =
+                self.value(&attribute.ty, Slot { attribute, parent: site.property, variant })?;
             members.insert(&attribute.name, value);
         }
         Some(())
