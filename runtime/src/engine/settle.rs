@@ -110,6 +110,10 @@ impl Settler {
         let is_ours = planned.note.owner != Owner::Service && !site.read_only;
         match &planned.data {
             Data::Unknown => return refresh::adopt(site, live),
+            // Noted although the schema says as much, because a later schema may not.
+            _ if site.write_only && is_ours => {
+                return unread(planned).reported(Some(Report::Omitted));
+            }
             _ if site.write_only => return unread(planned),
             _ if planned.is_null() || (!is_ours && planned.is_known()) => return unread(planned),
             _ => {}

@@ -6,7 +6,7 @@ use ccforge_runtime::engine::{Engine, Stored, TagPolicy, upgrade};
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
-use crate::widget::{TEXT, WIDGET, optional, write_only};
+use crate::widget::{TEXT, WIDGET, create_only, optional, write_only};
 use crate::world::{self, UNKNOWN, World, value};
 
 fn envelope(private: &Json) -> Vec<u8> {
@@ -106,4 +106,16 @@ fn a_write_only_value_that_does_not_convert_is_refused_by_name() {
     let errors = upgrade(&CHANGED, &json!({"pin": "letters"})).unwrap_err();
     assert_eq!(errors.iter().map(|error| error.path.to_string()).collect::<Vec<_>>(), ["pin"]);
     assert!(!errors[0].detail.contains("letters"));
+}
+
+#[test]
+fn a_value_that_is_no_longer_write_only_stays_while_reads_leave_it_out() {
+    static LATER: Resource = Resource {
+        shape: &Shape { attributes: &[create_only(optional("seed", "Seed", TEXT))], ..Shape::BASE },
+        ..Resource::BASE
+    };
+    let config = json!({"seed": "s"});
+    let state = World::create(&WIDGET, TagPolicy::default(), &value(&config), 0).state;
+    let engine = Engine { resource: &LATER, tags: &TagPolicy::default() };
+    assert_eq!(world::json(&engine.refresh(&state, &json!({})).unwrap().value), config);
 }
