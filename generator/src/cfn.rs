@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::{Error, text};
 
 /// The largest schema that we read. AWS's largest is about a third of a mebibyte.
-pub const MAX_FILE_BYTES: usize = 16 << 20;
+pub const MAX_FILE_BYTES: usize = 8 << 20;
 
 /// A JSON document that has the outline of a resource schema.
 #[derive(Clone, Debug)]

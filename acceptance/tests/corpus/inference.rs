@@ -159,3 +159,14 @@ fn terraform_finds_every_third_party_type() {
     let recipe = Recipe::new("third-party").schemas(shared().join("corpus/third-party"));
     assert_eq!(served(recipe.build()), 12);
 }
+
+#[test]
+fn terraform_finds_every_february_type() {
+    assert_eq!(served(ccforge_acceptance::Provider::february()), 1313);
+}
+
+#[test]
+fn terraform_finds_every_type_of_awsccs_schemas() {
+    let recipe = Recipe::new("awscc").schemas(shared().join("awscc-1.96/schemas.zip"));
+    assert_eq!(served(recipe.build()), 1479);
+}

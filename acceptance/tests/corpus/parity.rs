@@ -71,7 +71,12 @@ fn settable_attributes_keep_what_awscc_knows_of_them() {
         none
     );
     assert_eq!(lost(|row, p| row["replace"] == "1" && p.replace != Replace::Always), none);
-    assert_eq!(lost(|row, p| !row["default"].is_empty() && p.attribute.default.is_none()), none);
+    let no_default = |row: &Row, place: &Place| {
+        !row["default"].is_empty()
+            && place.attribute.default.is_none()
+            && place.presence != Presence::Required
+    };
+    assert_eq!(lost(no_default), none);
     let required = |row: &Row, place: &Place| {
         (row["flags"] == "required" || row["not_null"] == "1")
             && place.presence != Presence::Required

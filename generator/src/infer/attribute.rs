@@ -57,12 +57,9 @@ impl Source<'_> {
         }
     }
 
-    /// Whether the schema has a default that cannot be used, and no override deals with it.
-    pub fn has_unfit_default(&self) -> bool {
-        let default = self.graph.node(self.step.node).notes.default;
-        self.mark.default.is_none()
-            && default
-                .is_some_and(|value| defaults::fit(self.graph, self.step.node, value).is_none())
+    /// Why the schema's default is ignored, unless an override deals with it.
+    pub fn unfit_default(&self) -> Option<&'static str> {
+        defaults::of_schema(self.graph, self.step).err().filter(|_| self.mark.default.is_none())
     }
 
     fn decide_presence(&self, attribute: &mut Attribute) {
@@ -73,9 +70,11 @@ impl Source<'_> {
                 attribute.reasons.insert(Fact::Default, ruling.reason.clone());
                 ruling.value.clone().map(DefaultValue::Sent)
             }
-            None => (graph.node(step.node).notes.default)
-                .and_then(|value| defaults::fit(graph, step.node, value))
-                .map(if required { DefaultValue::Sent } else { DefaultValue::Shown }),
+            None => defaults::of_schema(graph, step).unwrap_or_default().map(if required {
+                DefaultValue::Sent
+            } else {
+                DefaultValue::Shown
+            }),
         };
         let presence = mark.presence.clone().unwrap_or_else(|| match (required, &default) {
             (true, None) => Ruling::new(Presence::Required, "the schema requires it"),

@@ -2,7 +2,27 @@
 
 use serde_json::{Number, Value};
 
-use crate::resolve::{Form, Graph, Kind, NodeId};
+use crate::resolve::{Form, Graph, Kind, NodeId, Step};
+
+/// The schema's default for a property, or why the one that it gives is ignored.
+pub fn of_schema(graph: &Graph, step: Step) -> Result<Option<Value>, &'static str> {
+    let Some(written) = graph.node(step.node).notes.default else { return Ok(None) };
+    let value = fit(graph, step.node, written)
+        .ok_or("the default does not fit the property's type, and is ignored")?;
+    let body = graph.body_of(step.node);
+    let checks = match value {
+        Value::String(_) => &body.string[..],
+        Value::Number(_) => &body.number,
+        Value::Array(_) => &body.array.sizes,
+        _ => &[],
+    };
+    // Only a required property's default is sent, so only there does a bad one fail the create.
+    let is_sent = step.owner.object.required.contains(step.property);
+    if is_sent && !checks.iter().all(|check| check.passes(&value)) {
+        return Err("the default breaks the property's own constraints, so a value is required");
+    }
+    Ok(Some(value))
+}
 
 /// The value in the property's own type, if that is obvious. Constraints are not checked.
 pub fn fit(graph: &Graph, node: NodeId, value: &Value) -> Option<Value> {
@@ -16,7 +36,7 @@ pub fn fit(graph: &Graph, node: NodeId, value: &Value) -> Option<Value> {
         | (Form::Bool, Value::Bool(_))
         | (Form::Number, Value::Number(_))
         | (Form::String, Value::String(_))
-        | (Form::FreeForm, Value::Object(_)) => Some(value.clone()),
+        | (Form::Open, Value::Object(_)) => Some(value.clone()),
         (Form::Union, _) => body.allows(Kind::of(value)).then(|| value.clone()),
         (Form::Integer, Value::Number(number)) => whole(number).map(Value::from),
         (Form::String, Value::Bool(_) | Value::Number(_)) => Some(value.to_string().into()),

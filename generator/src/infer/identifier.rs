@@ -3,9 +3,7 @@
 use super::defaults;
 use super::marks::{Mark, Report, Ruling};
 use crate::cfn::{Schema, strings};
-use crate::model::{
-    IdentifierPart, IdentifierRule, Presence, Replace, Rule, Supplier, WarningKind,
-};
+use crate::model::{IdentifierPart, IdentifierRule, Presence, Replace, Supplier, WarningKind};
 use crate::overrides::IdentifierSource;
 use crate::resolve::{Graph, Step};
 use crate::{Error, pointer};
@@ -62,7 +60,7 @@ fn first_rule(
     let notes = &graph.node(step.node).notes;
     let has_default = match &mark.default {
         Some(ruling) => ruling.value.is_some(),
-        None => notes.default.is_some_and(|value| defaults::fit(graph, step.node, value).is_some()),
+        None => matches!(defaults::of_schema(graph, step), Ok(Some(_))),
     };
     if let Some(Ruling { value, reason, overridden: true }) = &mark.presence {
         let supplier =
@@ -118,7 +116,7 @@ fn mark_part(root: &mut Mark, part: &IdentifierPart) {
 /// Some branches require the property and some do not.
 fn is_one_alternative(step: &Step) -> bool {
     step.owner.object.rules.iter().any(|rule| {
-        let (Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches)) = rule else { return false };
+        let branches = rule.branches();
         let requiring = branches.iter().filter(|b| b.required.iter().any(|r| r == step.property));
         (1..branches.len()).contains(&requiring.count())
     })

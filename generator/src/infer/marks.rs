@@ -10,8 +10,8 @@ use crate::cfn::{Schema, strings};
 use crate::lock::Pins;
 use crate::model::{Order, Presence, Replace, Warning, WarningKind};
 use crate::overrides::{Entry, IdentifierSource, Origin, PropertyOverride, PropertyRef};
-use crate::resolve::{Form, Graph, NodeId};
-use crate::{Errors, names, pointer};
+use crate::resolve::{self, Form, Graph, MAX_EXPANDED_BYTES, NodeId};
+use crate::{Error, Errors, names, pointer};
 
 /// A decision and its reason.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl<T> Ruling<T> {
 /// The rulings on one property, and on those below it.
 #[derive(Default)]
 pub struct Mark {
-    pub members: BTreeMap<String, Mark>,
+    pub members: BTreeMap<String, Box<Mark>>,
     pub identifier: Option<Ruling<IdentifierSource>>,
     pub presence: Option<Ruling<Presence>>,
     pub replace: Option<Ruling<Replace>>,
@@ -53,6 +53,10 @@ pub struct Mark {
 impl Mark {
     pub fn at(&mut self, path: &[String]) -> &mut Mark {
         path.iter().fold(self, |mark, name| mark.members.entry(name.clone()).or_default())
+    }
+
+    pub fn member(&self, property: &str) -> Option<&Mark> {
+        self.members.get(property).map(Box::as_ref)
     }
 
     pub fn is_read_only(&self) -> bool {
@@ -80,15 +84,17 @@ pub fn override_reason(origin: &Origin, reason: &str) -> Cow<'static, str> {
 }
 
 /// The marks that the schema's own pointers make.
-pub fn from_schema(schema: &Schema, graph: &Graph, report: &mut Report) -> Mark {
+pub fn from_schema(schema: &Schema, graph: &Graph, report: &mut Report) -> Result<Mark, Error> {
     let mut root = Mark::default();
-    let mut resolve = |list: &str, pointer: &str| {
+    let mut spent = 0;
+    let mut follow = |list: &str, pointer: &str| {
         let path = pointer::properties(pointer).filter(|path| graph.follow(path).is_some());
         if path.is_none() {
             let message = format!("`{list}` names a property that the schema does not declare");
             report.warn(WarningKind::DanglingPointer, pointer, message);
         }
-        path
+        spent += path.as_ref().map_or(0, Vec::len) * size_of::<Mark>();
+        path.filter(|_| spent <= MAX_EXPANDED_BYTES)
     };
     type Apply = fn(&mut Mark, String);
     let lists: [(&str, Apply); 5] = [
@@ -101,17 +107,17 @@ pub fn from_schema(schema: &Schema, graph: &Graph, report: &mut Report) -> Mark 
         ("createOnlyProperties", |m, why| m.replace = Some(Ruling::new(Replace::Always, why))),
     ];
     for (list, apply) in lists {
-        for path in strings(&schema.json[list]).filter_map(|pointer| resolve(list, pointer)) {
+        for path in strings(&schema.json[list]).filter_map(|pointer| follow(list, pointer)) {
             apply(root.at(&path), format!("the schema lists it in `{list}`"));
         }
     }
     for (pointer, transform) in schema.json["propertyTransform"].as_object().into_iter().flatten() {
-        if let Some((path, text)) = resolve("propertyTransform", pointer).zip(transform.as_str()) {
+        if let Some((path, text)) = follow("propertyTransform", pointer).zip(transform.as_str()) {
             let reason = "the schema gives it a `propertyTransform`";
             root.at(&path).transform = Some(Ruling::new(text.into(), reason));
         }
     }
-    root
+    if spent > MAX_EXPANDED_BYTES { Err(resolve::too_large(&schema.file)) } else { Ok(root) }
 }
 
 pub fn add_pins(root: &mut Mark, pins: &Pins) {

@@ -30,7 +30,7 @@ pub fn name<'a>(
                 Some(top) => names::top_level_attribute(top.type_name, property),
                 None => names::attribute(property),
             };
-            let mark = mark.members.get(property);
+            let mark = mark.member(property);
             let chosen = mark.and_then(|mark| mark.name.as_ref());
             let released = mark.and_then(|mark| mark.released_name.as_ref());
             let released = released.filter(|name| top.is_none() || !names::is_reserved(name));

@@ -41,7 +41,7 @@ pub fn infer(schema: &Schema, project: &Project) -> Result<Resource> {
     let handlers = handlers(&json["handlers"]);
     let mut report = Report::default();
 
-    let mut root = marks::from_schema(schema, &graph, &mut report);
+    let mut root = marks::from_schema(schema, &graph, &mut report)?;
     if handlers.update.is_none() {
         for &property in graph.body(graph.root).object.properties.keys() {
             let ruling = Ruling::new(Replace::Always, "the type has no update handler");

@@ -155,13 +155,12 @@ impl<'a> Builder<'a> {
             if self.spent > MAX_EXPANDED_BYTES {
                 break;
             }
-            let mark = mark.members.get(property).unwrap_or(self.unmarked);
+            let mark = mark.member(property).unwrap_or(self.unmarked);
             let step = Step { owner, property, node };
             let source = Source { graph: self.graph, step, mark, prefix: self.prefix };
             let owner_length = self.pointer.len();
             self.pointer.extend(["/", &pointer::escape(property)]);
-            if !in_json && source.has_unfit_default() {
-                let message = "the default does not fit the property's type, and is ignored";
+            if let Some(message) = source.unfit_default().filter(|_| !in_json) {
                 self.report.warn(WarningKind::UnfitDefault, &self.pointer, message);
             }
             let ty = self.ty(Some(node), Position { property, mark, in_json, collections: &[] });
@@ -190,7 +189,7 @@ impl<'a> Builder<'a> {
         let body = self.graph.body(id);
         let cause = match body.form() {
             _ if at.in_json => return self.document(id, at),
-            Form::Any | Form::FreeForm => JsonCause::FreeForm,
+            Form::Any | Form::Open => JsonCause::FreeForm,
             Form::Union => JsonCause::Union,
             Form::Object if self.ancestors.contains(&id) => JsonCause::Recursion,
             _ if at.collections.contains(&id) => JsonCause::Recursion,
@@ -222,7 +221,7 @@ impl<'a> Builder<'a> {
                 Type::Map(Box::new(Type::Bool), body.object.checks.clone())
             }
             Form::Map => Type::Map(self.element(id, Form::Map, at), body.object.checks.clone()),
-            Form::FreeForm => {
+            Form::Open => {
                 let empty = body.object.closed.then_some(Check::MaxSize(0));
                 Type::Map(
                     Box::new(Type::Any),

@@ -32,7 +32,7 @@ pub fn find(
         tagging["tagUpdatable"] != false && schema.json["handlers"].get("update").is_some();
     let mut mark = Some(root);
     for (index, step) in steps.iter().enumerate() {
-        mark = mark.and_then(|mark| mark.members.get(step.property));
+        mark = mark.and_then(|mark| mark.member(step.property));
         if mark.is_some_and(Mark::is_read_only) {
             return (None, "its tags are read-only");
         }
@@ -60,7 +60,7 @@ fn form(graph: &Graph, node: NodeId, path: &mut Vec<String>) -> Option<TagForm> 
             Form::Array => pair(graph, element?)
                 .map(|(key, value)| TagForm::Pairs { key: key.into(), value: value.into() }),
             Form::Map if element?.form() == Form::String => Some(TagForm::Map),
-            Form::FreeForm if !body.object.closed => Some(TagForm::Map),
+            Form::Open if !body.object.closed => Some(TagForm::Map),
             _ => None,
         }
     };

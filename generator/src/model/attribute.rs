@@ -299,6 +299,16 @@ pub enum Rule {
     MaxMembers(u64),
 }
 
+impl Rule {
+    /// The alternatives, if the rule is a choice among some.
+    pub fn branches(&self) -> &[Branch] {
+        match self {
+            Self::ExactlyOne(branches) | Self::AtLeastOne(branches) => branches,
+            Self::Needs(..) | Self::MinMembers(_) | Self::MaxMembers(_) => &[],
+        }
+    }
+}
+
 /// One alternative of a [`Rule`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Branch {

@@ -5,6 +5,7 @@
 //! path, its pointer and the flags that it inherits.
 
 mod attribute;
+mod check;
 mod place;
 
 use std::collections::BTreeMap;
@@ -219,7 +220,7 @@ pub enum WarningKind {
     DanglingPointer,
     /// An override's pointer leads nowhere.
     DanglingOverride,
-    /// A default does not fit its property's type, and was dropped.
+    /// A default was dropped: it does not fit its property's type, or would be sent and refused.
     UnfitDefault,
     /// The type is taggable, but its tags have no form that `default_tags` can fill.
     UnknownTagForm,

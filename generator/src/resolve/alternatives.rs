@@ -33,7 +33,7 @@ impl<'a> Resolver<'a> {
         }
         let alternatives: Vec<_> = objects
             .iter()
-            .flat_map(|object| spell_out(self.alternative(object, declared, beside), &object.rules))
+            .flat_map(|object| spell_out(self.alternative(object, declared, beside), object))
             .collect();
         // Two loose branches could both match a value that only one of their schemas accepts.
         let exclusive = exclusive
@@ -133,21 +133,31 @@ fn sole_requirement(branch: &Branch) -> Option<String> {
 }
 
 /// Joins a branch with each alternative nested in it.
-fn spell_out(outer: Alternative, rules: &[Rule]) -> Vec<Alternative> {
-    match rules {
-        [Rule::ExactlyOne(inner) | Rule::AtLeastOne(inner)]
-            if inner.len() <= MAX_NESTED_BRANCHES =>
-        {
-            let outer = outer.branch;
-            let join = |inner: &Branch| Branch {
-                required: [&outer.required[..], &inner.required].concat(),
-                forbidden: [&outer.forbidden[..], &inner.forbidden].concat(),
-                values: [&outer.values[..], &inner.values].concat(),
-            };
-            inner.iter().map(|inner| Alternative { branch: join(inner), exact: false }).collect()
-        }
-        _ => vec![outer],
+fn spell_out(outer: Alternative, object: &Object) -> Vec<Alternative> {
+    let [rule] = &object.rules[..] else { return vec![outer] };
+    let inner = rule.branches();
+    if !(1..=MAX_NESTED_BRANCHES).contains(&inner.len()) {
+        return vec![outer];
     }
+    // A choice among single members splits exactly, into branches that exclude each other.
+    let only_chooses = object.properties.is_empty() && object.checks.is_empty() && !object.closed;
+    let members: Option<Vec<_>> = inner.iter().map(sole_requirement).collect();
+    let members = members.filter(|_| only_chooses).unwrap_or_default();
+    let outer = outer.branch;
+    let join = |(index, inner): (usize, &Branch)| {
+        let excluded = members.iter().enumerate().filter(|&(other, _)| match rule {
+            Rule::ExactlyOne(_) => other != index,
+            _ => other < index,
+        });
+        let mut branch = Branch {
+            required: [&outer.required[..], &inner.required].concat(),
+            forbidden: [&outer.forbidden[..], &inner.forbidden].concat(),
+            values: [&outer.values[..], &inner.values].concat(),
+        };
+        branch.forbidden.extend(excluded.map(|(_, member)| member.clone()));
+        Alternative { branch, exact: !members.is_empty() }
+    };
+    inner.iter().enumerate().map(join).collect()
 }
 
 /// Whether no object can match both branches.

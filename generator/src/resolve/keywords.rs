@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use super::resolver::{Junction, Resolver};
-use super::{Array, Body, BodyId, Kind, Node, Notes, Object};
+use super::{Array, Body, BodyId, Kind, Node, Notes, Object, text_weight};
 use crate::cfn::strings;
 use crate::model::Check;
 
@@ -221,12 +221,10 @@ fn number_checks(schema: &Value, values: &[Value]) -> Vec<Check> {
 fn weight(value: &Value) -> usize {
     match value {
         Value::String(text) => text_weight(text),
-        Value::Array(items) => size_of::<Value>() + items.iter().map(weight).sum::<usize>(),
-        Value::Object(members) => members.iter().map(|(k, v)| text_weight(k) + weight(v)).sum(),
-        _ => size_of::<Value>(),
+        Value::Array(items) => text_weight("") + items.iter().map(weight).sum::<usize>(),
+        Value::Object(members) => {
+            text_weight("") + members.iter().map(|(k, v)| text_weight(k) + weight(v)).sum::<usize>()
+        }
+        _ => text_weight(""),
     }
-}
-
-fn text_weight(text: impl AsRef<str>) -> usize {
-    size_of::<String>() + text.as_ref().len()
 }

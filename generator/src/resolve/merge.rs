@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::resolver::{Junction, Resolver};
-use super::{Array, Body, BodyId, Kind, Node, NodeId, Notes, Object};
-use crate::model::Check;
+use super::{Array, Body, BodyId, Kind, Node, NodeId, Notes, Object, text_weight};
+use crate::model::{Check, Rule};
 
 impl<'a> Resolver<'a> {
     /// The node that accepts what every part accepts. Earlier parts' notes win.
@@ -92,6 +92,8 @@ impl<'a> Resolver<'a> {
         let object = self.widen_objects(&objects, exclusive, beside);
         // A branch that only lists what it requires is about the object that the others declare.
         let implied = (!object.properties.is_empty()).then(|| [Kind::Object].into());
+        let forbidden = object.rules.iter().flat_map(Rule::branches).flat_map(|b| &b.forbidden);
+        let weight = bodies.iter().map(|body| body.weight).chain(forbidden.map(text_weight)).sum();
         Body {
             kinds: kinds.map(|kinds| kinds.into_iter().flatten().copied().collect()).or(implied),
             string: either_checks(of_kind(Kind::String).map(|body| body.string.clone())),
@@ -104,7 +106,7 @@ impl<'a> Resolver<'a> {
                 attribute_list: every_array(|array| array.attribute_list),
             },
             object,
-            weight: bodies.iter().map(|body| body.weight).sum(),
+            weight,
             ..Body::default()
         }
     }
@@ -120,7 +122,7 @@ impl<'a> Resolver<'a> {
             declared.entry(name).or_default().push(node);
         }
         // Each branch is compared with every other, and with every member.
-        let members = declared.keys().map(|name| name.len() + size_of::<String>()).sum::<usize>();
+        let members = declared.keys().map(text_weight).sum::<usize>();
         self.spend(branches.len() * (branches.len() + members));
         if self.exhausted() {
             return Object::default();

@@ -16,7 +16,12 @@ use crate::model::{Check, Rule};
 pub use resolver::{resolve, too_large};
 
 /// The most that one type may grow to, in bytes, once its definitions are written out.
-pub const MAX_EXPANDED_BYTES: usize = 64 << 20;
+pub const MAX_EXPANDED_BYTES: usize = 32 << 20;
+
+/// What a piece of text costs of that. Each becomes a token and a syntax node when it is rendered.
+fn text_weight(text: impl AsRef<str>) -> usize {
+    128 + text.as_ref().len()
+}
 
 /// The most lists and maps that may stand directly inside each other.
 pub const MAX_COLLECTION_NESTING: usize = 6;
@@ -120,7 +125,7 @@ pub enum Form {
     Object,
     Map,
     /// An object with no declared properties.
-    FreeForm,
+    Open,
     Union,
     Any,
 }
@@ -141,7 +146,7 @@ impl Body<'_> {
             Kind::Array => Some(Form::Array),
             Kind::Object if !self.object.properties.is_empty() => Some(Form::Object),
             Kind::Object if self.object.entries.is_some() => Some(Form::Map),
-            Kind::Object => Some(Form::FreeForm),
+            Kind::Object => Some(Form::Open),
         })
     }
 

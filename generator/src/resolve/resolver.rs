@@ -46,7 +46,8 @@ pub fn resolve(schema: &Schema) -> Result<Graph<'_>> {
 
 pub fn too_large(file: &str) -> Error {
     let message = format!("the schema expands past the limit of {} MiB", MAX_EXPANDED_BYTES >> 20);
-    Error::new(file, message, "simplify it, or exclude the type in ccforge.toml").at("/definitions")
+    Error::new(file, message, "simplify it, or exclude the type in ccforge.toml")
+        .at("the top level")
 }
 
 /// What a node stands for before it is resolved.

@@ -65,6 +65,14 @@ fn schemas_past_the_limits() {
                 "properties": Value::from_iter(uses),
             })
         ),
+        named(
+            "ManyPointers.json",
+            json!({
+                "definitions": { "A": { "properties": { "A": reference("A") } } },
+                "properties": { "A": reference("A") },
+                "writeOnlyProperties": vec![format!("/properties{}", "/A".repeat(60)); 2000],
+            })
+        ),
         ("Huge.json", vec![b' '; ccforge::cfn::MAX_FILE_BYTES + 1]),
         named("LongName.json", json!({ "properties": { "N".repeat(256): string() } })),
     ]));

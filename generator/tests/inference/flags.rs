@@ -40,13 +40,14 @@ fn without_an_update_handler_every_change_replaces() {
 
 #[test]
 fn defaults_are_fitted_to_their_types() {
-    snapshot!(outline(&infer(json!({ "required": ["Needed"], "properties": {
+    snapshot!(outline(&infer(json!({ "required": ["Needed", "Port"], "properties": {
         "BreaksItsEnum": { "type": "string", "enum": ["a"], "default": "" },
         "Flag": { "type": "boolean", "default": "True" },
         "List": { "type": "array", "items": { "type": "integer" }, "default": ["5", 6.0] },
         "Needed": { "type": "string", "default": 1 },
         "Object": { "properties": { "On": { "type": "boolean" } }, "default": { "On": "false" } },
         "Policy": { "type": "object", "default": "{}" },
+        "Port": { "type": "integer", "minimum": 1, "default": 0 },
         "Unfit": { "type": "integer", "default": "many" },
     }}))));
 }
