@@ -242,7 +242,9 @@ fn upgrade(resources: &[&Resource]) -> Vec<String> {
         let name = address.trim_end_matches(".it");
         let announced = match action {
             Action::Delete => invalid.contains_key(&format!("{name}.tf")),
-            Action::Replace => has_change(name, |change| change["rule"] == "identifier-changed"),
+            Action::Replace => has_change(name, |change| {
+                change["rule"] == "identifier-changed" || change["rule"] == "create-only-read-back"
+            }),
             _ => has_change(name, |change| {
                 change["class"] == "breaking" || change["class"] == "behavioural"
             }),

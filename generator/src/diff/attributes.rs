@@ -211,6 +211,12 @@ fn inherited_flags(
     if !with_parent(visibility) {
         found.extend(Rule::WriteOnlyChanged.between(visibility(old), visibility(new)));
     }
+    let is_exposed = |[old, new]: [&Place; 2]| {
+        old.write_only && !new.write_only && new.replace == Replace::Always
+    };
+    if is_exposed([old, new]) && !parents.is_some_and(is_exposed) {
+        found.push(Rule::CreateOnlyReadBack.found());
+    }
     found
 }
 

@@ -41,7 +41,7 @@ pub(super) fn render(report: &Report) -> String {
             if *most <= floor {
                 break;
             }
-            *most = (report.changes.len().min(*most) * 3 / 4).max(floor);
+            *most = ((*most).min(1000) * 3 / 4).max(floor);
             text = render_in(report, room);
         }
     }

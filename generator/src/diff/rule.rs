@@ -51,6 +51,7 @@ rules! {
     ListingRemoved: Breaking, "listing-removed", "Plural data sources and list resources removed";
     IdentifierChanged: Breaking, "identifier-changed", "Identifiers changed";
     ForcesReplacement: Breaking, "forces-replacement", "Changes that now force replacement";
+    CreateOnlyReadBack: Breaking, "create-only-read-back", "Create-only values now read back, which replace the resource if the service reports others";
     AttributeRemoved: Breaking, "attribute-removed", "Attributes removed";
     AttributeRetyped: Breaking, "attribute-retyped", "Attributes of another type";
     NowRequired: Breaking, "now-required", "Attributes now required";
