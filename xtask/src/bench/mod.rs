@@ -77,7 +77,7 @@ impl Args {
             bench.args.from.file_name().unwrap_or_default().display(),
             bench.args.profile,
             std::thread::available_parallelism()?,
-            version.output.lines().next().unwrap_or_default(),
+            version.output.lines().find(|line| line.contains(" v1.")).unwrap_or_default(),
             bench.args.runs,
         );
         println!("| Work | Measured | Beside | Target | Result |\n|---|---|---|---|---|");
