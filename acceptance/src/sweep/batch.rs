@@ -262,7 +262,12 @@ impl Batch<'_> {
             let name = &case.resource.name;
             self.keep(case).expect("cannot write under target/");
             // A refused update has changed nothing, so the type can still take the other steps.
-            if self.step != Step::Update || !cause.starts_with(REFUSED) {
+            // It is refused again where an import has write-only values to send.
+            let is_refusal = cause.starts_with(REFUSED);
+            if is_refusal && self.failures.contains_key(name) {
+                continue;
+            }
+            if !is_refusal || self.step != Step::Update {
                 fs::remove_file(self.workspace.path().join(format!("{name}.tf")))
                     .expect("each type has a file");
                 leaving.push(name);

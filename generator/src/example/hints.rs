@@ -88,7 +88,7 @@ const STRINGS: &[(&[&str], &str)] = &[
     (&["hosted_zone_id"], "Z0123456789ABCDEFGHIJ"),
     (&["directory_id", "identity_store_id"], "d-1234567890"),
     (
-        &["kms_key_id", "kms_key", "kms_key_identifier", "kms_master_key_id"],
+        &["kms_key_id", "kms_key", "kms_key_identifier", "kms_master_key_id", "target_key_id"],
         "arn:aws:kms:us-east-1:123456789012:key/a1b2c3d4-5678-90ab-cdef-123456789012",
     ),
     (&["role"], "arn:aws:iam::123456789012:role/example"),
@@ -205,6 +205,7 @@ impl Subject<'_> {
             hints.push("s3://example-bucket/example".to_owned());
         }
         hints.extend(self.id(&name));
+        hints.extend(listed_value(&self.attribute.description).map(str::to_owned));
         hints.extend(lookup(STRINGS, &name).map(str::to_owned));
         hints.extend(self.attribute.examples.iter().filter_map(Value::as_str).map(str::to_owned));
         if name == "value" && self.parent.ends_with("Tags") {
@@ -337,7 +338,7 @@ impl Subject<'_> {
     }
 
     fn id(&self, name: &str) -> Option<String> {
-        let noun = ["_id", "_identifier"].iter().find_map(|suffix| name.strip_suffix(suffix));
+        let noun = name.strip_suffix("_id").or((name == "vpc_identifier").then_some("vpc"));
         // Lists such as `Subnets` and `SecurityGroups` hold ids too.
         let noun = noun
             .or(Some(name)
@@ -346,6 +347,21 @@ impl Subject<'_> {
         let (_, prefix) = matching.max_by_key(|(kind, _)| kind.len())?;
         Some(format!("{prefix}-0123456789abcdef0"))
     }
+}
+
+/// The first of the values that a description lists, where the schema has no enum for them.
+fn listed_value(description: &str) -> Option<&str> {
+    let introductions = ["alid values", "alid Values", "llowed values", "ossible values", "+  ``"];
+    let after = introductions.iter().find_map(|opening| description.split_once(opening))?.1;
+    let is_word = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+    let rest = after.trim_start_matches([' ', ':', '*']);
+    let rest = ["are", "include"].iter().find_map(|verb| rest.strip_prefix(verb)).unwrap_or(rest);
+    let rest = rest.trim_start_matches([' ', ':', '`', '"', '\n', '+']);
+    let (word, after_word) = rest.split_at(rest.find(|character| !is_word(character))?);
+    // A word of running prose has a space after it, and then more prose.
+    let is_listed =
+        [",", "`", "\"", " |", " and ", " or "].iter().any(|mark| after_word.starts_with(mark));
+    (is_listed && !word.is_empty()).then_some(word)
 }
 
 fn lookup<T: Copy>(table: &[(&[&str], T)], name: &str) -> Option<T> {

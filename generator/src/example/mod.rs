@@ -76,7 +76,7 @@ fn introductory(resource: &Resource) -> Vec<&str> {
     if names.is_empty() {
         let own_name =
             format!("{}Name", resource.type_name.rsplit("::").next().unwrap_or_default());
-        let telling = ["Name", &own_name, "CidrBlock", "DisplayName", "Description"];
+        let telling = ["Name", &own_name, "CidrBlock", "ImageId", "DisplayName", "Description"];
         let rank = |attribute: &&Attribute| {
             let position = telling.iter().position(|property| *property == attribute.property);
             (position.unwrap_or(telling.len()), !matches!(attribute.ty, Type::String(_)))

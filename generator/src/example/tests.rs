@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::hints::Subject;
-use super::scalar;
+use super::{minimal, scalar};
 use crate::model::{Attribute, Check};
+use crate::{Project, Sources};
 
 fn string(property: &str, checks: &[Check], variant: usize) -> Option<String> {
     let attribute = Attribute { property: property.into(), ..Attribute::default() };
@@ -27,6 +28,20 @@ fn names_suggest_values() {
         ("Format", "example"),
     ] {
         assert_eq!(string(property, &[], 0).as_deref(), Some(expected), "{property}");
+    }
+}
+
+#[test]
+fn descriptions_that_list_values_suggest_the_first() {
+    for (description, expected) in [
+        ("The mode. Valid values: ``fast`` | ``slow``", "fast"),
+        ("Valid values are HTTP and HTTPS.", "HTTP"),
+        ("One of these:\n  +  ``allow-all``: anything goes.", "allow-all"),
+        ("For valid values, see the guide.", "example"),
+    ] {
+        let attribute = Attribute { description: description.into(), ..Attribute::default() };
+        let subject = Subject { type_name: "Acme::Shop::Thing", parent: "", attribute: &attribute };
+        assert_eq!(subject.strings("")[0], expected);
     }
 }
 
@@ -88,4 +103,71 @@ fn numbers_stay_near_the_hint() {
     assert_eq!(number(&[Check::Above(0.0), Check::Below(1.0)], false, 0), Some(json!(0.5)));
     assert_eq!(number(&[Check::Above(0.0), Check::Below(1.0)], true, 0), None);
     assert_eq!(number(&[Check::NumberEnum(vec![30.0, 3.0])], true, 0), Some(json!(3)));
+}
+
+/// The example of a type with a read-only identifier, and these keys in its schema.
+fn example(mut schema: Value) -> String {
+    schema["typeName"] = json!("Acme::Shop::Thing");
+    schema["properties"]["Arn"] = json!({ "type": "string" });
+    schema["primaryIdentifier"] = json!(["/properties/Arn"]);
+    schema["readOnlyProperties"] = json!(["/properties/Arn"]);
+    schema["handlers"] = json!({ "create": {}, "read": {}, "delete": {} });
+    let sources = Sources::default().with("schemas/types/thing.json", schema.to_string());
+    minimal(&Project::from_sources(sources).unwrap().infer().unwrap().resources[0])
+}
+
+#[test]
+fn alternatives_recursion_and_sizes_are_met() {
+    let text = json!({ "type": "string" });
+    let rule = json!({ "$ref": "#/definitions/Rule" });
+    let example = example(json!({
+        "definitions": { "Rule": {
+            "type": "object",
+            "properties": { "Not": rule, "Text": text },
+            "oneOf": [{ "required": ["Not"] }, { "required": ["Text"] }],
+        } },
+        "properties": {
+            "Rule": rule,
+            "SubnetIds": { "type": "array", "items": text, "minItems": 2, "uniqueItems": true },
+            "Host": text,
+            "Port": { "type": "integer" },
+            "Unused": text,
+        },
+        "required": ["Rule", "SubnetIds", "Host"],
+        "dependencies": { "Host": ["Port"] },
+    }));
+    let expected = r#"resource "awscc_acme_shop_thing" "example" {
+  host       = "example.com"
+  port       = 443
+  subnet_ids = ["subnet-0123456789abcdef0", "subnet-0123456789abcdef1"]
+
+  rule = {
+    not = jsonencode({
+      Not = {
+        Text = "example"
+      }
+    })
+  }
+}
+"#;
+    assert_eq!(example, expected);
+}
+
+#[test]
+fn a_type_that_requires_nothing_shows_its_name() {
+    let text = json!({ "type": "string" });
+    let example = example(json!({ "properties": { "Colour": text, "ThingName": text } }));
+    assert!(example.ends_with("{\n  thing_name = \"example\"\n}\n"), "{example}");
+}
+
+#[test]
+fn schema_text_stays_text() {
+    for text in ["${file(\"x\")}", "%{ if x }", "$${x} %%{y}", "a\\b\n```\r\0é"] {
+        let properties = json!({ "Mode": { "type": "string", "enum": [text] } });
+        let example = example(json!({ "properties": properties, "required": ["Mode"] }));
+        assert_eq!(example.lines().count(), 3, "{example}");
+        let body = hcl_edit::parser::parse_body(&example).unwrap();
+        let mode = body.blocks().next().unwrap().body.get_attribute("mode").unwrap();
+        assert_eq!(mode.value.as_str(), Some(text), "{example}");
+    }
 }
