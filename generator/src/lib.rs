@@ -4,13 +4,16 @@
 //! [`Project::infer`] gives the [`model`] that everything else is made from.
 
 mod bundled;
+#[doc(hidden)]
 pub mod cfn;
 pub mod cli;
 mod completions;
 pub mod config;
 mod diff;
+#[doc(hidden)]
 pub mod docs;
 mod error;
+#[doc(hidden)]
 pub mod example;
 mod explain;
 mod generate;
@@ -24,6 +27,7 @@ mod output;
 pub mod overrides;
 mod pointer;
 mod project;
+#[doc(hidden)]
 pub mod prose;
 mod render;
 mod resolve;

@@ -2,13 +2,17 @@
 
 mod aws;
 mod cloud_control;
+#[doc(hidden)]
 pub mod codec;
+#[doc(hidden)]
 pub mod diagnostic;
+#[doc(hidden)]
 pub mod engine;
 mod logging;
 mod plugin;
 mod provider;
 pub mod schema;
+#[doc(hidden)]
 pub mod value;
 
 use std::process::ExitCode;
