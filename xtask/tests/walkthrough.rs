@@ -1,4 +1,4 @@
-//! Runs the commands of the walk-through as its page gives them.
+//! Runs the commands of the walk-through as the README gives them.
 #![cfg(unix)]
 
 use std::fs;
@@ -6,7 +6,7 @@ use std::process::Command;
 
 use ccforge_acceptance::{repository, terraform};
 
-const PAGE: &str = "docs/walkthrough.md";
+const PAGE: &str = "README.md";
 const EXAMPLE: &str = "examples/walkthrough";
 
 #[test]
