@@ -57,8 +57,8 @@ fn scalar(site: Site, live: &Node) -> Data {
 /// Makes the notes for state that has none, because it was imported or written by another provider.
 /// A value that is its default is held to it, and any other stands.
 pub fn presume_notes(comparison: Comparison, site: Site, state: &mut Node) {
-    if !state.is_null() && !site.read_only && comparison.is_default(site, state) {
-        state.visit(&|part| part.note.owner = Owner::Default);
+    if !site.read_only {
+        hold_to_default(comparison, site, state);
     }
     // The service may never have reported `allow = {}`, nor a create-only value, whose loss would
     // replace the resource. The next read that has the value clears this note.
@@ -80,6 +80,37 @@ pub fn presume_notes(comparison: Comparison, site: Site, state: &mut Node) {
         }
         (Data::List(elements), _) => {
             elements.iter_mut().for_each(|each| presume_notes(comparison, site.element(), each))
+        }
+        _ => {}
+    }
+}
+
+/// If the value is the attribute's default, gives the default the parts that it states. Members that
+/// the service filled in beside them stay the service's.
+pub fn hold_to_default(comparison: Comparison, site: Site, state: &mut Node) {
+    if let Some(default) = site.default().filter(|_| comparison.is_default(site, state)) {
+        hold(comparison.with_mode(Mode::Edit), site, &default, state);
+    }
+}
+
+fn hold<'a>(comparison: Comparison<'a>, site: Site, default: &'a Node, state: &mut Node) {
+    if default.is_null() {
+        return;
+    }
+    state.note.owner = Owner::Default;
+    let pairs = comparison.matches(site, default, state);
+    match &mut state.data {
+        Data::Object(members) => {
+            for (name, member) in members {
+                let declared = site.members().find(|(attribute, _)| attribute.name == name);
+                let site = declared.map_or(site.element(), |(_, site)| site);
+                hold(comparison, site, default.get(name), member);
+            }
+        }
+        Data::List(elements) => {
+            for (index, element) in elements.iter_mut().enumerate() {
+                hold(comparison, site.element(), default.at(pairs.ours(index)), element);
+            }
         }
         _ => {}
     }

@@ -69,3 +69,18 @@ fn another_value_in_state_without_private_data_stands() {
     state["resources"][0]["instances"][0].as_object_mut().unwrap().remove("private").unwrap();
     tf.write_state(&state).write(widget(r#"note = "a""#)).assert_empty_plan();
 }
+
+#[test]
+fn a_member_that_the_service_adds_to_a_default_is_the_services() {
+    let tf = workspace();
+    let limits = json!({ "Soft": 1, "Hard": 2, "Unit": "kg" });
+    let id = tf.cloud.insert(WIDGET, json!({ "Limits": limits }));
+    tf.write(widget("")).import(IT, &id);
+    tf.assert_empty_plan();
+
+    tf.update(IT, widget(r#"note = "a"; limits = { soft = 1, hard = 2 }"#));
+    tf.update(IT, widget(r#"note = "b""#));
+    tf.drift(WIDGET, |model| model["Limits"]["Hard"] = json!(9));
+    tf.update(IT, widget(r#"note = "b""#));
+    assert_eq!(tf.cloud.model(WIDGET)["Limits"], limits);
+}

@@ -1,10 +1,10 @@
 //! Passes values between the service and the user, where the values themselves need no change.
 
 use super::Cursor;
-use crate::engine::document;
 use crate::engine::node::{Data, Node, Owner};
 use crate::engine::site::{Kind, Site};
 use crate::engine::validate::rules;
+use crate::engine::{document, refresh};
 use crate::schema::{Attribute, Shape, Type};
 
 /// The prior value, marked as owned wherever the configuration sets it.
@@ -60,9 +60,7 @@ pub(super) fn release(at: &Cursor, prior: &Node) -> Node {
         return prior.clone();
     }
     let mut released = prior.disowned();
-    if at.comparison.is_default(at.site, prior) {
-        released.visit(&|part| part.note.owner = Owner::Default);
-    }
+    refresh::hold_to_default(at.comparison, at.site, &mut released);
     released
 }
 
