@@ -1,12 +1,12 @@
 //! The structure of a schema's pattern, from which strings can be built.
 //!
-//! The structure covers ASCII and leaves out lookarounds and back references, so `regress` has the
-//! last word on whether a string matches.
+//! The structure covers ASCII and leaves out lookarounds and back references, so the provider's
+//! own check has the last word on whether a string matches.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use regress::Regex;
+use crate::bundled::pattern::{compile, is_match};
 
 /// Far above any real pattern, and far below what would exhaust the stack.
 const MAX_NESTING: usize = 24;
@@ -16,8 +16,7 @@ const MAX_WORK: usize = 1 << 20;
 
 pub struct Pattern {
     pub root: Node,
-    /// Absent when the pattern does not compile, so that no provider checks it.
-    regex: Option<Regex>,
+    source: String,
 }
 
 pub enum Node {
@@ -43,12 +42,12 @@ pub enum Node {
 pub struct CharSet(u128);
 
 impl Pattern {
-    /// Schemas repeat their patterns, and compiling one costs more than everything else here.
+    /// Schemas repeat their patterns, so each is read once.
     pub fn get(source: &str) -> Arc<Self> {
         static PATTERNS: Cache<Arc<Pattern>> = LazyLock::new(Mutex::default);
         cached(&PATTERNS, source, || {
             let root = Parser { rest: source }.choice(0);
-            Arc::new(Self { root, regex: compile(source) })
+            Arc::new(Self { root, source: source.to_owned() })
         })
     }
 
@@ -57,7 +56,7 @@ impl Pattern {
         // AWS's nested repetitions takes exponential time.
         let anywhere = vec![true; text.len() + 1];
         self.root.ends(text.as_bytes(), &anywhere, &mut 0).contains(&true)
-            && self.regex.as_ref().is_none_or(|regex| regex.find(text).is_some())
+            && is_match(&self.source, text) != Some(false)
     }
 }
 
@@ -178,18 +177,6 @@ impl CharSet {
             |kind| (0..128).filter(|&byte| self.contains(byte)).filter(kind).collect::<Vec<_>>();
         kinds.into_iter().map(members).find(|members| !members.is_empty()).unwrap_or_default()
     }
-}
-
-fn compile(source: &str) -> Option<Regex> {
-    // Schemas are written for Java, whose anchors ECMA would read as letters.
-    let pieces = source
-        .split(r"\\")
-        .map(|piece| piece.replace(r"\A", "^").replace(r"\Z", "$").replace(r"\z", "$"));
-    let source = pieces.collect::<Vec<_>>().join(r"\\");
-    let needs_unicode = source.contains(r"\p{") || source.contains(r"\P{");
-    Regex::with_flags(&source, "u")
-        .ok()
-        .or_else(|| Regex::new(&source).ok().filter(|_| !needs_unicode))
 }
 
 type Cache<T> = LazyLock<Mutex<HashMap<String, T>>>;

@@ -66,6 +66,12 @@ fn hints_are_fitted_to_patterns() {
 }
 
 #[test]
+fn a_pattern_that_backtracks_without_end_is_left_to_the_service() {
+    let checks = [pattern(r"^(?=(a*)*(a*)*b)a+$"), Check::MinSize(60)];
+    assert!(string("Name", &checks, 0).is_some_and(|text| text.len() >= 60));
+}
+
+#[test]
 fn lookarounds_and_lengths_hold_in_every_variant() {
     let source = r"^(?!e)(?=.*\d)[a-z][a-z0-9]*$";
     let checks = [pattern(source), Check::MinSize(20), Check::MaxSize(22)];

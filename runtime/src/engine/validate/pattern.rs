@@ -16,23 +16,27 @@ const HARMLESS_LENGTH: usize = 12;
 pub fn is_match(pattern: &str, text: &str) -> Option<bool> {
     static COMPILED: LazyLock<Mutex<HashMap<String, Option<Arc<Regex>>>>> =
         LazyLock::new(Mutex::default);
-    let regex = {
-        let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-        compiled
-            .entry(pattern.to_owned())
-            .or_insert_with(|| compile(pattern).map(Arc::new))
-            .clone()?
-    };
+    let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = compiled().get(pattern).cloned();
+    let regex = known.unwrap_or_else(|| {
+        let regex = compile(pattern).map(Arc::new);
+        compiled().entry(pattern.to_owned()).or_insert(regex).clone()
+    })?;
     if text.len() <= HARMLESS_LENGTH {
         return Some(regex.find(text).is_some());
     }
     let (sender, receiver) = mpsc::channel();
     let text = text.to_owned();
     std::thread::Builder::new().spawn(move || sender.send(regex.find(&text).is_some())).ok()?;
-    receiver.recv_timeout(PATIENCE).ok()
+    let verdict = receiver.recv_timeout(PATIENCE).ok();
+    // The thread cannot be stopped, so no more are started for this pattern.
+    if verdict.is_none() {
+        compiled().insert(pattern.to_owned(), None);
+    }
+    verdict
 }
 
-fn compile(pattern: &str) -> Option<Regex> {
+pub fn compile(pattern: &str) -> Option<Regex> {
     // These compile, but mean something else here than they did to their author.
     if pattern.contains("&&") || pattern.contains("[:alnum:]") || pattern.contains("[:alpha:]") {
         return None;
