@@ -154,10 +154,11 @@ impl Batch<'_> {
             )
         });
         // Only what a read cannot show has to be sent again.
-        let causes = self.plan(Step::Import, |case, action| {
-            let mut attributes = case.resource.shapes.values().flat_map(|shape| &shape.attributes);
-            action == Some("import")
-                || (action == Some("update") && attributes.any(|attribute| attribute.write_only))
+        let hiding: Vec<_> =
+            self.alive.iter().filter(|case| self.hides(case)).map(|case| case.resource).collect();
+        let causes = self.plan(Step::Import, |case, action| match action {
+            Some("update") => hiding.iter().any(|resource| resource.name == case.resource.name),
+            _ => action == Some("import"),
         })?;
         self.terraform("apply", &[PLAN_FILE])?;
         self.check(|batch, case| {
@@ -189,6 +190,15 @@ impl Batch<'_> {
             [stored] => arrival::missing(case.resource, configured, stored),
             _ => Some(format!("the service has {} of the type, not one", models.len())),
         }
+    }
+
+    /// Whether a read leaves out something that is configured.
+    fn hides(&self, case: &Case) -> bool {
+        let (cloud, type_name) = (&self.workspace.cloud, &case.resource.type_name);
+        cloud.models(type_name).keys().any(|id| {
+            let reported = cloud.reported(type_name, id);
+            arrival::missing(case.resource, self.current(case), &reported).is_some()
+        })
     }
 
     /// A property that the update removes, and that the service still has.
