@@ -171,3 +171,11 @@ fn an_empty_object_that_the_user_wrote_is_sent() {
     tf.assert_plan(IT, Action::Update).apply();
     assert_eq!(tf.cloud.model(WIDGET)["Action"], json!({ "Block": {} }));
 }
+
+#[test]
+fn a_fraction_keeps_every_digit_that_a_float_has() {
+    let tf = workspace();
+    tf.converge(widget("ratios = [10.100000000000001, 3.8000000000000003, 1 / 3, 1e-7]"));
+    let sent = json!([10.100000000000001, 3.8000000000000003, 1.0 / 3.0, 1e-7]);
+    assert_eq!(tf.cloud.model(WIDGET)["Ratios"], sent);
+}

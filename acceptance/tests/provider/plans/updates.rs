@@ -161,3 +161,13 @@ fn a_hostile_service_changes_no_outcome() {
         assert_eq!(by_name(&model["Members"], "Weight")["b"], 2);
     }
 }
+
+#[test]
+fn objects_in_a_collection_of_collections_may_leave_members_out() {
+    let tf = workspace();
+    tf.cloud.on_read(WIDGET, |model| model["Teams"]["red"][0]["Weight"] = json!(1));
+    tf.converge(widget(r#"teams = { red = [{ name = "a" }] }"#));
+    tf.update(IT, widget(r#"teams = { red = [{ name = "a" }, { name = "b", pin = "1" }] }"#));
+    tf.update(IT, widget(r#"teams = { red = [{ name = "a" }, { name = "b" }] }"#));
+    assert_eq!(tf.cloud.model(WIDGET)["Teams"]["red"][1], json!({ "Name": "b" }));
+}

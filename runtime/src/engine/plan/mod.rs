@@ -35,6 +35,7 @@ pub fn plan(shape: &'static Shape, config: &Node, prior: &Node, imported: bool) 
         owner: Owner::User,
         verbatim: false,
         undecided: false,
+        plain: false,
     };
     let planned = planner.object(&at, shape, config, prior);
     if prior.is_null() {
@@ -81,11 +82,16 @@ struct Cursor<'a> {
     /// Unknown values hide which prior element this is. The plan made during the apply will know,
     /// and must not contradict this one, so nothing unconfigured is promised.
     undecided: bool,
+    /// Inside a collection of collections, which Terraform types as a plain value. Its objects have
+    /// no computed members, so the plan must leave null what the configuration does.
+    plain: bool,
 }
 
 impl Cursor<'_> {
     fn descend(&self, site: Site, step: Step) -> Self {
-        Self { site, path: self.path.join(step), ..self.clone() }
+        let is_collection = |site: Site| matches!(site.kind(), Kind::List(_) | Kind::Map);
+        let plain = self.plain || (is_collection(self.site) && is_collection(site));
+        Self { site, path: self.path.join(step), plain, ..self.clone() }
     }
 }
 
@@ -185,7 +191,8 @@ impl Planner {
             } else {
                 self.unconfigured(&at, before)
             };
-            (attribute.name.to_owned(), planned)
+            let is_left_null = at.plain && config.is_null();
+            (attribute.name.to_owned(), if is_left_null { Node::default() } else { planned })
         });
         Node::new(Data::Object(members.collect()), at.owner)
     }
