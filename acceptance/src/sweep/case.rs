@@ -99,7 +99,7 @@ impl Editor<'_> {
         let mut updated =
             other.map_or_else(|| created.clone(), |other| self.blend(&root, created, &other, &[]));
         if values == Values::Filled
-            && let Some(property) = self.removable(&updated)
+            && let Some(property) = self.removable(created, &updated)
         {
             updated.as_object_mut()?.remove(property);
         }
@@ -176,10 +176,16 @@ impl Editor<'_> {
     }
 
     /// A top-level property that the model is valid without, and that no default would bring back.
-    fn removable(&self, model: &Value) -> Option<&str> {
+    fn removable(&self, created: &Value, model: &Value) -> Option<&str> {
         let shape = self.0.root_shape();
+        // No patch can remove a write-only value. It goes only with a change to something else.
+        let changes_another = |removed: &Attribute| {
+            let mut others = shape.attributes.iter().filter(|other| other.name != removed.name);
+            others.any(|other| model.get(&other.property) != created.get(&other.property))
+        };
         let found = shape.attributes.iter().find(|attribute| {
             attribute.presence == Presence::Optional
+                && (!attribute.write_only || changes_another(attribute))
                 && attribute.default.is_none()
                 && !shape.rules.iter().any(|rule| may_need(rule, &attribute.name))
                 && model

@@ -139,7 +139,11 @@ impl<'a> StringRules<'a> {
     /// A string like `first` that differs from it and from its other variants.
     fn variant(&self, first: &str, variant: usize) -> Option<String> {
         let skipped = variant.checked_sub(1)?;
-        let numbered = first.replacen("example", &format!("example{}", variant + 1), 1);
+        // Any other digit of a timestamp could leave its range.
+        let numbered = match first.strip_prefix("2030-") {
+            Some(rest) => format!("{}-{rest}", 2030 + variant),
+            None => first.replacen("example", &format!("example{}", variant + 1), 1),
+        };
         if numbered != first && self.accept(&numbered) {
             return Some(numbered);
         }
@@ -174,7 +178,7 @@ pub fn number(checks: &[Check], hint: f64, integer: bool, variant: usize) -> Opt
         for candidate in candidates(checks, hint, variant) {
             let fits = candidate.is_finite() && (!integer || candidate.fract() == 0.0);
             if fits
-                && checks.iter().all(|check| passes(check, candidate))
+                && checks.iter().all(|check| check.passes(&candidate.into()))
                 && !passing.contains(&candidate)
             {
                 passing.push(candidate);
@@ -206,7 +210,9 @@ fn candidates(checks: &[&Check], hint: f64, variant: usize) -> Vec<f64> {
     let multiples = reach
         .clone()
         .chain(reach.map(|distance| -distance))
-        .map(|distance| (start + distance) * step);
+        // 33 / 10 is 3.3, where 33 * 0.1 is 3.3000000000000003.
+        .map(|distance| start + distance)
+        .map(|count| if step < 1.0 { count / step.recip() } else { count * step });
     multiples
         .chain(
             [low.midpoint(high), low, high]
@@ -214,16 +220,4 @@ fn candidates(checks: &[&Check], hint: f64, variant: usize) -> Vec<f64> {
                 .filter(|_| low > f64::MIN && high < f64::MAX),
         )
         .collect()
-}
-
-fn passes(check: &Check, number: f64) -> bool {
-    match check {
-        Check::NumberEnum(allowed) => allowed.contains(&number),
-        Check::Minimum(limit) => number >= *limit,
-        Check::Maximum(limit) => number <= *limit,
-        Check::Above(limit) => number > *limit,
-        Check::Below(limit) => number < *limit,
-        Check::MultipleOf(factor) => (number / factor).fract() == 0.0,
-        _ => true,
-    }
 }

@@ -72,6 +72,11 @@ fn a_pattern_that_backtracks_without_end_is_left_to_the_service() {
 }
 
 #[test]
+fn a_timestamp_varies_by_its_year() {
+    assert_eq!(string("StartTime", &[], 7).as_deref(), Some("2037-01-01T00:00:00Z"));
+}
+
+#[test]
 fn lookarounds_and_lengths_hold_in_every_variant() {
     let source = r"^(?!e)(?=.*\d)[a-z][a-z0-9]*$";
     let checks = [pattern(source), Check::MinSize(20), Check::MaxSize(22)];
@@ -106,6 +111,7 @@ fn numbers_stay_near_the_hint() {
         Some(json!(192))
     );
     assert_eq!(number(&[Check::Maximum(1.0)], true, 1), Some(json!(0)));
+    assert_eq!(number(&[Check::Minimum(3.8), Check::MultipleOf(0.1)], false, 0), Some(json!(3.8)));
     assert_eq!(number(&[Check::Above(0.0), Check::Below(1.0)], false, 0), Some(json!(0.5)));
     assert_eq!(number(&[Check::Above(0.0), Check::Below(1.0)], true, 0), None);
     assert_eq!(number(&[Check::NumberEnum(vec![30.0, 3.0])], true, 0), Some(json!(3)));
