@@ -50,9 +50,4 @@ impl Terraform {
     pub fn supports_query(&self) -> bool {
         !self.is_opentofu && self.version >= (1, 14)
     }
-
-    /// The host of a provider whose source address names none.
-    pub fn registry(&self) -> &'static str {
-        if self.is_opentofu { "registry.opentofu.org" } else { "registry.terraform.io" }
-    }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use ccforge_acceptance::{Provider, Workspace, terraform};
+use ccforge_acceptance::{Provider, Workspace};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -12,7 +12,9 @@ fn the_zip_installs_from_a_filesystem_mirror() {
     let provider = Provider::committed();
     let tf = Workspace::new(provider);
     let mirror = tf.path().join("mirror");
-    let out = mirror.join(terraform().registry()).join(&provider.source);
+    let required = tf.run(&["providers"]).stdout;
+    let full_address = required.split(['[', ']']).find(|part| part.ends_with(&provider.source));
+    let out = mirror.join(full_address.expect(&required));
     let mut dist = Command::new(env!("CARGO_BIN_EXE_xtask"));
     let dist = dist.args(["dist", "--profile", "dev", "--out"]).arg(&out).output().unwrap();
     assert!(dist.status.success(), "{}", String::from_utf8_lossy(&dist.stderr));

@@ -37,7 +37,7 @@ fn state(source: &str, kind: &str, instance: Value) -> Value {
             "mode": "managed",
             "type": kind,
             "name": "it",
-            "provider": format!("provider[\"{}/{source}\"]", terraform().registry()),
+            "provider": format!("provider[{source:?}]"),
             "instances": [instance],
         }],
     })
