@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
 use ccforge_acceptance::{Provider, Workspace};
 use rcgen::{CertifiedKey, KeyPair};
-use tokio_rustls::rustls::crypto::aws_lc_rs;
+use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio_rustls::rustls::{self, ClientConfig, ClientConnection, RootCertStore, sign};
 
@@ -37,14 +37,14 @@ fn new_client() -> CertifiedKey<KeyPair> {
 fn greet(handshake: &[&str], client: Option<(&rcgen::Certificate, &KeyPair)>) -> io::Result<()> {
     let mut roots = RootCertStore::empty();
     roots.add(BASE64_STANDARD_NO_PAD.decode(handshake[5]).unwrap().into()).unwrap();
-    let builder = ClientConfig::builder_with_provider(Arc::new(aws_lc_rs::default_provider()));
+    let builder = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()));
     let builder =
         builder.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots);
     let config = match client {
         None => builder.with_no_client_auth(),
         Some((certificate, key)) => {
             let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
-            let key = aws_lc_rs::sign::any_supported_type(&key).unwrap();
+            let key = ring::sign::any_supported_type(&key).unwrap();
             let pair = sign::CertifiedKey::new(vec![certificate.der().clone()], key);
             builder.with_client_cert_resolver(Arc::new(sign::SingleCertAndKey::from(pair)))
         }

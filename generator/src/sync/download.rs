@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ureq::Agent;
+use ureq::tls::TlsConfig;
 
 use crate::Error;
 
@@ -26,7 +27,9 @@ pub(super) fn bundle_url(region: &str) -> Result<String, Error> {
 
 /// The whole body, of at most `limit` bytes. Failures that may pass are retried.
 pub(super) fn fetch(url: &str, limit: u64) -> Result<Vec<u8>, Error> {
+    let cryptography = rustls::crypto::ring::default_provider().into();
     let agent = Agent::config_builder()
+        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
         .user_agent(concat!("ccforge/", env!("CARGO_PKG_VERSION")))
         .timeout_connect(Some(PATIENCE))
         .timeout_per_read(Some(PATIENCE))

@@ -189,3 +189,17 @@ fn a_download_goes_through_the_proxy() {
     assert!(errors.contains("403"), "{errors}");
     assert_eq!(server.join().unwrap(), [format!("CONNECT {origin} HTTP/1.1")]);
 }
+
+#[test]
+fn an_https_source_is_asked_over_tls() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let server = thread::spawn(move || {
+        let (stream, _) = listener.accept().unwrap();
+        BufReader::new(stream).fill_buf().unwrap()[0]
+    });
+    let errors = Sandbox::new().refuses(&format!("sync --from https://{address}/bundle.zip"));
+    assert!(errors.contains("the download failed"), "{errors}");
+    const TLS_HANDSHAKE: u8 = 22;
+    assert_eq!(server.join().unwrap(), TLS_HANDSHAKE);
+}
