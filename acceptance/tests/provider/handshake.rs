@@ -37,6 +37,7 @@ fn new_client() -> CertifiedKey<KeyPair> {
 fn greet(handshake: &[&str], client: Option<(&rcgen::Certificate, &KeyPair)>) -> io::Result<()> {
     let mut roots = RootCertStore::empty();
     roots.add(BASE64_STANDARD_NO_PAD.decode(handshake[5]).unwrap().into()).unwrap();
+    #[expect(deprecated, reason = "loopback needs no post-quantum secrecy")]
     let builder = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()));
     let builder =
         builder.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots);

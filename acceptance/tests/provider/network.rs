@@ -27,6 +27,7 @@ impl Network {
         let cloud: SocketAddr = tf.cloud.endpoint()["http://".len()..].parse().unwrap();
         let own = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
         let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
+        #[expect(deprecated, reason = "loopback needs no post-quantum secrecy")]
         let config = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()));
         let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
         let config = config.with_single_cert(vec![own.cert.der().clone()], key.into()).unwrap();

@@ -27,6 +27,7 @@ pub(super) fn bundle_url(region: &str) -> Result<String, Error> {
 
 /// The whole body, of at most `limit` bytes. Failures that may pass are retried.
 pub(super) fn fetch(url: &str, limit: u64) -> Result<Vec<u8>, Error> {
+    #[expect(deprecated, reason = "ring lacks post-quantum secrecy, and AWS's schemas are public")]
     let cryptography = rustls::crypto::ring::default_provider().into();
     let agent = Agent::config_builder()
         .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
