@@ -23,10 +23,16 @@ pub struct Args {
 }
 
 /// Files that many a new repository already has, and that a project can do without.
-const GIT_FILES: [(&str, &str); 2] = [
+const OPTIONAL_FILES: [(&str, &str); 3] = [
     (".gitignore", "/target\n"),
     // `generate --check` compares bytes.
     (".gitattributes", "* text=auto eol=lf\n"),
+    (
+        ".cargo/config.toml",
+        "[env]\n\
+         # aws-lc then seeds itself from the operating system, and the provider starts sooner.\n\
+         AWS_LC_SYS_NO_JITTER_ENTROPY = \"1\"\n",
+    ),
 ];
 
 impl Args {
@@ -50,7 +56,9 @@ impl Args {
         let mut files = BTreeMap::from([("Cargo.toml", &*manifest), (config::FILE, &settings)]);
         // Cargo drops what the provider does not need, and keeps the versions that we tested.
         files.extend(bundled::files("Cargo.lock").chain(bundled::files(OVERRIDES_DIR)));
-        files.extend(GIT_FILES.into_iter().chain([(&*keep, "")]).filter(|(path, _)| !exists(path)));
+        files.extend(
+            OPTIONAL_FILES.into_iter().chain([(&*keep, "")]).filter(|(path, _)| !exists(path)),
+        );
         for (path, text) in files {
             let path = root.join(path);
             let folder = path.parent().map_or(Ok(()), fs::create_dir_all);

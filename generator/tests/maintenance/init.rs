@@ -19,6 +19,11 @@ fn a_new_project_has_our_overrides_its_own_name_and_the_runtime() {
     let text = |path: &str| str::from_utf8(&files[path]).unwrap();
     assert_eq!(text(".gitignore"), "ours");
     assert!(text("Cargo.toml").contains("strip = true"));
+    let build_settings = |text: &str| text.parse::<toml::Table>().unwrap()["env"].clone();
+    assert_eq!(
+        build_settings(text(".cargo/config.toml")),
+        build_settings(include_str!("../../../.cargo/config.toml"))
+    );
     assert!(text("Cargo.lock").contains("name = \"ccforge-runtime\""));
     assert!(text("generated/Cargo.toml").contains("terraform-provider-acme"));
     assert!(!text("generated/runtime/Cargo.toml").contains("workspace"));
