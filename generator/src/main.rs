@@ -3,6 +3,10 @@ use std::process::ExitCode;
 use ccforge::cli::{self, Cli};
 use clap::Parser;
 
+/// With glibc's allocator, nearly half of a run goes to allocating, and more as a project grows.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Cli { dir, command } = Cli::parse();
     cli::finish(command.run(&dir))
