@@ -43,12 +43,23 @@ pub fn once(command: &mut Command) -> Result<Measure> {
     Ok(Measure { seconds, peak_bytes: ended.rusage.maxrss, output })
 }
 
-/// The median time and the highest peak of several runs.
-pub fn median(runs: u8, mut run: impl FnMut() -> Result<Measure>) -> Result<Measure> {
-    let mut all = (0..runs).map(|_| run()).collect::<Result<Vec<_>>>()?;
-    all.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    let peak_bytes = all.iter().map(|run| run.peak_bytes).max().unwrap_or_default();
-    Ok(Measure { peak_bytes, ..all.swap_remove(all.len() / 2) })
+/// The median time and the highest peak of each piece of work. They take turns, so that a slow
+/// spell of the machine falls on all of them.
+pub fn medians<const N: usize>(
+    rounds: usize,
+    works: [&dyn Fn() -> Result<Measure>; N],
+) -> Result<[Measure; N]> {
+    let mut runs_by_work = works.map(|_| Vec::new());
+    for _ in 0..rounds {
+        for (work, runs) in works.iter().zip(&mut runs_by_work) {
+            runs.push(work()?);
+        }
+    }
+    Ok(runs_by_work.map(|mut runs| {
+        runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let peak_bytes = runs.iter().map(|run| run.peak_bytes).max().unwrap_or_default();
+        Measure { peak_bytes, ..runs.swap_remove(runs.len() / 2) }
+    }))
 }
 
 /// Run a program and append its peak memory to a file. `bench` has Terraform start providers so

@@ -21,6 +21,9 @@ use crate::{cargo, repository};
 const OUR_CONFIGURATION: &str = include_str!("../../bench/ours.tf");
 const PEER_CONFIGURATION: &str = include_str!("../../bench/peer.tf");
 
+/// A plan is short, so its time varies more.
+const PLANS_PER_RUN: usize = 3;
+
 /// Measure generating, building and planning against their targets, beside the peers
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask bench --from CloudformationSchema.zip")]
@@ -28,8 +31,8 @@ pub struct Args {
     /// A zip or folder of schemas, which must hold the VPC's
     #[arg(long, value_name = "SOURCE")]
     from: PathBuf,
-    /// How often to run each command. The median counts
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    /// How often to run each command, and a third of how often to plan. The median counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     runs: u8,
     /// The Cargo profile to build with. The targets are for release builds
     #[arg(long, default_value = "release")]
@@ -69,7 +72,7 @@ impl Args {
         let version =
             measure::once(Command::new(terraform).arg("version").env("CHECKPOINT_DISABLE", "1"))?;
         println!(
-            "{} schemas from {}; {} profile; {} cores; {}; median of {} runs.\n",
+            "{} schemas from {}; {} profile; {} cores; {}; median of {} runs, or of {} plans.\n",
             fs::read_dir(bench.project.join(TYPES_DIR))?
                 .flatten()
                 .filter(|entry| entry.path().extension().is_some())
@@ -79,6 +82,7 @@ impl Args {
             std::thread::available_parallelism()?,
             version.output.lines().find(|line| line.contains(" v1.")).unwrap_or_default(),
             bench.args.runs,
+            bench.plans(),
         );
         println!("| Work | Measured | Beside | Target | Result |\n|---|---|---|---|---|");
         for Row { work, ours, beside, target, met } in &rows {
@@ -98,8 +102,6 @@ struct Bench {
 
 impl Bench {
     fn generating(&self, python: &Path) -> Result<Vec<Row>> {
-        eprintln!("Generating");
-        let ours = self.generate(&self.project, || self.ccforge(&self.project))?;
         let xtask = || {
             let mut xtask = cargo::command();
             xtask.args(["run", "--profile", &self.args.profile, "--package", "xtask", "--", "-C"]);
@@ -107,23 +109,19 @@ impl Bench {
             xtask
         };
         measure::once(xtask().arg("--help"))?;
-        let through_xtask = self.generate(&self.project, xtask)?;
+        let large = tempfile::tempdir_in(&self.folder)?;
+        self.multiply(large.path(), 10)?;
 
-        eprintln!("Generating from ten times the schemas");
-        let tenfold = tempfile::tempdir_in(&self.folder)?;
-        self.multiply(tenfold.path(), 10)?;
-        let tenfold = self.generate(tenfold.path(), || self.ccforge(tenfold.path()))?;
-
-        eprintln!("Rendering docs with {}", peers::CFN_CLI);
-        let peer = measure::median(self.args.runs, || {
-            let docs = tempfile::tempdir_in(&self.folder)?;
-            let script = repository().join("xtask/bench/cfn_docs.py");
-            measure::once(Command::new(python).args([
-                &script,
-                &self.project.join(TYPES_DIR),
-                docs.path(),
-            ]))
-        })?;
+        eprintln!("Generating, and rendering docs with {}", peers::CFN_CLI);
+        let [ours, through_xtask, tenfold, peer] = measure::medians(
+            self.args.runs.into(),
+            [
+                &|| generate(&self.project, self.ccforge(&self.project)),
+                &|| generate(&self.project, xtask()),
+                &|| generate(large.path(), self.ccforge(large.path())),
+                &|| self.render_peer_docs(python),
+            ],
+        )?;
 
         let speedup = peer.seconds / ours.seconds;
         let [overhead, growth] = [&through_xtask, &tenfold].map(|it| it.seconds / ours.seconds);
@@ -155,17 +153,25 @@ impl Bench {
         ])
     }
 
+    fn render_peer_docs(&self, python: &Path) -> Result<Measure> {
+        let docs = tempfile::tempdir_in(&self.folder)?;
+        let script = repository().join("xtask/bench/cfn_docs.py");
+        let schemas = self.project.join(TYPES_DIR);
+        measure::once(Command::new(python).args([&script, &schemas, docs.path()]))
+    }
+
     fn building(&self) -> Result<(Row, PathBuf)> {
         eprintln!("Building the provider");
         let provider = self.build_provider("every-type")?;
-        let build = measure::median(self.args.runs, || {
+        let rebuild = || {
             let main =
                 File::options().append(true).open(self.project.join("generated/src/main.rs"))?;
             main.set_modified(SystemTime::now())?;
             let mut build = cargo::command();
             build.args(["build", "--manifest-path"]).arg(self.project.join("generated/Cargo.toml"));
             measure::once(build.args(self.build_flags().iter()))
-        })?;
+        };
+        let [build] = measure::medians(self.args.runs.into(), [&rebuild])?;
         let bytes = fs::metadata(&provider)?.len();
         let row = Row {
             work: "Building the generated crate",
@@ -186,11 +192,15 @@ impl Bench {
         let used_types = self.build_provider("used-types")?;
 
         eprintln!("Planning");
-        let (scratch, runs) = (&*self.folder, self.args.runs);
-        let planner = Planner { terraform, endpoint: plan::dead_end()?, scratch, runs };
-        let peer = planner.time("aws", peer, PEER_CONFIGURATION)?;
-        let row = |work, provider, target, least_speedup| -> Result<Row> {
-            let ours = planner.time("bench", provider, OUR_CONFIGURATION)?;
+        let planner = Planner { terraform, endpoint: plan::dead_end()?, scratch: &self.folder };
+        let peer = planner.module("aws", peer, PEER_CONFIGURATION)?;
+        let whole = planner.module("bench", every_type, OUR_CONFIGURATION)?;
+        let trimmed = planner.module("bench", &used_types, OUR_CONFIGURATION)?;
+        let [peer, whole, trimmed] = measure::medians(
+            self.plans(),
+            [&|| peer.plan(), &|| whole.plan(), &|| trimmed.plan()],
+        )?;
+        let row = |work, provider, ours: Measure, target, least_speedup| -> Result<Row> {
             let peak = planner.provider_peak("bench", provider, OUR_CONFIGURATION)?;
             let speedup = peer.seconds / ours.seconds;
             Ok(Row {
@@ -205,11 +215,22 @@ impl Bench {
             row(
                 "One-resource `terraform plan`, every type served",
                 every_type,
+                whole,
                 "6 times faster; provider under 100 MiB",
                 6.0,
             )?,
-            row("The same, with only the types in use", &used_types, "15 times faster", 15.0)?,
+            row(
+                "The same, with only the types in use",
+                &used_types,
+                trimmed,
+                "15 times faster",
+                15.0,
+            )?,
         ])
+    }
+
+    fn plans(&self) -> usize {
+        usize::from(self.args.runs) * PLANS_PER_RUN
     }
 
     fn ccforge(&self, project: &Path) -> Command {
@@ -222,14 +243,6 @@ impl Bench {
         remove(project)?;
         // Under the name of ours, Cargo would mistake one provider for the other.
         measure::once(self.ccforge(project).args(["init", "--name", "bench"])).map(drop)
-    }
-
-    /// Each run starts without `generated/`, so that it writes every file.
-    fn generate(&self, project: &Path, command: impl Fn() -> Command) -> Result<Measure> {
-        measure::median(self.args.runs, || {
-            remove(&project.join("generated"))?;
-            measure::once(command().arg("generate"))
-        })
     }
 
     /// Starts a project that has every schema several times, under other organisations.
@@ -262,6 +275,12 @@ impl Bench {
         fs::copy(cargo::build(&self.project.join("generated"), &flags)?, &copy)?;
         Ok(copy)
     }
+}
+
+/// Starts without `generated/`, so that every file is written.
+fn generate(project: &Path, mut ccforge: Command) -> Result<Measure> {
+    remove(&project.join("generated"))?;
+    measure::once(ccforge.arg("generate"))
 }
 
 fn remove(folder: &Path) -> Result<()> {
