@@ -29,8 +29,19 @@ pub struct Terraform {
 impl Terraform {
     pub fn at(program: impl Into<PathBuf>) -> Option<Self> {
         let program = program.into();
-        let output =
-            Command::new(&program).arg("version").env("CHECKPOINT_DISABLE", "1").output().ok()?;
+        let empty_settings = tempfile::NamedTempFile::new().unwrap();
+        let output = Command::new(&program)
+            .arg("version")
+            .env("TF_CLI_CONFIG_FILE", empty_settings.path())
+            .envs([
+                ("CHECKPOINT_DISABLE", "1"),
+                ("AWS_EC2_METADATA_DISABLED", "true"),
+                ("AWS_ENDPOINT_URL", "http://127.0.0.1:9"),
+                ("AWS_ACCESS_KEY_ID", "test"),
+                ("AWS_SECRET_ACCESS_KEY", "test"),
+            ])
+            .output()
+            .ok()?;
         let text = String::from_utf8_lossy(&output.stdout);
         let (product, version) = text.split_once(" v")?;
         let mut numbers = version.split('.').map(|number| number.parse().ok());

@@ -67,10 +67,10 @@ impl Args {
         let mut rows = bench.generating(&python)?;
         let (build, provider) = bench.building()?;
         rows.push(build);
-        rows.extend(bench.planning(&terraform, &provider, &peer)?);
+        let planner =
+            Planner { terraform: &terraform, endpoint: plan::dead_end()?, scratch: &bench.folder };
+        rows.extend(bench.planning(&planner, &provider, &peer)?);
 
-        let version =
-            measure::once(Command::new(terraform).arg("version").env("CHECKPOINT_DISABLE", "1"))?;
         println!(
             "{} schemas from {}; {} profile; {} cores; {}; median of {} runs, or of {} plans.\n",
             fs::read_dir(bench.project.join(TYPES_DIR))?
@@ -80,7 +80,7 @@ impl Args {
             bench.args.from.file_name().unwrap_or_default().display(),
             bench.args.profile,
             std::thread::available_parallelism()?,
-            version.output.lines().find(|line| line.contains(" v1.")).unwrap_or_default(),
+            planner.version()?,
             bench.args.runs,
             bench.plans(),
         );
@@ -183,7 +183,7 @@ impl Bench {
         Ok((row, provider))
     }
 
-    fn planning(&self, terraform: &Path, every_type: &Path, peer: &Path) -> Result<[Row; 2]> {
+    fn planning(&self, planner: &Planner, every_type: &Path, peer: &Path) -> Result<[Row; 2]> {
         let module = tempfile::tempdir_in(&self.folder)?;
         fs::write(module.path().join("main.tf"), OUR_CONFIGURATION)?;
         measure::once(
@@ -192,7 +192,6 @@ impl Bench {
         let used_types = self.build_provider("used-types")?;
 
         eprintln!("Planning");
-        let planner = Planner { terraform, endpoint: plan::dead_end()?, scratch: &self.folder };
         let peer = planner.module("aws", peer, PEER_CONFIGURATION)?;
         let whole = planner.module("bench", every_type, OUR_CONFIGURATION)?;
         let trimmed = planner.module("bench", &used_types, OUR_CONFIGURATION)?;

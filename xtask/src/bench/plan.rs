@@ -26,6 +26,14 @@ pub struct Planner<'a> {
 }
 
 impl Planner<'_> {
+    /// Such as `Terraform v1.15.5`.
+    pub fn version(&self) -> Result<String> {
+        let folder = tempfile::tempdir_in(self.scratch)?;
+        fs::write(folder.path().join("cli.tfrc"), "")?;
+        let output = self.run(folder.path(), &["version"])?.output;
+        Ok(output.lines().find(|line| line.contains(" v1.")).unwrap_or_default().to_owned())
+    }
+
     pub fn module(&self, name: &str, provider: &Path, configuration: &str) -> Result<Module<'_>> {
         self.initialise(name, configuration, |path| Ok(fs::copy(provider, path).map(drop)?))
     }
@@ -65,8 +73,24 @@ impl Planner<'_> {
         );
         fs::write(folder.join("cli.tfrc"), settings)?;
         fs::write(folder.join("main.tf"), configuration)?;
-        module.terraform(&["init"])?;
+        self.run(folder, &["init"])?;
         Ok(module)
+    }
+
+    /// Runs Terraform with the folder's `cli.tfrc`, and none of the user's AWS settings.
+    fn run(&self, folder: &Path, arguments: &[&str]) -> Result<Measure> {
+        let mut command = Command::new(self.terraform);
+        command.current_dir(folder).args(arguments).env_clear();
+        command.envs(env::var_os("PATH").map(|path| ("PATH", path))).env("HOME", folder);
+        command.env("TF_CLI_CONFIG_FILE", folder.join("cli.tfrc")).envs([
+            ("CHECKPOINT_DISABLE", "1"),
+            ("AWS_EC2_METADATA_DISABLED", "true"),
+            ("AWS_ENDPOINT_URL", &self.endpoint),
+            ("AWS_REGION", "us-east-1"),
+            ("AWS_ACCESS_KEY_ID", "bench"),
+            ("AWS_SECRET_ACCESS_KEY", "bench"),
+        ]);
+        measure::once(&mut command)
     }
 }
 
@@ -79,24 +103,8 @@ pub struct Module<'a> {
 impl Module<'_> {
     /// The peak is that of Terraform or of the provider, whichever is larger.
     pub fn plan(&self) -> Result<Measure> {
-        let plan = self.terraform(&["plan", "-no-color"])?;
+        let plan = self.planner.run(self.folder.path(), &["plan", "-no-color"])?;
         ensure!(plan.output.contains("1 to add"), "the plan creates nothing:\n{}", plan.output);
         Ok(plan)
-    }
-
-    fn terraform(&self, arguments: &[&str]) -> Result<Measure> {
-        let folder = self.folder.path();
-        let mut command = Command::new(self.planner.terraform);
-        command.current_dir(folder).args(arguments).env_clear();
-        command.envs(env::var_os("PATH").map(|path| ("PATH", path))).env("HOME", folder);
-        command.env("TF_CLI_CONFIG_FILE", folder.join("cli.tfrc")).envs([
-            ("CHECKPOINT_DISABLE", "1"),
-            ("AWS_EC2_METADATA_DISABLED", "true"),
-            ("AWS_ENDPOINT_URL", &self.planner.endpoint),
-            ("AWS_REGION", "us-east-1"),
-            ("AWS_ACCESS_KEY_ID", "bench"),
-            ("AWS_SECRET_ACCESS_KEY", "bench"),
-        ]);
-        measure::once(&mut command)
     }
 }
