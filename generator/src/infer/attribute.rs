@@ -2,11 +2,12 @@
 
 use super::marks::{Mark, Ruling};
 use super::{defaults, sensitive};
+use crate::load::cfn;
 use crate::model::{
     Attribute, Check, DefaultValue, Fact, Order, Presence, Reasons, Reference, Type,
 };
 use crate::resolve::{Graph, NodeId, Step};
-use crate::{cfn, names, pointer};
+use crate::support::{names, pointer};
 
 /// Everything that decides an attribute, apart from its name and type.
 pub struct Source<'a> {

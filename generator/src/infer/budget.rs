@@ -3,7 +3,7 @@
 //! Levels are counted one by one and counting stops at the limit, so definitions that fan out
 //! exponentially are never expanded.
 
-use crate::lock::Pins;
+use crate::load::lock::Pins;
 use crate::resolve::{BodyId, Form, Graph};
 
 pub const MAX_ATTRIBUTES: usize = 5_000;

@@ -2,11 +2,12 @@
 
 use super::defaults;
 use super::marks::{Mark, Report, Ruling};
-use crate::cfn::{Schema, strings};
+use crate::Error;
+use crate::load::cfn::{Schema, strings};
+use crate::load::overrides::IdentifierSource;
 use crate::model::{IdentifierPart, IdentifierRule, Presence, Replace, Supplier, WarningKind};
-use crate::overrides::IdentifierSource;
 use crate::resolve::{Graph, Step};
-use crate::{Error, pointer};
+use crate::support::pointer;
 
 /// Decides each part and marks its properties. Until shapes exist, paths hold property names.
 pub fn decide(

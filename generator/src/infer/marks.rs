@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::defaults;
-use crate::cfn::{Schema, strings};
-use crate::lock::Pins;
+use crate::load::cfn::{Schema, strings};
+use crate::load::lock::Pins;
+use crate::load::overrides::{Entry, IdentifierSource, Origin, PropertyOverride, PropertyRef};
 use crate::model::{Order, Presence, Replace, Warning, WarningKind};
-use crate::overrides::{Entry, IdentifierSource, Origin, PropertyOverride, PropertyRef};
 use crate::resolve::{self, Form, Graph, MAX_EXPANDED_BYTES, NodeId};
-use crate::{Error, Errors, names, pointer};
+use crate::support::{names, pointer};
+use crate::{Error, Errors};
 
 /// A decision and its reason.
 #[derive(Clone)]

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::marks::{Mark, Ruling};
 use crate::model::{Attribute, Branch, Check, Presence, Rule};
-use crate::names::{self, Taken};
 use crate::resolve::Object;
+use crate::support::names::{self, Taken};
 
 /// The top level of a resource or of its list arguments.
 pub struct TopLevel<'a> {

@@ -16,29 +16,29 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::cfn::{Schema, is_meant_as_schema};
+use crate::load::Inputs;
+use crate::load::cfn::{Schema, is_meant_as_schema};
 use crate::model::{Fact, Provider, Resource, Skipped};
-use crate::{Error, Errors, Project, Result, TYPES_DIR, names};
-
-pub use resource::SPARE_TAGS_ALL;
+use crate::support::names;
+use crate::{Error, Errors, Result, TYPES_DIR};
 
 enum Outcome {
     Resource(Box<Resource>),
     Skipped(String),
 }
 
-pub fn provider(project: &Project) -> Result<Provider> {
-    let included = project.config.types.filter()?;
+pub fn provider(inputs: Inputs) -> Result<Provider> {
+    let included = inputs.config.types.filter()?;
     let infer_file = |&(file, bytes): &(&str, &[u8])| -> Result<_> {
         let schema = Schema::parse(file, bytes)?;
         let outcome = match resource::missing_handlers(&schema) {
             _ if !included(&schema.type_name) => Ok(Outcome::Skipped(EXCLUDED.into())),
             Some(reason) => Ok(Outcome::Skipped(reason)),
-            None => resource::infer(&schema, project).map(Box::new).map(Outcome::Resource),
+            None => resource::infer(&schema, inputs).map(Box::new).map(Outcome::Resource),
         };
         Ok((schema.type_name, outcome))
     };
-    let files: Vec<_> = project
+    let files: Vec<_> = inputs
         .sources
         .under(TYPES_DIR)
         .filter(|(file, bytes)| is_meant_as_schema(file, bytes))
@@ -61,9 +61,9 @@ pub fn provider(project: &Project) -> Result<Provider> {
         }
     }
     skipped.sort_by(|a, b| a.type_name.cmp(&b.type_name));
-    settle_names(&mut resources, project);
+    settle_names(&mut resources, inputs);
     resources.sort_by(|a, b| a.name.cmp(&b.name));
-    let config = &project.config.provider;
+    let config = &inputs.config.provider;
     errors.or(Provider {
         name: config.name.clone(),
         source: config.source(),
@@ -76,12 +76,12 @@ pub fn provider(project: &Project) -> Result<Provider> {
 const EXCLUDED: &str = "ccforge.toml leaves it out";
 
 /// Gives every resource and plural data source a name of its own. Released types choose first.
-fn settle_names(resources: &mut [Resource], project: &Project) {
-    let pins = |resource: &Resource| project.lock.types.get(&resource.type_name);
+fn settle_names(resources: &mut [Resource], inputs: Inputs) {
+    let pins = |resource: &Resource| inputs.lock.types.get(&resource.type_name);
     resources.sort_by_cached_key(|resource| (pins(resource).is_none(), resource.type_name.clone()));
     let released = resources.partition_point(|resource| pins(resource).is_some());
     let (released, new) = resources.split_at_mut(released);
-    let prefix = &project.config.provider.name;
+    let prefix = &inputs.config.provider.name;
     let mut taken = names::Taken::default();
     for group in [released, new] {
         for resource in group.iter_mut() {

@@ -8,19 +8,17 @@ use super::marks::{self, Mark, Report, Ruling};
 use super::members::{self, TopLevel};
 use super::shapes::Builder;
 use super::{budget, identifier, shape_names, tags};
-use crate::cfn::{Schema, strings};
-use crate::lock::{self, Pins};
+use crate::load::Inputs;
+use crate::load::cfn::{Schema, strings};
+use crate::load::lock::{self, Pins};
+use crate::load::overrides::{Entry, ResourceOverride};
 use crate::model::{
     Fact, Handler, Handlers, IdentifierPart, Listing, Reasons, Replace, ReplacementStrategy,
     Resource, Shape,
 };
-use crate::overrides::{Entry, ResourceOverride};
 use crate::resolve::{self, Graph};
-use crate::{Error, Project, Result, names};
-
-/// The names that the provider's own attributes take where a property has the usual one.
-const SPARE_TIMEOUTS: &str = "operation_timeouts";
-pub const SPARE_TAGS_ALL: &str = "all_tags";
+use crate::support::names;
+use crate::{Error, Result};
 
 /// Why a schema gives no resource, if it lacks a handler that Terraform needs.
 pub fn missing_handlers(schema: &Schema) -> Option<String> {
@@ -33,11 +31,11 @@ pub fn missing_handlers(schema: &Schema) -> Option<String> {
 }
 
 /// The resource's name and its plural name are settled later, among all resources.
-pub fn infer(schema: &Schema, project: &Project) -> Result<Resource> {
+pub fn infer(schema: &Schema, inputs: Inputs) -> Result<Resource> {
     let Schema { type_name, json, file } = schema;
     let graph = resolve::resolve(schema)?;
-    let overrides = project.overrides.0.get(type_name).cloned().unwrap_or_default();
-    let pins = project.lock.types.get(type_name);
+    let overrides = inputs.overrides.0.get(type_name).cloned().unwrap_or_default();
+    let pins = inputs.lock.types.get(type_name);
     let handlers = handlers(&json["handlers"]);
     let mut report = Report::default();
 
@@ -54,7 +52,7 @@ pub fn infer(schema: &Schema, project: &Project) -> Result<Resource> {
     pins.inspect(|pins| marks::add_pins(&mut root, pins));
     let identifier = identifier::decide(schema, &graph, &mut root, &mut report);
     let (mut tags, tags_reason) = tags::find(schema, &graph, &root, &mut report);
-    let built = build_shapes(schema, &graph, &root, project, &mut report)?;
+    let built = build_shapes(schema, &graph, &root, inputs, &mut report)?;
 
     let mut own_names = names::Taken::default();
     for attribute in &built.shapes[&built.root].attributes {
@@ -65,9 +63,9 @@ pub fn infer(schema: &Schema, project: &Project) -> Result<Resource> {
         true => name.to_owned(),
         false => own_names.claim_or_number(spare),
     };
-    let timeouts_name = own_name(timeouts, SPARE_TIMEOUTS);
+    let timeouts_name = own_name(timeouts, lock::SPARE_TIMEOUTS);
     if let Some(tags) = &mut tags {
-        tags.all_name = own_name(tags_all, SPARE_TAGS_ALL);
+        tags.all_name = own_name(tags_all, lock::SPARE_TAGS_ALL);
     }
     let mut resource = Resource {
         name: String::new(),
@@ -118,11 +116,11 @@ fn build_shapes(
     schema: &Schema,
     graph: &Graph,
     root_mark: &Mark,
-    project: &Project,
+    inputs: Inputs,
     report: &mut Report,
 ) -> std::result::Result<Built, Error> {
     let type_name = &schema.type_name;
-    let pins = project.lock.types.get(type_name);
+    let pins = inputs.lock.types.get(type_name);
     let depth = budget::depth(graph, graph.root, pins).ok_or_else(|| {
         let limit = budget::MAX_LOCKED_ATTRIBUTES;
         let message = format!("keeping its released depth takes over {limit} attributes");
@@ -145,7 +143,7 @@ fn build_shapes(
         }
     }
     let unmarked = Mark::default();
-    let mut builder = Builder::new(graph, &project.config.provider.name, &unmarked, report);
+    let mut builder = Builder::new(graph, &inputs.config.provider.name, &unmarked, report);
     let mut root = builder.top(graph.root, root_mark, &top, depth);
     let cut = builder.was_cut.then(|| Ruling::new(depth, cut_reason(graph, depth)));
     let mut arguments = arguments.map(|body| {

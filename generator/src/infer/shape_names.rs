@@ -6,7 +6,7 @@ use heck::ToUpperCamelCase;
 
 use super::shapes::{Draft, rename_shapes};
 use crate::model::Shape;
-use crate::names;
+use crate::support::names;
 
 /// Names made of nested property names are cut short here.
 const MAX_WORD_BYTES: usize = 80;

@@ -10,10 +10,10 @@ use super::marks::{Mark, Report};
 use super::members::{self, TopLevel};
 use super::tags;
 use crate::model::{Attribute, Check, JsonCause, Order, Shape, Type, WarningKind};
-use crate::pointer;
 use crate::resolve::{
     BodyId, Form, Graph, MAX_COLLECTION_NESTING, MAX_EXPANDED_BYTES, NodeId, Step,
 };
+use crate::support::pointer;
 
 /// A shape before it has a name. [`Type::Object`] holds its key until then.
 pub struct Draft {

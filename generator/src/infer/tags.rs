@@ -1,10 +1,10 @@
 //! Finds where a resource keeps its tags, and in what form.
 
 use super::marks::{Mark, Report};
-use crate::cfn::Schema;
+use crate::load::cfn::Schema;
 use crate::model::{Replace, TagForm, Tags, WarningKind};
-use crate::pointer;
 use crate::resolve::{Body, Form, Graph, NodeId};
+use crate::support::pointer;
 
 const PAIRS: [(&str, &str); 3] = [("Key", "Value"), ("TagKey", "TagValue"), ("key", "value")];
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::Check;
-use crate::bundled::pattern;
+use crate::support::bundled::pattern;
 
 impl Check {
     /// Whether a value passes. Its contents are not looked at, and a broken pattern passes all.

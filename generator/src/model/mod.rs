@@ -6,6 +6,7 @@
 
 mod attribute;
 mod check;
+pub(crate) mod origin;
 mod place;
 
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use serde::Serialize;
 pub use attribute::*;
 pub use place::Place;
 
-use crate::overrides::Origin;
+use self::origin::Origin;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Provider {

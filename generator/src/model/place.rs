@@ -55,7 +55,7 @@ impl<'a> Place<'a> {
         owner: &'a Shape,
         parent: Option<&Place<'a>>,
     ) -> Self {
-        let segment = crate::pointer::escape(&attribute.property);
+        let segment = crate::support::pointer::escape(&attribute.property);
         let mut place = Self {
             attribute,
             owner,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::resolver::Resolver;
 use super::{BodyId, NodeId, Object};
-use crate::cfn::strings;
+use crate::load::cfn::strings;
 use crate::model::{Branch, Rule};
 
 /// Nested alternatives are spelt out while they stay this few.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::resolver::{Junction, Resolver};
 use super::{Array, Body, BodyId, Kind, Node, Notes, Object, text_weight};
-use crate::cfn::strings;
+use crate::load::cfn::strings;
 use crate::model::Check;
 
 /// CloudFormation allows 64.

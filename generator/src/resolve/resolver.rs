@@ -6,8 +6,9 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::{Body, BodyId, Graph, MAX_EXPANDED_BYTES, Node, NodeId, Notes};
-use crate::cfn::Schema;
-use crate::{Error, Errors, Result, pointer};
+use crate::load::cfn::Schema;
+use crate::support::pointer;
+use crate::{Error, Errors, Result};
 
 /// The longest chain of `$ref`, `allOf`, `anyOf` and `oneOf` with no property in between.
 const MAX_CHAIN: usize = 64;

@@ -1,0 +1,53 @@
+//! The commands that `ccforge` and `cargo xtask` share.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Generates a Terraform provider and its docs from CloudFormation resource schemas.
+#[derive(Parser)]
+#[command(name = "ccforge", version)]
+pub struct Cli {
+    /// The project's folder, which holds schemas/ and generated/
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", global = true)]
+    pub dir: PathBuf,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Generate(super::generate::Args),
+    Docs(super::generate::DocsArgs),
+    Explain(super::explain::Args),
+    Sync(super::sync::Args),
+    Diff(super::diff::Args),
+    Lint(super::lint::Args),
+    Init(super::init::Args),
+    Completions(super::completions::Args),
+}
+
+impl Command {
+    /// Runs the command on the project in `root`.
+    pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Sync(args) => args.run(root),
+            Self::Generate(args) => args.run(root),
+            Self::Docs(args) => args.run(root),
+            Self::Explain(args) => args.run(root),
+            Self::Diff(args) => args.run(root),
+            Self::Lint(args) => args.run(root),
+            Self::Init(args) => args.run(root),
+            Self::Completions(args) => args.run(Cli::command()),
+        }
+    }
+}
+
+/// Prints a command's error and gives its exit status. Errors are 2, so that 1 can mean a finding.
+pub fn finish(result: anyhow::Result<ExitCode>) -> ExitCode {
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}

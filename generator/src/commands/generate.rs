@@ -1,0 +1,159 @@
+//! The `generate` and `docs` commands.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::{HumanCount, ProgressBar, ProgressFinish};
+
+use crate::commands::stdout;
+use crate::load::lock;
+use crate::model::Provider;
+use crate::outputs::write::{self, Change, Plan};
+use crate::{Project, TYPES_DIR};
+
+/// Write the provider's source and docs to generated/
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  ccforge generate\n  ccforge generate --check\n  ccforge generate --used-by ../infrastructure"
+)]
+pub struct Args {
+    /// Write nothing; list every stale, missing and orphaned file, and exit 1 if there is one
+    #[arg(long)]
+    check: bool,
+    /// Generate only the types that the Terraform module in DIR uses; may be repeated
+    #[arg(long, value_name = "DIR")]
+    used_by: Vec<std::path::PathBuf>,
+    /// Name each skipped schema and print each warning
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+/// Write only the docs, to generated/docs/
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ccforge docs")]
+pub struct DocsArgs {}
+
+impl Args {
+    pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
+        let _turn = write::take_turn(root);
+        let progress = progress();
+        let (project, mut provider) = infer(root, &progress)?;
+        let lock = project.render_lock(&provider)?;
+        if !self.used_by.is_empty() {
+            crate::commands::used_by::retain(&mut provider, &self.used_by)?;
+        }
+        let lock_change = match project.sources.get(lock::FILE) {
+            None => Some(Change::Missing),
+            Some(old) => (old != lock.as_bytes()).then_some(Change::Stale),
+        };
+        progress.set_message(format!("Rendering {}", count(provider.resources.len(), "resource")));
+        let plan = Plan::new(root, project.render(&provider)?, "")?;
+
+        let mut report = if self.verbose { details(&provider) } else { String::new() };
+        let fresh = plan.changes.is_empty() && lock_change.is_none();
+        if self.check {
+            report += &check_report(&plan, lock_change);
+        } else {
+            progress.set_message("Writing");
+            plan.apply(lock_change.map(|_| (lock::FILE, lock.as_str())))?;
+            report += &summary(&provider, &plan);
+        }
+        progress.finish_and_clear();
+        stdout::print(&report)?;
+        Ok(if self.check && !fresh { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}
+
+impl DocsArgs {
+    pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
+        let _turn = write::take_turn(root);
+        let progress = progress();
+        let (project, provider) = infer(root, &progress)?;
+        progress.set_message("Rendering the docs");
+        let plan = Plan::new(root, project.render_docs(&provider)?, "docs/")?;
+        plan.apply(None)?;
+        progress.finish_and_clear();
+        let resources = count(provider.resources.len(), "resource");
+        stdout::print(&format!("Documented {resources}: {}.\n", tally(&plan)))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// A spinner that shows only on a terminal, and clears itself before any error is printed.
+fn progress() -> ProgressBar {
+    let progress = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    progress.enable_steady_tick(Duration::from_millis(100));
+    progress.with_message("Reading schemas/")
+}
+
+fn infer(root: &Path, progress: &ProgressBar) -> crate::Result<(Project, Provider)> {
+    let project = Project::open(root)?;
+    let schemas = count(project.sources.under(TYPES_DIR).count(), "schema");
+    progress.set_message(format!("Inferring from {schemas}"));
+    let provider = project.infer()?;
+    Ok((project, provider))
+}
+
+fn check_report(plan: &Plan, lock_change: Option<Change>) -> String {
+    let generated =
+        plan.changes.iter().map(|(path, &change)| (format!("generated/{path}"), change));
+    let changes = generated.chain(lock_change.map(|change| (lock::FILE.into(), change)));
+    let lines: Vec<_> = changes
+        .map(|(path, change)| match change {
+            Change::Stale => format!("stale     {path}\n"),
+            Change::Missing => format!("missing   {path}\n"),
+            Change::Orphaned => format!("orphaned  {path}\n"),
+        })
+        .collect();
+    match lines.len() {
+        0 => format!("generated/ is up to date: {}.\n", count(plan.unchanged, "file")),
+        n => {
+            format!("{}{} out of date. Run `ccforge generate`.\n", lines.concat(), count(n, "file"))
+        }
+    }
+}
+
+fn summary(provider: &Provider, plan: &Plan) -> String {
+    let resources = count(provider.resources.len(), "resource");
+    let mut text = format!(
+        "Generated terraform-provider-{} with {resources}: {}.\n",
+        provider.name,
+        tally(plan)
+    );
+    let warnings: usize = provider.resources.iter().map(|resource| resource.warnings.len()).sum();
+    if !provider.skipped.is_empty() {
+        let skipped = count(provider.skipped.len(), "schema");
+        text +=
+            &format!("Skipped {skipped} as excluded or lacking handlers; --verbose says which.\n");
+    } else if provider.resources.is_empty() {
+        text += "There are no schemas in schemas/types/; `ccforge sync` adds them.\n";
+    }
+    if warnings > 0 {
+        let warnings = count(warnings, "warning");
+        text += &format!(
+            "{warnings}, such as a dangling pointer; --verbose or `ccforge lint` says more.\n"
+        );
+    }
+    text
+}
+
+fn details(provider: &Provider) -> String {
+    let skipped =
+        provider.skipped.iter().map(|s| format!("skipped {}: {}\n", s.type_name, s.reason));
+    let warnings = provider.resources.iter().flat_map(|resource| {
+        let warnings = resource.warnings.iter();
+        warnings.map(|w| format!("warning: {}, at {}: {}\n", resource.file, w.pointer, w.message))
+    });
+    skipped.chain(warnings).collect()
+}
+
+fn tally(plan: &Plan) -> String {
+    let removed = plan.changes.values().filter(|&&change| change == Change::Orphaned).count();
+    let written = count(plan.changes.len() - removed, "file");
+    format!("{written} written, {} unchanged, {removed} removed", HumanCount(plan.unchanged as u64))
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(number as u64), if number == 1 { "" } else { "s" })
+}

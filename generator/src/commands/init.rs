@@ -1,0 +1,115 @@
+//! `ccforge init`: starts a project with our AWS overrides in force and no types.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::load::config::{self, Config, ProviderConfig};
+use crate::support::bundled;
+use crate::{Error, Errors, OVERRIDES_DIR, TYPES_DIR};
+
+/// Start a project, with ccforge's overrides for AWS and no types
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ccforge init
+  ccforge -C terraform-provider-acme init --name acme --source example.com/platform/acme")]
+pub struct Args {
+    /// The provider's name, which starts every resource name
+    #[arg(long, default_value_t = ProviderConfig::default().name)]
+    name: String,
+    /// The provider's address in required_providers [default: ccforge/NAME]
+    #[arg(long, value_name = "ADDRESS")]
+    source: Option<String>,
+}
+
+/// Files that many a new repository already has, and that a project can do without.
+const OPTIONAL_FILES: [(&str, &str); 3] = [
+    (".gitignore", "/target\n"),
+    // `generate --check` compares bytes.
+    (".gitattributes", "* text=auto eol=lf\n"),
+    (
+        ".cargo/config.toml",
+        "[env]\n\
+         # aws-lc then seeds itself from the operating system, and the provider starts sooner.\n\
+         AWS_LC_SYS_NO_JITTER_ENTROPY = \"1\"\n",
+    ),
+];
+
+impl Args {
+    pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
+        let provider =
+            ProviderConfig { name: self.name, source: self.source, ..Default::default() };
+        let settings = settings(&provider);
+        Config::parse(settings.as_bytes()).map_err(blame_flags)?;
+
+        let mut errors = Errors::default();
+        let exists = |path: &str| root.join(path).symlink_metadata().is_ok();
+        for path in ["Cargo.toml", "Cargo.lock", config::FILE, OVERRIDES_DIR] {
+            if exists(path) {
+                let remedy = "start the project in an empty folder, or name one with `-C DIR`";
+                errors.push(Error::new(root.join(path).display(), "it already exists", remedy));
+            }
+        }
+        errors.or(())?;
+
+        let (manifest, keep) = (bundled::workspace_manifest(), format!("{TYPES_DIR}/.gitkeep"));
+        let mut files = BTreeMap::from([("Cargo.toml", &*manifest), (config::FILE, &settings)]);
+        // Cargo drops what the provider does not need, and keeps the versions that we tested.
+        files.extend(bundled::files("Cargo.lock").chain(bundled::files(OVERRIDES_DIR)));
+        files.extend(
+            OPTIONAL_FILES.into_iter().chain([(&*keep, "")]).filter(|(path, _)| !exists(path)),
+        );
+        for (path, text) in files {
+            let path = root.join(path);
+            let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+            folder.and_then(|()| fs::write(&path, text)).map_err(|error| {
+                Error::new(
+                    path.display(),
+                    error,
+                    "start the project in a folder that you can write",
+                )
+            })?;
+        }
+        println!(
+            "Started terraform-provider-{}. Next, in its folder:\n  \
+             ccforge sync            # AWS's schemas, or others with --from\n  \
+             ccforge generate\n  \
+             cargo build --release",
+            provider.name
+        );
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn settings(provider: &ProviderConfig) -> String {
+    let [name, source, version] = [&provider.name, &provider.source(), &provider.version]
+        .map(|text| toml::Value::from(&**text));
+    format!(
+        r#"#:schema ../generated/editor/ccforge.schema.json
+format = 1
+
+# ccforge writes its own copy of the runtime crate to generated/runtime/.
+runtime = "bundled"
+
+[provider]
+name = {name}
+source = {source}
+version = {version}
+
+[types]
+# Globs of CloudFormation type names, such as "AWS::S3::*".
+include = ["*"]
+exclude = []
+"#
+    )
+}
+
+/// The settings came from flags, so errors name those and not a file that is yet to be written.
+fn blame_flags(Errors(errors): Errors) -> Errors {
+    let blame = |error: Error| {
+        let flag = error.place.as_deref().unwrap_or_default().replace("provider.", "--");
+        Error { file: flag, place: None, ..error }
+    };
+    Errors(errors.into_iter().map(blame).collect())
+}

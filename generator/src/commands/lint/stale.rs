@@ -1,0 +1,104 @@
+//! Overrides that no longer apply.
+
+use super::{Finding, Rule};
+use crate::load::overrides::{Entry, Origin, Overrides, PropertyOverride};
+use crate::model::{DefaultValue, Place, Provider, Resource, Supplier, Type, WarningKind};
+use crate::{Project, Result};
+
+fn finding(origin: &Origin, message: String, remedy: &str) -> Finding {
+    let (subject, overrides) = (origin.to_string(), Vec::new());
+    Finding { rule: Rule::StaleOverride, subject, message, remedy: remedy.into(), overrides }
+}
+
+/// Baseline files cover all of AWS, so only the project's own overrides should have a schema.
+pub(super) fn of_absent_types(project: &Project, provider: &Provider) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for (type_name, overrides) in &project.overrides.0 {
+        let present = provider.resources.iter().map(|resource| &resource.type_name);
+        if present.chain(provider.skipped.iter().map(|it| &it.type_name)).any(|it| it == type_name)
+        {
+            continue;
+        }
+        let of_resource = overrides.resource.iter().map(|entry| (&entry.origin, entry.baseline));
+        let of_properties =
+            overrides.properties.iter().map(|entry| (&entry.origin, entry.baseline));
+        for (origin, _) in of_resource.chain(of_properties).filter(|(_, baseline)| !baseline) {
+            let message = format!("the project has no schema for {type_name}");
+            found.push(finding(origin, message, "correct the type's name, or delete the override"));
+        }
+    }
+    found
+}
+
+pub(super) fn of_present_types(project: &Project, provider: &Provider) -> Result<Vec<Finding>> {
+    let unaided = Project { overrides: Overrides::default(), ..project.clone() }.infer()?;
+    let mut found = Vec::new();
+    for resource in &provider.resources {
+        let entries = project.overrides.0.get(&resource.type_name).map(|all| &all.properties);
+        let Some((entries, unaided)) = entries.zip(unaided.resource(&resource.type_name)) else {
+            continue;
+        };
+        let places = unaided.places();
+        for entry @ Entry { origin, value, .. } in entries {
+            let target = format!("{} of {}", value.pointer, value.type_name);
+            let place = places.iter().find(|place| place.pointer == value.pointer);
+            let undoes_another = entries.iter().any(|other| {
+                other.baseline && !entry.baseline && other.value.pointer == value.pointer
+            });
+            if !resource.overrides_used.contains(origin) {
+                let prefix = format!("the override at {origin} does not apply: ");
+                let why = resource.warnings.iter().find_map(|it| it.message.strip_prefix(&prefix));
+                let message = format!("{target}: {}", why.unwrap_or("it does not apply"));
+                found.push(finding(origin, message, "correct the override, or delete it"));
+            } else if place.is_some_and(|place| holds(value, unaided, place)) && !undoes_another {
+                let message = format!("{target}: the schema settles this without the override");
+                found.push(finding(origin, message, "delete the override"));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Whether everything that the override says is already true of the place.
+pub(super) fn holds(it: &PropertyOverride, resource: &Resource, place: &Place) -> bool {
+    fn unless_other<T: PartialEq>(stated: Option<T>, actual: T) -> bool {
+        stated.is_none_or(|stated| stated == actual)
+    }
+    let attribute = place.attribute;
+    let supplier = resource
+        .identifier
+        .iter()
+        .find(|part| part.pointer == place.pointer)
+        .map(|part| part.supplier);
+    // No override outranks a schema that makes the part read-only or required.
+    let identifier =
+        it.identifier.is_none() || matches!(supplier, Some(Supplier::Service | Supplier::Caller));
+    let has_default = attribute.default.is_some()
+        || resource
+            .warnings
+            .iter()
+            .any(|it| it.kind == WarningKind::UnfitDefault && it.pointer == place.pointer);
+    let ordering = match attribute.ty {
+        Type::List(_, order, _) => unless_other(it.ordering, order),
+        Type::Set(..) => true,
+        _ => it.ordering.is_none(),
+    };
+    identifier
+        && ordering
+        && it
+            .default
+            .clone()
+            .is_none_or(|value| attribute.default == Some(DefaultValue::Sent(value)))
+        && (it.no_default != Some(true) || !has_default)
+        && unless_other(it.presence, place.presence)
+        && unless_other(it.replace, place.replace)
+        && unless_other(it.write_only, place.write_only)
+        && unless_other(it.sensitive, attribute.sensitive)
+        && unless_other(it.deprecated, attribute.deprecated)
+        && unless_other(it.changes_on_update, attribute.changes_on_update)
+        && unless_other(it.name.as_deref(), &attribute.name)
+        && unless_other(it.transform.as_deref(), attribute.transform.as_deref().unwrap_or_default())
+        && it.pattern.is_none()
+        && it.note.is_none()
+        && it.reference.is_none()
+}

@@ -1,0 +1,56 @@
+//! Patterns and transforms that the provider cannot run.
+
+use std::iter::successors;
+
+use super::{Finding, Rule, override_of};
+use crate::load::overrides::PropertyOverride;
+use crate::model::{Check, Place, Presence, Resource, Type};
+use crate::support::bundled::pattern;
+
+pub(super) fn check(resource: &Resource, places: &[Place]) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for place in places.iter().filter(|place| place.presence != Presence::ReadOnly) {
+        let subject = || format!("{}.{}", resource.name, place.path);
+        let types = successors(Some(&place.attribute.ty), |ty| Type::element(ty));
+        if let Some(source) = types.map(Type::checks).find_map(invalid_pattern) {
+            found.push(Finding {
+                rule: Rule::InvalidPattern,
+                subject: subject(),
+                message: format!("this is not an ECMA-262 pattern, so nothing checks it: {source}"),
+                remedy: "paste this, with the pattern rewritten, or empty to drop it".into(),
+                overrides: vec![PropertyOverride {
+                    pattern: Some(String::new()),
+                    ..override_of(resource, &place.pointer, "the schema's pattern is not ECMA-262")
+                }],
+            });
+        }
+        let Some(transform) = &place.attribute.transform else { continue };
+        let parse = |expression| jsonata_core::parser::parse(expression).map(drop);
+        if let Some(error) = transform.split("$OR").find_map(|expression| parse(expression).err()) {
+            let valid: Vec<_> = transform.split("$OR").filter(|it| parse(it).is_ok()).collect();
+            found.push(Finding {
+                rule: Rule::InvalidTransform,
+                subject: subject(),
+                message: format!(
+                    "its transform does not compile, so plans may show a false change: {error}"
+                ),
+                remedy: "paste this, which keeps what compiles, and add the rest rewritten".into(),
+                overrides: vec![PropertyOverride {
+                    transform: Some(valid.join("$OR").trim().into()),
+                    ..override_of(resource, &place.pointer, "the schema's transform is not JSONata")
+                }],
+            });
+        }
+    }
+    found
+}
+
+fn invalid_pattern(checks: &[Check]) -> Option<&str> {
+    checks.iter().find_map(|check| match check {
+        Check::Pattern(source) | Check::KeyPattern(source) => {
+            pattern::is_match(source, "").is_none().then_some(source.as_str())
+        }
+        Check::AnyOf(groups) => groups.iter().find_map(|group| invalid_pattern(group)),
+        _ => None,
+    })
+}

@@ -1,0 +1,143 @@
+//! `schemas/ccforge.toml`.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::support::text;
+use crate::{Error, Errors, Result};
+
+pub const FILE: &str = "schemas/ccforge.toml";
+
+/// The settings of a ccforge project. Every key is optional.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// The version of this file's format: 1.
+    pub format: Option<u32>,
+    pub provider: ProviderConfig,
+    pub types: TypesConfig,
+    pub runtime: RuntimeSource,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProviderConfig {
+    /// The prefix of every resource name: lower-case letters and digits.
+    pub name: String,
+    /// The address in `required_providers`, as `[HOST/]NAMESPACE/NAME`. By default `ccforge/NAME`.
+    pub source: Option<String>,
+    /// The provider's version, as `MAJOR.MINOR.PATCH`.
+    pub version: String,
+}
+
+impl Default for ProviderConfig {
+    fn default() -> Self {
+        Self { name: "awscc".into(), source: None, version: "0.1.0".into() }
+    }
+}
+
+impl ProviderConfig {
+    pub fn source(&self) -> String {
+        self.source.clone().unwrap_or_else(|| format!("ccforge/{}", self.name))
+    }
+}
+
+/// Which schemas become resources. Globs match CloudFormation type names, in any case.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct TypesConfig {
+    /// Globs such as `AWS::S3::*`. By default, every type.
+    pub include: Vec<String>,
+    /// Globs of types to leave out even where `include` matches.
+    pub exclude: Vec<String>,
+}
+
+impl Default for TypesConfig {
+    fn default() -> Self {
+        Self { include: vec!["*".into()], exclude: Vec::new() }
+    }
+}
+
+impl TypesConfig {
+    /// A test of whether a type name is included and not excluded.
+    pub fn filter(&self) -> Result<impl Fn(&str) -> bool + Sync + use<>> {
+        let mut errors = Errors::default();
+        let include = errors.keep(glob_set("types.include", &self.include)).unwrap_or_default();
+        let exclude = errors.keep(glob_set("types.exclude", &self.exclude)).unwrap_or_default();
+        errors.or(move |name: &str| include.is_match(name) && !exclude.is_match(name))
+    }
+}
+
+fn glob_set(key: &str, globs: &[String]) -> std::result::Result<GlobSet, Error> {
+    let invalid = |error| Error::new(FILE, error, "write a glob such as \"AWS::S3::*\"").at(key);
+    let mut set = GlobSetBuilder::new();
+    for glob in globs {
+        set.add(GlobBuilder::new(glob).case_insensitive(true).build().map_err(invalid)?);
+    }
+    set.build().map_err(invalid)
+}
+
+/// Where the generated crate gets `ccforge-runtime` from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum RuntimeSource {
+    /// The copy inside the ccforge binary, written to `generated/runtime/`.
+    #[default]
+    Bundled,
+    /// A folder, absolute or relative to the project (the folder that holds `schemas/`).
+    Path(String),
+    /// A git repository, with `#REVISION` after its URL to pin a commit, tag or branch.
+    Git(String),
+    /// A version requirement for the published crate.
+    Version(String),
+}
+
+impl Config {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let config: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)?;
+        let mut errors = Errors::default();
+        errors.keep(config.types.filter());
+        let ProviderConfig { name, version, .. } = &config.provider;
+        let source = config.provider.source();
+        let mut invalid = |key: &str, value: &str, remedy: &str| {
+            let message = format!("{value:?} is not a valid {key}");
+            errors.push(Error::new(FILE, message, remedy).at(format!("provider.{key}")));
+        };
+        if !is_provider_name(name) {
+            invalid("name", name, "use lower-case letters and digits, starting with a letter");
+        } else if !is_source(&source, name) {
+            invalid("source", &source, &format!("write it as [HOST/]NAMESPACE/{name}"));
+        }
+        if !is_version(version) {
+            invalid("version", version, "write it as MAJOR.MINOR.PATCH, such as \"1.0.0\"");
+        }
+        errors.or(config)
+    }
+}
+
+/// Terraform takes a resource's provider from its name up to the first underscore.
+pub fn is_provider_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+}
+
+fn is_source(source: &str, name: &str) -> bool {
+    let parts: Vec<_> = source.split('/').collect();
+    let is_label = |part: &&str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-.:".contains(c))
+    };
+    (2..=3).contains(&parts.len()) && parts.iter().all(is_label) && parts.last() == Some(&name)
+}
+
+fn is_version(version: &str) -> bool {
+    let (release, prerelease) = version.split_once('-').unwrap_or((version, "0"));
+    let is_number = |part: &str| part.parse::<u32>().is_ok_and(|number| number.to_string() == part);
+    let is_label = |part: &str| {
+        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+    };
+    release.split('.').count() == 3
+        && release.split('.').all(is_number)
+        && prerelease.split('.').all(is_label)
+}

@@ -1,0 +1,118 @@
+//! `schemas/ccforge.lock`: the names and cuts that a later schema must not move.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::load::overrides::{Overrides, TypeOverrides};
+use crate::model::{Provider, Resource};
+use crate::support::{names, pointer, text};
+
+pub const FILE: &str = "schemas/ccforge.lock";
+pub const TIMEOUTS: &str = "timeouts";
+pub const TAGS_ALL: &str = "tags_all";
+
+/// The names that the provider's own attributes take where a property has the usual one.
+pub const SPARE_TIMEOUTS: &str = "operation_timeouts";
+pub const SPARE_TAGS_ALL: &str = "all_tags";
+
+const HEADER: &str = "# Written by `ccforge generate`. Commit it: it keeps released names and types fixed.\n\
+                      # Remove a type's entry to have it inferred afresh.\n";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lock {
+    format: u32,
+    #[serde(default)]
+    pub(crate) types: BTreeMap<String, Pins>,
+}
+
+/// What was released of one type. A name that the rules are sure to give again is left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Pins {
+    /// The deepest level of attributes.
+    pub depth: usize,
+    /// Objects at that level are JSON strings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut: bool,
+    pub stem: Option<String>,
+    pub plural_stem: Option<String>,
+    pub timeouts: Option<String>,
+    pub tags_all: Option<String>,
+    /// Attribute names by pointer.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub names: BTreeMap<String, String>,
+}
+
+impl Lock {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let remedy = "restore the file from version control";
+        let lock: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)
+            .map_err(|error| Error { remedy: format!("{}, or {remedy}", error.remedy), ..error })?;
+        for (type_name, pins) in &lock.types {
+            let stems = [&pins.stem, &pins.plural_stem].into_iter().flatten();
+            let attributes = pins.names.values().chain(&pins.timeouts).chain(&pins.tags_all);
+            let mut all = stems.map(|stem| format!("p_{stem}")).chain(attributes.cloned());
+            if let Some(name) = all.find(|name| !names::is_terraform_name(name)) {
+                let message = format!("{name:?} is not a name that Terraform accepts");
+                return Err(Error::new(FILE, message, remedy).at(type_name));
+            }
+        }
+        Ok(lock)
+    }
+
+    /// The lock once `provider` is released. Types that it leaves out keep their entries.
+    pub(crate) fn updated(&self, provider: &Provider, overrides: &Overrides) -> Self {
+        let mut types = self.types.clone();
+        types.par_extend(provider.resources.par_iter().map(|resource| {
+            let overrides = overrides.0.get(&resource.type_name);
+            (resource.type_name.clone(), Pins::of(resource, &provider.name, overrides))
+        }));
+        Self { format: text::FORMAT, types }
+    }
+
+    pub(crate) fn to_toml(&self) -> Result<String, Error> {
+        let body = toml::to_string(self).map_err(|error| Error::new(FILE, error, "report this"))?;
+        Ok(format!("{HEADER}{body}"))
+    }
+}
+
+impl Pins {
+    fn of(resource: &Resource, provider: &str, overrides: Option<&TypeOverrides>) -> Self {
+        // An override is its own pin, and removing it must undo it.
+        let renamed: Vec<_> = (overrides.iter().flat_map(|overrides| &overrides.properties))
+            .filter(|entry| entry.value.name.is_some())
+            .map(|entry| pointer::properties(&entry.value.pointer))
+            .collect();
+        let plural_overridden = (overrides.iter().flat_map(|overrides| &overrides.resource))
+            .any(|entry| entry.value.plural_name.is_some());
+        let unless = |name: &str, usual: &str| (name != usual).then(|| name.to_owned());
+        let plural_stem = (resource.listing.as_ref().filter(|_| !plural_overridden))
+            .and_then(|listing| listing.plural_name.get(provider.len() + 1..));
+        let root = resource.root_shape();
+        let tags_all = match &resource.tags {
+            Some(tags) => tags.all_name.as_str(),
+            None if root.attribute(TAGS_ALL).is_some() => SPARE_TAGS_ALL,
+            None => TAGS_ALL,
+        };
+        let places = resource.places();
+        let depth = places.iter().map(|place| place.path.split('.').count()).max();
+        Self {
+            depth: resource.cut_depth.or(depth).unwrap_or(1),
+            cut: resource.cut_depth.is_some(),
+            stem: unless(&resource.stem, &names::stem(&resource.type_name)),
+            plural_stem: plural_stem.and_then(|stem| unless(stem, &names::plural(&resource.stem))),
+            timeouts: unless(&resource.timeouts_name, TIMEOUTS),
+            tags_all: unless(tags_all, TAGS_ALL),
+            names: places
+                .into_iter()
+                .filter(|p| !names::is_plain_spelling(&p.attribute.property, &p.attribute.name))
+                .filter(|place| !renamed.contains(&pointer::properties(&place.pointer)))
+                .map(|place| (place.pointer, place.attribute.name.clone()))
+                .collect(),
+        }
+    }
+}

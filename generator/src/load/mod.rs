@@ -1,0 +1,16 @@
+//! A project's files, from bytes to typed values.
+
+pub mod cfn;
+pub mod config;
+pub mod lock;
+pub mod overrides;
+pub mod sources;
+
+/// Everything that inference reads.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub sources: &'a sources::Sources,
+    pub config: &'a config::Config,
+    pub overrides: &'a overrides::Overrides,
+    pub lock: &'a lock::Lock,
+}

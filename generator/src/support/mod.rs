@@ -1,0 +1,8 @@
+//! What every layer uses: errors, text, names, pointers and the embedded files.
+
+pub mod bundled;
+pub mod error;
+pub mod names;
+pub mod output;
+pub mod pointer;
+pub mod text;
