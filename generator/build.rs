@@ -9,9 +9,11 @@ use std::{env, fs, io};
 
 /// Each part's path in the repository, and its link in `bundled/`. Cargo packages no folder that
 /// holds a file named `Cargo.toml`.
-const PARTS: [(&str, &str); 5] = [
+const PARTS: [(&str, &str); 7] = [
     ("Cargo.toml", "workspace.toml"),
     ("Cargo.lock", "workspace.lock"),
+    ("constraints/Cargo.toml", "constraints.toml"),
+    ("constraints/src", "constraints"),
     ("runtime/Cargo.toml", "runtime.toml"),
     ("runtime/src", "runtime"),
     ("schemas/overrides", "overrides"),
@@ -20,7 +22,7 @@ const PARTS: [(&str, &str); 5] = [
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let is_packaged = package.join("Cargo.toml.orig").exists();
-    let (mut table, mut modules) = (String::new(), String::new());
+    let mut table = String::new();
     for (name, link) in PARTS {
         let part = if is_packaged { format!("bundled/{link}") } else { format!("../{name}") };
         println!("cargo::rerun-if-changed={part}");
@@ -30,12 +32,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for file in files {
             let (name, path) = (format!("{name}{file}"), package.join(format!("{part}{file}")));
             writeln!(table, "({name:?}, include_str!({path:?})),")?;
-            if name == "runtime/src/engine/validate/pattern.rs" {
-                writeln!(modules, "#[path = {path:?}] pub mod pattern;")?;
-            }
         }
     }
-    let code = format!("const FILES: &[(&str, &str)] = &[\n{table}];\n{modules}");
+    let code = format!("const FILES: &[(&str, &str)] = &[\n{table}];\n");
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("bundled.rs"), code)?)
 }
 

@@ -1,5 +1,6 @@
 //! Fits a default to its property's type. Schemas often write `"5"` for 5, or `true` for `"true"`.
 
+use ccforge_constraints::Check as _;
 use serde_json::{Number, Value};
 
 use crate::resolve::{Form, Graph, Kind, NodeId, Step};

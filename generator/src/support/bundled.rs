@@ -4,8 +4,7 @@ use toml::{Table, Value};
 
 use crate::support::output::{NOTICE, Output};
 
-// `FILES` has contents by path in the repository. `pattern` is the runtime's own module, so that
-// the generator and the provider agree on which patterns compile.
+// `FILES` has contents by path in the repository.
 include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
 /// The files at or below a path in the repository.
@@ -27,26 +26,29 @@ pub fn workspace_manifest() -> String {
     format!("[workspace]\nresolver = {resolver}\nmembers = [\"generated\"]\n\n{profile}")
 }
 
-/// The runtime crate, by path under `generated/`.
+/// The runtime crate and the one that it depends on, by path under `generated/`.
 pub fn runtime() -> Output {
-    let sources = files("runtime/src/").map(|(path, text)| (path.to_string(), text));
-    let mut output: Output = sources.collect();
-    output.insert("runtime/Cargo.toml", format!("# {NOTICE}\n\n{}", runtime_manifest()));
+    let mut output = Output::default();
+    for folder in ["constraints", "runtime"] {
+        files(&format!("{folder}/src/")).for_each(|(path, text)| output.insert(path, text));
+        let path = format!("{folder}/Cargo.toml");
+        output.insert(&path, format!("# {NOTICE}\n\n{}", standalone_manifest(&path)));
+    }
     output
 }
 
-/// The runtime's manifest, standing alone and without its tests.
-fn runtime_manifest() -> String {
+/// One of our manifests, standing alone and without its tests.
+fn standalone_manifest(path: &str) -> String {
     let shared = &manifest("Cargo.toml")["workspace"];
-    let mut runtime = manifest("runtime/Cargo.toml");
-    runtime
+    let mut manifest = manifest(path);
+    manifest
         .retain(|section, _| ["package", "dependencies", "features", "target"].contains(&section));
-    for (key, value) in runtime["package"].as_table_mut().into_iter().flatten() {
+    for (key, value) in manifest["package"].as_table_mut().into_iter().flatten() {
         if value.get("workspace").is_some() {
             *value = shared["package"][key].clone();
         }
     }
     let untested = ["test", "doctest", "bench"].map(|key| (key.into(), Value::from(false)));
-    runtime.insert("lib".into(), Table::from_iter(untested).into());
-    runtime.to_string()
+    manifest.insert("lib".into(), Table::from_iter(untested).into());
+    manifest.to_string()
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use ccforge_constraints::Check as _;
 use regress::Regex;
 use serde_json::Value;
 
@@ -9,7 +10,6 @@ use super::{Finding, Rule, override_of};
 use crate::load::overrides::PropertyOverride;
 use crate::model::{Attribute, Check, Fact, Place, Presence, Replace, Resource, Type, WarningKind};
 use crate::outputs::prose;
-use crate::support::bundled::pattern;
 
 pub(super) fn check(resource: &Resource, places: &[Place]) -> Vec<Finding> {
     let invalid = |subject, pointer: &str, message| Finding {
@@ -116,35 +116,5 @@ fn is_valid(resource: &Resource, ty: &Type, value: &Value) -> bool {
         }
         _ => true,
     };
-    contents && ty.checks().iter().all(|check| passes(check, value))
-}
-
-fn passes(check: &Check, value: &Value) -> bool {
-    let number = |test: &dyn Fn(f64) -> bool| value.as_f64().is_none_or(test);
-    let matches = |source, text| pattern::is_match(source, text) != Some(false);
-    let size = match value {
-        Value::String(text) => Some(text.chars().count() as u64),
-        Value::Array(items) => Some(items.len() as u64),
-        Value::Object(entries) => Some(entries.len() as u64),
-        _ => None,
-    };
-    match check {
-        Check::Enum(allowed) => allowed.iter().any(|text| value == text),
-        Check::NumberEnum(allowed) => number(&|n| allowed.contains(&n)),
-        Check::Pattern(source) => value.as_str().is_none_or(|text| matches(source, text)),
-        Check::KeyPattern(source) => {
-            value.as_object().into_iter().flatten().all(|(key, _)| matches(source, key))
-        }
-        Check::MinSize(least) => size.is_none_or(|size| size >= *least),
-        Check::MaxSize(most) => size.is_none_or(|size| size <= *most),
-        Check::Minimum(bound) => number(&|n| n >= *bound),
-        Check::Maximum(bound) => number(&|n| n <= *bound),
-        Check::Above(bound) => number(&|n| n > *bound),
-        Check::Below(bound) => number(&|n| n < *bound),
-        Check::MultipleOf(factor) => number(&|n| (n / factor - (n / factor).round()).abs() < 1e-9),
-        Check::Unique => value.as_array().is_none_or(|items| {
-            items.iter().collect::<std::collections::HashSet<_>>().len() == items.len()
-        }),
-        Check::AnyOf(groups) => groups.iter().any(|group| group.iter().all(|it| passes(it, value))),
-    }
+    contents && ty.checks().iter().all(|check| check.passes(value))
 }

@@ -2,10 +2,11 @@
 
 use std::iter::successors;
 
+use ccforge_constraints::pattern;
+
 use super::{Finding, Rule, override_of};
 use crate::load::overrides::PropertyOverride;
 use crate::model::{Check, Place, Presence, Resource, Type};
-use crate::support::bundled::pattern;
 
 pub(super) fn check(resource: &Resource, places: &[Place]) -> Vec<Finding> {
     let mut found = Vec::new();

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use crate::support::bundled::pattern::{compile, is_match};
+use ccforge_constraints::pattern::{allows, ascii_class};
 
 /// Far above any real pattern, and far below what would exhaust the stack.
 const MAX_NESTING: usize = 24;
@@ -56,7 +56,7 @@ impl Pattern {
         // AWS's nested repetitions takes exponential time.
         let anywhere = vec![true; text.len() + 1];
         self.root.ends(text.as_bytes(), &anywhere, &mut 0).contains(&true)
-            && is_match(&self.source, text) != Some(false)
+            && allows(&self.source, text)
     }
 }
 
@@ -137,15 +137,7 @@ impl CharSet {
     fn of_class(class: &str) -> Self {
         static CLASSES: Cache<CharSet> = LazyLock::new(Mutex::default);
         cached(&CLASSES, class, || {
-            let ascii: String = ('\0'..='\x7f').collect();
-            match compile(class) {
-                Some(regex) => Self(
-                    regex
-                        .find_iter(&ascii)
-                        .fold(0, |set, found| set | Self::of(char::from(found.start() as u8)).0),
-                ),
-                None => Self::of_class("[a-zA-Z0-9]"),
-            }
+            ascii_class(class).map_or_else(|| Self::of_class("[a-zA-Z0-9]"), Self)
         })
     }
 

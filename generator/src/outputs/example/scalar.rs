@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ccforge_constraints::Check as _;
 use serde_json::Value;
 
 use super::fit::{self, MAX_LENGTH};
@@ -178,7 +179,7 @@ pub fn number(checks: &[Check], hint: f64, integer: bool, variant: usize) -> Opt
         for candidate in candidates(checks, hint, variant) {
             let fits = candidate.is_finite() && (!integer || candidate.fract() == 0.0);
             if fits
-                && checks.iter().all(|check| check.passes(&candidate.into()))
+                && checks.iter().all(|check| check.passes(&Value::from(candidate)))
                 && !passing.contains(&candidate)
             {
                 passing.push(candidate);

@@ -2,7 +2,8 @@
 
 use super::jsonata;
 use crate::engine::document;
-use crate::engine::validate::pattern;
+use ccforge_constraints::pattern;
+
 use crate::value::Value;
 
 /// The results of every alternative in every context. The format does not say whether names start

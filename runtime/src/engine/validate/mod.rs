@@ -1,8 +1,9 @@
 //! Holds a document against its schema.
 
 mod checks;
-pub mod pattern;
 pub mod rules;
+
+use ccforge_constraints::Check as _;
 
 use super::document;
 use super::site::Site;
@@ -133,7 +134,7 @@ impl Validator {
     }
 
     fn checks(&mut self, site: Site, checks: &[Check], place: &Place, value: &Value) {
-        for problem in checks.iter().filter_map(|check| checks::violation(check, value)) {
+        for problem in checks.iter().filter_map(|check| check.violation(value)) {
             let quotable =
                 matches!(value, Value::String(_) | Value::Number(_)) && !site.is_secret();
             match Some(document::to_json(value).to_string())

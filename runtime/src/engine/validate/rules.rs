@@ -1,6 +1,7 @@
 //! The constraints on which members of an object are set.
 
-use super::checks::count;
+use ccforge_constraints::count;
+
 use crate::engine::document;
 use crate::schema::{Attribute, Branch, DefaultValue, Rule, Shape};
 use crate::value::Value;

@@ -36,7 +36,21 @@ pub fn is_match(pattern: &str, text: &str) -> Option<bool> {
     verdict
 }
 
-pub fn compile(pattern: &str) -> Option<Regex> {
+/// Whether the pattern matches the text, or may: the service judges what we cannot.
+pub fn allows(pattern: &str, text: &str) -> bool {
+    is_match(pattern, text) != Some(false)
+}
+
+/// The ASCII characters that a class such as `[a-z]` or `\p{L}` matches, one bit for each.
+pub fn ascii_class(class: &str) -> Option<u128> {
+    let ascii: String = ('\0'..='\x7f').collect();
+    let starts = compile(class)?.find_iter(&ascii).map(|it| it.start()).collect::<Vec<_>>();
+    Some(
+        starts.into_iter().fold(0, |set, start| set | 1u128.checked_shl(start as u32).unwrap_or(0)),
+    )
+}
+
+fn compile(pattern: &str) -> Option<Regex> {
     // These compile, but mean something else here than they did to their author.
     if pattern.contains("&&") || pattern.contains("[:alnum:]") || pattern.contains("[:alpha:]") {
         return None;
