@@ -1,6 +1,8 @@
 //! Tests through real Terraform that need only this repository. One module per topic.
 
+mod credentials;
 mod discovery;
+mod features;
 #[cfg(unix)]
 mod handshake;
 mod migration;

@@ -5,9 +5,13 @@
 //! path, its pointer and the flags that it inherits.
 
 mod attribute;
+#[doc(hidden)]
+pub mod behaviour;
 mod check;
 pub(crate) mod origin;
 mod place;
+#[doc(hidden)]
+pub mod supplement;
 
 use std::collections::BTreeMap;
 

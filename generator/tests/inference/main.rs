@@ -9,6 +9,7 @@ macro_rules! snapshot {
 }
 
 mod bad_input;
+mod behaviour;
 mod flags;
 mod identifiers;
 mod lock;

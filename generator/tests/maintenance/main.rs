@@ -1,5 +1,6 @@
 //! The commands that maintain a project, run as a user runs them.
 
+mod check;
 mod diff;
 mod generate;
 mod init;

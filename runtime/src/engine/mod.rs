@@ -27,6 +27,7 @@ use self::site::Site;
 use self::tags::Provided;
 pub use self::tags::TagPolicy;
 pub use self::update::Attempt;
+use crate::behaviour::Behaviour;
 use crate::diagnostic::{Diagnostic, Path};
 use crate::schema::{Resource, Shape};
 use crate::value::Value;
@@ -50,6 +51,7 @@ pub struct Plan {
 #[derive(Clone, Copy)]
 pub struct Engine<'a> {
     pub resource: &'static Resource,
+    pub behaviours: &'static [Behaviour],
     pub tags: &'a TagPolicy,
 }
 

@@ -57,7 +57,12 @@ impl Server {
             let properties = parse(text("properties").unwrap_or("{}").as_bytes())?;
             // Terraform may move state before it configures the provider.
             let tags = &Default::default();
-            let model = crate::engine::Engine { resource, tags }.import(&properties);
+            let model = crate::engine::Engine {
+                resource,
+                behaviours: self.supplement(resource).behaviours,
+                tags,
+            }
+            .import(&properties);
             Instance::new(resource, model, text("id").map_or(Value::Null, Value::from)).encode()
         } else {
             return Err(Diagnostic::error(

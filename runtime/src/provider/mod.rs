@@ -23,6 +23,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::{self, Engine, TagPolicy};
 use crate::plugin::proto::{self, DynamicValue, Response};
 use crate::schema::{Provider, Resource};
+use crate::supplement::Supplement;
 use crate::value::Value;
 
 type Answer<T> = Result<T, Diagnostic>;
@@ -30,6 +31,8 @@ type Answer<T> = Result<T, Diagnostic>;
 /// One provider process. Terraform starts another for each provider block.
 pub struct Server {
     provider: &'static Provider,
+    /// In the order of the provider's resources, or empty.
+    supplements: &'static [&'static Supplement],
     configured: OnceLock<Configured>,
     stop: Stop,
 }
@@ -45,8 +48,8 @@ struct Configured {
 }
 
 impl Server {
-    pub fn new(provider: &'static Provider) -> Self {
-        Self { provider, configured: OnceLock::new(), stop: Stop::default() }
+    pub fn new(provider: &'static Provider, supplements: &'static [&'static Supplement]) -> Self {
+        Self { provider, supplements, configured: OnceLock::new(), stop: Stop::default() }
     }
 
     pub fn validate_provider(
@@ -92,12 +95,18 @@ impl Server {
             .map_err(|_| misuse(format!("{name} is no type of ours")))
     }
 
+    fn supplement(&self, resource: &Resource) -> &'static Supplement {
+        let index = self.provider.resources.binary_search_by_key(&resource.name, |each| each.name);
+        index.ok().and_then(|index| self.supplements.get(index)).unwrap_or(&&Supplement::BASE)
+    }
+
     fn configured(&self) -> Answer<&Configured> {
         self.configured.get().ok_or_else(|| misuse("the provider is not configured yet"))
     }
 
     fn engine(&self, resource: &'static Resource) -> Answer<Engine<'_>> {
-        Ok(engine::Engine { resource, tags: &self.configured()?.tags })
+        let behaviours = self.supplement(resource).behaviours;
+        Ok(engine::Engine { resource, behaviours, tags: &self.configured()?.tags })
     }
 
     /// A client for this type, on behalf of the module with this `provider_meta`.

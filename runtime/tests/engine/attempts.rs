@@ -28,7 +28,7 @@ static LOG: Shape = Shape {
 
 /// The patch that takes an imported resource to a configuration.
 fn patch(resource: &'static Resource, live: &Json, config: &Json, attempt: Attempt) -> Json {
-    let engine = Engine { resource, tags: &TagPolicy::default() };
+    let engine = Engine { resource, behaviours: &[], tags: &TagPolicy::default() };
     let state = engine.import(live);
     let planned = engine.plan(&value(config), Some(&state)).unwrap().planned;
     json!(engine.patch(&state.value, &planned, live, attempt).unwrap())

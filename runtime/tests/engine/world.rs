@@ -16,7 +16,8 @@ pub struct World {
 
 impl World {
     pub fn create(resource: &'static Resource, tags: TagPolicy, config: &Value, seed: u64) -> Self {
-        let (ty, engine) = (Type::Object(resource.shape), Engine { resource, tags: &tags });
+        let (ty, engine) =
+            (Type::Object(resource.shape), Engine { resource, behaviours: &[], tags: &tags });
         let planned = engine.plan(config, None).unwrap().planned;
         assert_valid_plan(ty, config, &Value::Null, &planned.value);
         let service = Service::create(ty, engine.desired_state(&planned).unwrap(), seed);
@@ -26,7 +27,7 @@ impl World {
     }
 
     fn engine(&self) -> Engine<'_> {
-        Engine { resource: self.resource, tags: &self.tags }
+        Engine { resource: self.resource, behaviours: &[], tags: &self.tags }
     }
 
     fn ty(&self) -> Type {

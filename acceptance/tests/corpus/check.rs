@@ -1,0 +1,1 @@
+//! `ccforge check`, on our own examples.

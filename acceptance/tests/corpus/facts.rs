@@ -1,0 +1,1 @@
+//! Our overrides, against the schemas that they are about.

@@ -1,0 +1,1 @@
+//! Replays what real AWS accepted and reported.

@@ -1,0 +1,1 @@
+//! From a schema update to a release.

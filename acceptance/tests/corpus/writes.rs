@@ -1,0 +1,1 @@
+//! Writes that a plan does not show.

@@ -1,0 +1,1 @@
+//! What the provider adds to every type.
