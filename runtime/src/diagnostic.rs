@@ -34,6 +34,11 @@ impl Diagnostic {
     pub fn at(self, path: Path) -> Self {
         Self { path, ..self }
     }
+
+    /// Ends the detail with a name that scripts can match, and that outlasts any rewording.
+    pub fn code(self, code: &str) -> Self {
+        Self { detail: format!("{}\n\nCode: {code}", self.detail.trim_end()), ..self }
+    }
 }
 
 /// The way from a resource to one of its values.
