@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use ccforge::cli::{self, Cli};
+use ccforge::cli::{self, CommandLine};
 use clap::Parser;
 
 /// With glibc's allocator, nearly half of a run goes to allocating, and more as a project grows.
@@ -8,6 +8,6 @@ use clap::Parser;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let Cli { dir, command } = Cli::parse();
+    let CommandLine { dir, command, .. } = CommandLine::parse();
     cli::finish(command.run(&dir))
 }

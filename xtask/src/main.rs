@@ -31,7 +31,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Generator(ccforge::cli::Command),
+    Generator(ccforge::cli::AnyCommand),
     Simulate(simulate::Args),
     Sweep(sweep::Args),
     Test(test::Args),

@@ -1,9 +1,40 @@
 //! The commands that `ccforge` and `cargo xtask` share.
+//!
+//! [`CommandLine`] parses them all. [`Cli`] parses only those of [`Command`], whose list is fixed.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+/// Generates a Terraform provider and its docs from CloudFormation resource schemas.
+#[derive(Parser)]
+#[command(name = "ccforge", version)]
+#[non_exhaustive]
+pub struct CommandLine {
+    /// The project's folder, which holds schemas/ and generated/
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", global = true)]
+    pub dir: PathBuf,
+    #[command(subcommand)]
+    pub command: AnyCommand,
+}
+
+// New commands go here, because programs may match on every variant of `Command`.
+#[derive(Subcommand)]
+#[non_exhaustive]
+pub enum AnyCommand {
+    #[command(flatten)]
+    Basic(Command),
+}
+
+impl AnyCommand {
+    /// Runs the command on the project in `root`.
+    pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Basic(command) => command.run(root),
+        }
+    }
+}
 
 /// Generates a Terraform provider and its docs from CloudFormation resource schemas.
 #[derive(Parser)]
@@ -39,7 +70,7 @@ impl Command {
             Self::Diff(args) => args.run(root),
             Self::Lint(args) => args.run(root),
             Self::Init(args) => args.run(root),
-            Self::Completions(args) => args.run(Cli::command()),
+            Self::Completions(args) => args.run(CommandLine::command()),
         }
     }
 }

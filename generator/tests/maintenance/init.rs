@@ -52,7 +52,8 @@ fn every_command_has_an_example_and_completions() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run("--version").trim(), concat!("ccforge ", env!("CARGO_PKG_VERSION")));
     let completions = sandbox.run("completions fish");
-    for command in <ccforge::cli::Cli as clap::CommandFactory>::command().get_subcommands() {
+    for command in <ccforge::cli::CommandLine as clap::CommandFactory>::command().get_subcommands()
+    {
         let name = command.get_name();
         let help = sandbox.run(&format!("{name} --help"));
         let examples = help.split_once("Example").unwrap_or_default().1;
