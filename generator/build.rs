@@ -9,7 +9,7 @@ use std::{env, fs, io};
 
 /// Each part's path in the repository, and its link in `bundled/`. Cargo packages no folder that
 /// holds a file named `Cargo.toml`.
-const PARTS: [(&str, &str); 7] = [
+const PARTS: [(&str, &str); 8] = [
     ("Cargo.toml", "workspace.toml"),
     ("Cargo.lock", "workspace.lock"),
     ("constraints/Cargo.toml", "constraints.toml"),
@@ -17,6 +17,7 @@ const PARTS: [(&str, &str); 7] = [
     ("runtime/Cargo.toml", "runtime.toml"),
     ("runtime/src", "runtime"),
     ("schemas/overrides", "overrides"),
+    ("templates/examples", "../templates/examples"),
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

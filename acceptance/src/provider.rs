@@ -84,7 +84,7 @@ impl Provider {
     }
 }
 
-/// How to make a provider in a project under `target/acceptance/`, with this repository's overrides.
+/// How to make a provider in a project under `target/acceptance/`, with our overrides.
 ///
 /// Each provider costs a link of several seconds, so tests should share one where they can.
 pub struct Recipe {
@@ -137,7 +137,7 @@ impl Recipe {
         self
     }
 
-    /// Leaves out this repository's overrides.
+    /// Turns the built-in overrides off.
     pub fn without_our_overrides(mut self) -> Self {
         self.our_overrides = false;
         self
@@ -171,16 +171,14 @@ impl Recipe {
     }
 
     fn sources(&self) -> Result<Sources> {
-        let config = format!("[runtime]\npath = {:?}\n", repository().join("runtime"));
+        let (runtime, ours) = (repository().join("runtime"), self.our_overrides);
+        let config = format!("runtime.path = {runtime:?}\noverrides.built_in = {ours}\n");
         let mut sources = Sources::default().with(ccforge::config::FILE, config);
         let mut add = |into: &str, files: Files| {
             sources
                 .0
                 .extend(files.into_iter().map(|(name, bytes)| (format!("{into}/{name}"), bytes)));
         };
-        if self.our_overrides {
-            add(OVERRIDES_DIR, read(&repository().join(OVERRIDES_DIR), ".toml")?);
-        }
         for folder in &self.folders {
             add(TYPES_DIR, read(&folder.join("types"), ".json")?);
             if folder.join("overrides").exists() {

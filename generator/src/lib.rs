@@ -30,7 +30,7 @@ pub use load::cfn;
 pub use load::sources::{OVERRIDES_DIR, Sources, TYPES_DIR};
 pub use load::{config, overrides};
 #[doc(hidden)]
-pub use outputs::{docs, example, prose};
+pub use outputs::{example, prose};
 pub use project::Project;
 pub use support::error::{Error, Errors, Result};
 pub use support::output::Output;

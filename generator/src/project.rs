@@ -1,21 +1,36 @@
 //! A project, and the way from its files to what is generated.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use crate::load::Inputs;
-use crate::load::config::{self, Config};
+use crate::load::config::{self, Config, Settings};
 use crate::load::lock::{self, Lock};
 use crate::load::overrides::Overrides;
+use crate::load::overrides::additions::Additions;
+use crate::load::overrides::statements::Statements;
+use crate::load::{Inputs, layers};
 use crate::model::Provider;
+use crate::model::supplement::Supplements;
 use crate::outputs::{docs, editor, rust};
-use crate::{Errors, OVERRIDES_DIR, Output, Result, Sources, infer};
+use crate::{Error, Errors, Output, Result, Sources, infer};
 
 #[derive(Clone, Debug)]
 pub struct Project {
     pub sources: Sources,
     pub config: Config,
+    /// The project's own, above those that it takes of ccforge's.
     pub overrides: Overrides,
+    pub(crate) settings: Settings,
+    pub(crate) additions: Additions,
     pub(crate) lock: Lock,
+    built_in: Statements,
+}
+
+/// Where the built-in layer of overrides comes from.
+#[derive(Clone, Copy)]
+enum BuiltIn {
+    Binary,
+    Lock,
 }
 
 impl Project {
@@ -26,17 +41,49 @@ impl Project {
 
     /// A project without `ccforge.toml` has the default settings.
     pub fn from_sources(sources: Sources) -> Result<Self> {
+        Self::load(sources, BuiltIn::Binary)
+    }
+
+    /// The project with the built-in overrides of the ccforge that wrote its lock, if it has one.
+    #[doc(hidden)]
+    pub fn as_locked(sources: Sources) -> Result<Self> {
+        Self::load(sources, BuiltIn::Lock)
+    }
+
+    /// The paths of the project's copies of built-in files, each of which hides its original.
+    #[doc(hidden)]
+    pub fn copies(&self) -> BTreeSet<&'static str> {
+        let is_hiding = self.settings.overrides.built_in;
+        if is_hiding { layers::copies(&self.sources) } else { BTreeSet::new() }
+    }
+
+    /// The project as it would be with these files deleted.
+    #[doc(hidden)]
+    pub fn without_copies(&self, paths: &[&str]) -> Result<Self> {
+        let mut sources = self.sources.clone();
+        sources.0.retain(|path, _| !paths.contains(&path.as_str()));
+        Self::from_sources(sources)
+    }
+
+    fn load(sources: Sources, from: BuiltIn) -> Result<Self> {
         let mut errors = Errors::default();
-        let config = errors.keep(Config::parse(sources.get(config::FILE).unwrap_or_default()));
-        let files = sources.under(OVERRIDES_DIR).filter(|(path, _)| path.ends_with(".toml"));
-        let overrides = errors.keep(Overrides::parse(files));
-        let lock = sources.get(lock::FILE).and_then(|bytes| errors.keep(Lock::parse(bytes)));
-        let project = Self {
-            config: config.unwrap_or_default(),
-            overrides: overrides.unwrap_or_default(),
-            lock: lock.unwrap_or_default(),
-            sources,
+        let settings = Settings::parse(sources.get(config::FILE).unwrap_or_default());
+        let settings = errors.keep(settings).unwrap_or_default();
+        let (lock, own) = rayon::join(
+            || sources.get(lock::FILE).map(Lock::parse),
+            || layers::own(&sources, &mut errors),
+        );
+        let lock = lock.and_then(|lock| errors.keep(lock));
+        let built_in = match (from, &lock) {
+            (BuiltIn::Lock, Some(lock)) => errors.keep(lock.built_in()),
+            _ => errors.keep(layers::built_in(&sources, &settings.overrides)),
         };
+        let built_in = built_in.unwrap_or_default();
+        let mut statements = built_in.clone();
+        statements.append(own);
+        let (overrides, additions) = errors.keep(statements.group()).unwrap_or_default();
+        let (config, lock) = (settings.config(), lock.unwrap_or_default());
+        let project = Self { sources, config, overrides, settings, additions, lock, built_in };
         // Inference will not be reached, and its errors should not wait for another run.
         if !errors.0.is_empty() {
             errors.keep(project.infer());
@@ -46,28 +93,57 @@ impl Project {
 
     /// Infers the provider from every schema that the config includes.
     pub fn infer(&self) -> Result<Provider> {
-        infer::provider(self.inputs())
+        Ok(infer::provider(self.inputs())?.0)
+    }
+
+    /// The same, with what looks like a slip in the project's files.
+    #[doc(hidden)]
+    pub fn infer_with_warnings(&self) -> Result<(Provider, Vec<Error>)> {
+        let (provider, mut warnings) = infer::provider(self.inputs())?;
+        warnings.extend(layers::idle_switches(&self.settings.overrides));
+        Ok((provider, warnings))
+    }
+
+    /// The behaviours of each resource, and what the provider adds to it.
+    #[doc(hidden)]
+    pub fn supplements(&self, provider: &Provider) -> Result<Supplements> {
+        infer::supplements(provider, self.inputs())
     }
 
     fn inputs(&self) -> Inputs<'_> {
-        let Self { sources, config, overrides, lock } = self;
-        Inputs { sources, config, overrides, lock }
+        let Self { sources, config, settings, overrides, additions, lock, .. } = self;
+        Inputs { sources, config, settings, overrides, additions, lock }
     }
 
     /// Renders everything under `generated/`.
     pub fn render(&self, provider: &Provider) -> Result<Output> {
-        let mut output = rust::render(provider, &self.config.runtime)?;
+        self.render_with(provider, &self.supplements(provider)?)
+    }
+
+    pub(crate) fn render_with(
+        &self,
+        provider: &Provider,
+        supplements: &Supplements,
+    ) -> Result<Output> {
+        let mut output = rust::render(provider, supplements, &self.config.runtime)?;
         output.append(editor::schemas());
-        output.append(self.render_docs(provider)?);
+        output.append(self.render_docs_with(provider, supplements)?);
         Ok(output)
     }
 
     pub(crate) fn render_docs(&self, provider: &Provider) -> Result<Output> {
-        docs::render(provider, &self.sources)
+        self.render_docs_with(provider, &self.supplements(provider)?)
+    }
+
+    fn render_docs_with(&self, provider: &Provider, supplements: &Supplements) -> Result<Output> {
+        docs::render(provider, supplements, self.inputs())
     }
 
     /// The text of `schemas/ccforge.lock` once `provider` is released.
     pub fn render_lock(&self, provider: &Provider) -> Result<String> {
-        Ok(self.lock.updated(provider, &self.overrides).to_toml()?)
+        let served: HashSet<_> = provider.resources.iter().map(|it| &*it.type_name).collect();
+        let mut built_in = self.built_in.clone();
+        built_in.retain(|type_name, _| served.contains(type_name));
+        Ok(self.lock.updated(provider, &self.overrides).to_toml(&built_in)?)
     }
 }

@@ -1,4 +1,4 @@
-//! `ccforge init`: starts a project with our AWS overrides in force and no types.
+//! `ccforge init`: starts a project with no types.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,7 +9,7 @@ use crate::load::config::{self, Config, ProviderConfig};
 use crate::support::bundled;
 use crate::{Error, Errors, OVERRIDES_DIR, TYPES_DIR};
 
-/// Start a project, with ccforge's overrides for AWS and no types
+/// Start a project with no types
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ccforge init
@@ -56,7 +56,9 @@ impl Args {
         let (manifest, keep) = (bundled::workspace_manifest(), format!("{TYPES_DIR}/.gitkeep"));
         let mut files = BTreeMap::from([("Cargo.toml", &*manifest), (config::FILE, &settings)]);
         // Cargo drops what the provider does not need, and keeps the versions that we tested.
-        files.extend(bundled::files("Cargo.lock").chain(bundled::files(OVERRIDES_DIR)));
+        for (path, text) in bundled::files("Cargo.lock") {
+            files.insert(path, text);
+        }
         files.extend(
             OPTIONAL_FILES.into_iter().chain([(&*keep, "")]).filter(|(path, _)| !exists(path)),
         );

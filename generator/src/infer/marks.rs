@@ -9,6 +9,7 @@ use super::defaults;
 use crate::load::cfn::{Schema, strings};
 use crate::load::lock::Pins;
 use crate::load::overrides::{Entry, IdentifierSource, Origin, PropertyOverride, PropertyRef};
+use crate::model::origin::Layer;
 use crate::model::{Order, Presence, Replace, Warning, WarningKind};
 use crate::resolve::{self, Form, Graph, MAX_EXPANDED_BYTES, NodeId};
 use crate::support::{names, pointer};
@@ -139,8 +140,11 @@ pub fn add_override(
 ) {
     let Entry { origin, baseline, value } = entry;
     let mut unused = |why: &str| {
-        let message = format!("the override at {origin} does not apply: {why}");
-        report.warn(WarningKind::DanglingOverride, &value.pointer, message);
+        // Built-in overrides are for the newest schemas, and a project cannot mend them.
+        if origin.layer() == Layer::Project {
+            let message = format!("the override at {origin} does not apply: {why}");
+            report.warn(WarningKind::DanglingOverride, &value.pointer, message);
+        }
     };
     let path = pointer::properties(&value.pointer).unwrap_or_default();
     let Some(node) = graph.follow(&path).and_then(|steps| steps.last().map(|step| step.node))

@@ -1,6 +1,8 @@
 //! From resolved schemas to the model. Every decision is made here, and records its reason.
 
+mod arguments;
 mod attribute;
+mod behaviour;
 mod budget;
 mod defaults;
 mod identifier;
@@ -10,6 +12,7 @@ mod resource;
 mod sensitive;
 mod shape_names;
 mod shapes;
+mod supplement;
 mod tags;
 
 use std::collections::BTreeMap;
@@ -22,12 +25,15 @@ use crate::model::{Fact, Provider, Resource, Skipped};
 use crate::support::names;
 use crate::{Error, Errors, Result, TYPES_DIR};
 
+pub use supplement::supplements;
+
 enum Outcome {
     Resource(Box<Resource>),
     Skipped(String),
 }
 
-pub fn provider(inputs: Inputs) -> Result<Provider> {
+/// The provider, and warnings of slips in its schemas.
+pub fn provider(inputs: Inputs) -> Result<(Provider, Vec<Error>)> {
     let included = inputs.config.types.filter()?;
     let infer_file = |&(file, bytes): &(&str, &[u8])| -> Result<_> {
         let schema = Schema::parse(file, bytes)?;
@@ -64,13 +70,16 @@ pub fn provider(inputs: Inputs) -> Result<Provider> {
     settle_names(&mut resources, inputs);
     resources.sort_by(|a, b| a.name.cmp(&b.name));
     let config = &inputs.config.provider;
-    errors.or(Provider {
-        name: config.name.clone(),
-        source: config.source(),
-        version: config.version.clone(),
-        resources,
-        skipped,
-    })
+    errors.or((
+        Provider {
+            name: config.name.clone(),
+            source: config.source(),
+            version: config.version.clone(),
+            resources,
+            skipped,
+        },
+        Vec::new(),
+    ))
 }
 
 const EXCLUDED: &str = "ccforge.toml leaves it out";

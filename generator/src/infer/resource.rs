@@ -95,7 +95,19 @@ pub fn infer(schema: &Schema, inputs: Inputs) -> Result<Resource> {
     };
     resource.reasons.extend(built.cut.map(|cut| (Fact::Cut, cut.reason)));
     overrides.resource.into_iter().for_each(|entry| apply_override(&mut resource, entry));
+    if inputs.settings.provider.short_names {
+        shorten_names(&mut resource, &inputs.config.provider.name);
+    }
     report.errors.or(resource)
+}
+
+fn shorten_names(resource: &mut Resource, provider: &str) {
+    resource.stem = names::short_stem(&resource.type_name, provider);
+    let attributes = resource.shapes.values_mut().flat_map(|shape| &mut shape.attributes);
+    for reference in attributes.flat_map(|attribute| &mut attribute.references) {
+        let stem = names::short_stem(&reference.type_name, provider);
+        reference.resource = format!("{provider}_{stem}");
+    }
 }
 
 fn released_names(pins: Option<&Pins>) -> [&str; 2] {
@@ -128,7 +140,9 @@ fn build_shapes(
         Error::new(lock::FILE, message, remedy).at(type_name)
     })?;
     // Once released, the provider's own attributes keep their names against new properties.
-    let taken = if pins.is_some() { released_names(pins).to_vec() } else { Vec::new() };
+    let mut taken = if pins.is_some() { released_names(pins).to_vec() } else { Vec::new() };
+    let released_arguments = pins.and_then(Pins::arguments);
+    taken.extend(released_arguments.into_iter().flatten());
     let top = TopLevel { type_name, taken };
     let arguments = graph.list_arguments.filter(|&id| !graph.body(id).object.properties.is_empty());
 
@@ -148,7 +162,8 @@ fn build_shapes(
     let cut = builder.was_cut.then(|| Ruling::new(depth, cut_reason(graph, depth)));
     let mut arguments = arguments.map(|body| {
         let depth = budget::depth(graph, body, None).unwrap_or(1);
-        builder.top(body, &arguments_mark, &TopLevel { type_name, taken: vec!["ids"] }, depth)
+        let taken = released_arguments.into_iter().flatten().chain(["ids"]).collect();
+        builder.top(body, &arguments_mark, &TopLevel { type_name, taken }, depth)
     });
     let drafts = builder.finish().ok_or_else(|| resolve::too_large(&schema.file))?;
     let mut tops = vec![(&mut root, names::short_name(type_name).to_owned())];

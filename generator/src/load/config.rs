@@ -93,9 +93,89 @@ pub enum RuntimeSource {
     Version(String),
 }
 
+/// The settings of a ccforge project. Every key is optional.
+// The whole file, of which `Config` is the part whose fields are fixed.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "Config")]
+pub(crate) struct Settings {
+    /// The version of this file's format: 1.
+    format: Option<u32>,
+    pub provider: ProviderSettings,
+    types: TypesConfig,
+    runtime: RuntimeSource,
+    pub overrides: OverridesSettings,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ProviderSettings {
+    /// The prefix of every resource name: lower-case letters and digits.
+    name: String,
+    /// The address in `required_providers`, as `[HOST/]NAMESPACE/NAME`. By default `ccforge/NAME`.
+    source: Option<String>,
+    /// The provider's version, as `MAJOR.MINOR.PATCH`.
+    version: String,
+    /// Leaves out an organisation that is the provider's name: `Acme::Shop::Queue` is
+    /// `acme_shop_queue`, not `acme_acme_shop_queue`.
+    pub short_names: bool,
+}
+
+impl Default for ProviderSettings {
+    fn default() -> Self {
+        let ProviderConfig { name, source, version } = ProviderConfig::default();
+        Self { name, source, version, short_names: false }
+    }
+}
+
+/// What the project takes of the overrides that are built into ccforge.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct OverridesSettings {
+    /// `false` turns them all off.
+    pub built_in: bool,
+    /// Those to turn off.
+    pub off: Vec<Off>,
+}
+
+impl Default for OverridesSettings {
+    fn default() -> Self {
+        Self { built_in: true, off: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Off {
+    /// The CloudFormation type, such as `AWS::EC2::VPC`.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// The property, such as `/properties/EnableDnsSupport`. Without it, all of the type's.
+    pub pointer: Option<String>,
+}
+
+impl Off {
+    pub fn covers(&self, type_name: &str, pointer: Option<&str>) -> bool {
+        self.type_name == type_name && self.pointer.as_deref().is_none_or(|it| Some(it) == pointer)
+    }
+}
+
 impl Config {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let config: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)?;
+        Ok(Settings::parse(bytes)?.config())
+    }
+}
+
+impl Settings {
+    pub fn config(&self) -> Config {
+        let Self { format, provider, types, runtime, .. } = self.clone();
+        let ProviderSettings { name, source, version, .. } = provider;
+        Config { format, provider: ProviderConfig { name, source, version }, types, runtime }
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let settings: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)?;
+        let config = settings.config();
         let mut errors = Errors::default();
         errors.keep(config.types.filter());
         let ProviderConfig { name, version, .. } = &config.provider;
@@ -112,7 +192,7 @@ impl Config {
         if !is_version(version) {
             invalid("version", version, "write it as MAJOR.MINOR.PATCH, such as \"1.0.0\"");
         }
-        errors.or(config)
+        errors.or(settings)
     }
 }
 

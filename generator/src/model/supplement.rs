@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Resource;
 use super::behaviour::Behaviour;
+use crate::Error;
 
 /// The supplement of every resource of a provider, by CloudFormation type name.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +26,8 @@ pub struct Supplement {
     pub match_name: String,
     pub secrets: Vec<Secret>,
     pub moves: Vec<Move>,
+    /// Overrides that do not apply, and the like. They do not stop generation.
+    pub warnings: Vec<Error>,
 }
 
 /// A write-only secret string that can also be given without entering state.

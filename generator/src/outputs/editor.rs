@@ -2,15 +2,15 @@
 
 use super::changes::Report;
 use crate::Output;
-use crate::load::config::Config;
-use crate::load::overrides::OverridesFile;
+use crate::load::config::Settings;
+use crate::load::overrides::statements::File;
 
 /// The JSON Schemas of `ccforge.toml` and overrides, for editors, and of `diff`'s report.
 pub fn schemas() -> Output {
     let schemas = [
-        ("ccforge", schemars::schema_for!(Config)),
+        ("ccforge", schemars::schema_for!(Settings)),
         ("diff", schemars::schema_for!(Report)),
-        ("overrides", schemars::schema_for!(OverridesFile)),
+        ("overrides", schemars::schema_for!(File)),
     ];
     let files = schemas.into_iter().map(|(name, schema)| {
         let mut json = schema.to_value();

@@ -8,7 +8,7 @@ use crate::support::output::{NOTICE, Output};
 include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
 /// The files at or below a path in the repository.
-pub fn files(path: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn files(path: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     FILES.iter().copied().filter(move |(name, _)| name.starts_with(path))
 }
 

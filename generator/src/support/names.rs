@@ -88,6 +88,17 @@ pub fn stem(type_name: &str) -> String {
     format!("{}_{}", namespace.replace("::", "_").to_lowercase(), snake(short_name(type_name)))
 }
 
+/// The same without an organisation that the provider's name already says.
+pub fn short_stem(type_name: &str, provider: &str) -> String {
+    let stem = stem(type_name);
+    match type_name.split_once("::") {
+        Some((organisation, _)) if organisation != "AWS" => {
+            stem.strip_prefix(&format!("{provider}_")).map_or(stem.clone(), String::from)
+        }
+        _ => stem,
+    }
+}
+
 /// The English plural of a name, or the name with `_plural` where it already reads as one.
 pub fn plural(name: &str) -> String {
     let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
+use toml::de::{DeTable, Deserializer};
 
 use crate::Error;
 
@@ -26,16 +27,17 @@ pub fn parse_toml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Erro
         let offset = error.span().map_or(0, |span| span.start);
         Error::new(file, error.message(), remedy).at(position(text, offset))
     };
-    let table: toml::Table =
-        toml::from_str(text).map_err(|error| located(error, "mend the TOML syntax"))?;
-    match table.get("format").and_then(toml::Value::as_integer) {
+    let table = DeTable::parse(text).map_err(|error| located(error, "mend the TOML syntax"))?;
+    let format = table.get_ref().get("format").and_then(|format| format.get_ref().as_integer());
+    match format.and_then(|it| i64::from_str_radix(it.as_str(), it.radix()).ok()) {
         Some(format) if format != i64::from(FORMAT) => Err(Error::new(
             file,
             format!("this release reads format {FORMAT}, not {format}"),
             "upgrade ccforge",
         )
         .at("format")),
-        _ => toml::from_str(text).map_err(|error| located(error, "add, correct or remove the key")),
+        _ => T::deserialize(Deserializer::from(table))
+            .map_err(|error| located(error, "add, correct or remove the key")),
     }
 }
 

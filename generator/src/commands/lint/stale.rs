@@ -2,6 +2,7 @@
 
 use super::{Finding, Rule};
 use crate::load::overrides::{Entry, Origin, Overrides, PropertyOverride};
+use crate::model::origin::Layer;
 use crate::model::{DefaultValue, Place, Provider, Resource, Supplier, Type, WarningKind};
 use crate::{Project, Result};
 
@@ -31,7 +32,9 @@ pub(super) fn of_absent_types(project: &Project, provider: &Provider) -> Vec<Fin
 }
 
 pub(super) fn of_present_types(project: &Project, provider: &Provider) -> Result<Vec<Finding>> {
-    let unaided = Project { overrides: Overrides::default(), ..project.clone() }.infer()?;
+    let mut unaided = project.clone();
+    unaided.overrides = Overrides::default();
+    let unaided = unaided.infer()?;
     let mut found = Vec::new();
     for resource in &provider.resources {
         let entries = project.overrides.0.get(&resource.type_name).map(|all| &all.properties);
@@ -39,7 +42,8 @@ pub(super) fn of_present_types(project: &Project, provider: &Provider) -> Result
             continue;
         };
         let places = unaided.places();
-        for entry @ Entry { origin, value, .. } in entries {
+        let own = entries.iter().filter(|entry| entry.origin.layer() == Layer::Project);
+        for entry @ Entry { origin, value, .. } in own {
             let target = format!("{} of {}", value.pointer, value.type_name);
             let place = places.iter().find(|place| place.pointer == value.pointer);
             let undoes_another = entries.iter().any(|other| {

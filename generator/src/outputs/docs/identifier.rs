@@ -1,5 +1,6 @@
 //! What a page says about the primary identifier.
 
+use crate::model::origin::without_layer;
 use crate::model::{IdentifierPart, IdentifierRule, Resource, Supplier};
 use crate::outputs::prose::escape;
 
@@ -49,7 +50,7 @@ fn supplier(supplier: Supplier, it: &str) -> String {
 }
 
 fn callout(part: &IdentifierPart) -> Option<String> {
-    let (path, mut reason) = (part.path.join("."), escape(&part.reason));
+    let (path, mut reason) = (part.path.join("."), escape(&without_layer(&part.reason)));
     if let Some(initial) = reason.get_mut(..1) {
         initial.make_ascii_uppercase();
     }

@@ -17,15 +17,21 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use crate::load::Inputs;
+use crate::model::supplement::Supplements;
 use crate::model::{Provider, Resource};
-use crate::{Output, Result, Sources};
+use crate::{Output, Result};
 
 /// The Registry refuses a page of this many bytes.
 const PAGE_LIMIT: usize = 500_000;
 
 /// Renders the index, and a page for each resource, data source and list resource, under `docs/`.
-pub fn render(provider: &Provider, sources: &Sources) -> Result<Output> {
-    let examples = examples::own(provider, sources)?;
+pub(crate) fn render(
+    provider: &Provider,
+    _supplements: &Supplements,
+    inputs: Inputs,
+) -> Result<Output> {
+    let examples = examples::own(provider, inputs.sources)?;
     let by_type = provider.resources.iter().map(|resource| (resource.type_name.as_str(), resource));
     let site = Site { provider, by_type: by_type.collect(), arns: arns::Arns::new(provider) };
     let pages: Vec<_> = provider

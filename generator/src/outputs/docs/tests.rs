@@ -2,7 +2,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::Project;
+use crate::{Project, Sources};
 
 /// A schema with every handler and a read-only `Arn` as its identifier, unless `given` differs.
 fn schema(type_name: &str, given: Value) -> Value {
@@ -30,7 +30,7 @@ fn try_pages(schemas: &[Value], files: &[(&str, &str)]) -> Result<Output> {
         sources = sources.with(&format!("schemas/overrides/{name}"), *text);
     }
     let project = Project::from_sources(sources)?;
-    render(&project.infer()?, &project.sources)
+    project.render_docs(&project.infer()?)
 }
 
 const PAGE: &str = "docs/resources/demo_thing.md";

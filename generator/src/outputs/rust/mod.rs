@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use self::code::{Code, Prose, Static, Str};
 use crate::load::config::RuntimeSource;
+use crate::model::supplement::Supplements;
 use crate::model::{Handler, Provider, Replace, Resource, Shape};
 use crate::{Error, Errors, Output, Result};
 
@@ -42,7 +43,11 @@ struct Module<'a> {
 }
 
 /// The crate's manifest and sources.
-pub fn render(provider: &Provider, runtime: &RuntimeSource) -> Result<Output> {
+pub fn render(
+    provider: &Provider,
+    _supplements: &Supplements,
+    runtime: &RuntimeSource,
+) -> Result<Output> {
     let modules: Vec<_> = provider.resources.iter().map(module_name).collect();
     let manifest = Manifest { provider, runtime: dependency(runtime) };
     let mut files: Vec<_> = (provider.resources.par_iter().zip(&modules))

@@ -1,5 +1,9 @@
 //! `schemas/overrides/*.toml`: what we know about a type that its schema does not say.
 
+pub(crate) mod additions;
+mod consistency;
+pub(crate) mod statements;
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -7,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toml::Spanned;
 
+use self::statements::Statements;
 pub use crate::model::origin::Origin;
 use crate::model::{Order, Presence, Replace};
-use crate::support::text;
-use crate::{Error, Errors, Result};
+use crate::{Errors, Result};
 
 /// Corrections and additions to CloudFormation resource schemas.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -133,81 +137,12 @@ pub struct Overrides(pub BTreeMap<String, TypeOverrides>);
 impl Overrides {
     /// Parses files, given by their paths in the project.
     pub fn parse<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Result<Self> {
+        let mut statements = Statements::default();
         let mut errors = Errors::default();
-        let mut overrides = Self::default();
         for (file, bytes) in files {
-            errors.keep(overrides.add(file, bytes));
+            statements.append(errors.keep(Statements::parse(file, bytes)).unwrap_or_default());
         }
-        for of_type in overrides.0.values_mut() {
-            of_type.resource.sort_by_key(|entry| !entry.baseline);
-            of_type.properties.sort_by_key(|entry| !entry.baseline);
-            check_entries(&of_type.resource, &mut errors);
-            check_entries(&of_type.properties, &mut errors);
-        }
-        errors.or(overrides)
-    }
-
-    fn add(&mut self, file: &str, bytes: &[u8]) -> std::result::Result<(), Error> {
-        let text = text::decode(file, bytes)?;
-        let OverridesFile { baseline, resource, property, .. } = text::parse_toml(file, &text)?;
-        let origin = |offset| Origin { file: file.into(), line: text::line(&text, offset) };
-        for spanned in resource {
-            let (origin, value) = (origin(spanned.span().start), spanned.into_inner());
-            let of_type = self.0.entry(value.type_name.clone()).or_default();
-            of_type.resource.push(Entry { origin, baseline, value });
-        }
-        for spanned in property {
-            let (origin, value) = (origin(spanned.span().start), spanned.into_inner());
-            let of_type = self.0.entry(value.type_name.clone()).or_default();
-            of_type.properties.push(Entry { origin, baseline, value });
-        }
-        Ok(())
-    }
-}
-
-/// Refuses entries that are malformed, say nothing, or contradict another of the same standing.
-fn check_entries<T: Serialize>(entries: &[Entry<T>], errors: &mut Errors) {
-    let mut stated = BTreeMap::new();
-    for Entry { origin, baseline, value } in entries {
-        let Ok(Value::Object(mut keys)) = serde_json::to_value(value) else { continue };
-        keys.retain(|_, value| !value.is_null());
-        for (key, value) in &keys {
-            if let Some(remedy) = remedy_for_malformed(key, value) {
-                errors.push(origin.error(format!("{value} is not a valid `{key}`"), remedy));
-            }
-        }
-        let pointer = keys.remove("pointer").unwrap_or_default().to_string();
-        keys.retain(|key, _| key != "type" && key != "reason");
-        if keys.is_empty() {
-            errors.push(origin.error("this override changes nothing", "add a key, or remove it"));
-        }
-        for (key, value) in keys {
-            let slot = (*baseline, pointer.clone(), key.clone());
-            let (other, other_value) = stated.entry(slot).or_insert((origin, value.clone()));
-            if *other_value != value {
-                let message = format!("`{key}` is {value} here, but {other_value} at {other}");
-                errors.push(origin.error(message, "remove one of the two"));
-            }
-        }
-    }
-}
-
-fn remedy_for_malformed(key: &str, value: &Value) -> Option<&'static str> {
-    let text = value.as_str().unwrap_or_default();
-    match key {
-        "type" if !crate::load::cfn::is_type_name(text) => {
-            Some("give the CloudFormation name, such as \"AWS::S3::Bucket\"")
-        }
-        "pointer" if !text.starts_with("/properties/") => {
-            Some("give a pointer such as \"/properties/BucketName\"")
-        }
-        "name" | "plural_name" if !crate::support::names::is_terraform_name(text) => {
-            Some("use lower-case letters, digits and underscores, starting with a letter")
-        }
-        "reason" if text.trim().is_empty() => Some("say why the override is right"),
-        "reference" => {
-            ["type", "pointer"].into_iter().find_map(|key| remedy_for_malformed(key, &value[key]))
-        }
-        _ => None,
+        let grouped = errors.keep(statements.group()).unwrap_or_default();
+        errors.or(grouped.0)
     }
 }

@@ -1,11 +1,14 @@
 //! `schemas/ccforge.lock`: the names and cuts that a later schema must not move.
 
+mod built_in;
+
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::load::overrides::statements::Statements;
 use crate::load::overrides::{Overrides, TypeOverrides};
 use crate::model::{Provider, Resource};
 use crate::support::{names, pointer, text};
@@ -18,6 +21,9 @@ pub const TAGS_ALL: &str = "tags_all";
 pub const SPARE_TIMEOUTS: &str = "operation_timeouts";
 pub const SPARE_TAGS_ALL: &str = "all_tags";
 
+/// The usual and the spare name of the argument that picks a region, and of the one that filters.
+const ARGUMENTS: [(&str, &str); 2] = [("region", "aws_region"), ("match", "match_attributes")];
+
 const HEADER: &str = "# Written by `ccforge generate`. Commit it: it keeps released names and types fixed.\n\
                       # Remove a type's entry to have it inferred afresh.\n";
 
@@ -27,6 +33,9 @@ pub struct Lock {
     format: u32,
     #[serde(default)]
     pub(crate) types: BTreeMap<String, Pins>,
+    /// A lock from before overrides were built in has none.
+    #[serde(default, skip_serializing)]
+    built_in: Option<toml::Table>,
 }
 
 /// What was released of one type. A name that the rules are sure to give again is left out.
@@ -42,6 +51,12 @@ pub(crate) struct Pins {
     pub plural_stem: Option<String>,
     pub timeouts: Option<String>,
     pub tags_all: Option<String>,
+    pub region: Option<String>,
+    #[serde(rename = "match")]
+    pub match_name: Option<String>,
+    /// It was released without those two arguments, so they hold no name yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_arguments: bool,
     /// Attribute names by pointer.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub names: BTreeMap<String, String>,
@@ -50,11 +65,13 @@ pub(crate) struct Pins {
 impl Lock {
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let remedy = "restore the file from version control";
-        let lock: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)
+        let mut lock: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)
             .map_err(|error| Error { remedy: format!("{}, or {remedy}", error.remedy), ..error })?;
-        for (type_name, pins) in &lock.types {
+        for (type_name, pins) in &mut lock.types {
+            pins.no_arguments |= lock.built_in.is_none();
             let stems = [&pins.stem, &pins.plural_stem].into_iter().flatten();
             let attributes = pins.names.values().chain(&pins.timeouts).chain(&pins.tags_all);
+            let attributes = attributes.chain(&pins.region).chain(&pins.match_name);
             let mut all = stems.map(|stem| format!("p_{stem}")).chain(attributes.cloned());
             if let Some(name) = all.find(|name| !names::is_terraform_name(name)) {
                 let message = format!("{name:?} is not a name that Terraform accepts");
@@ -69,19 +86,59 @@ impl Lock {
         let mut types = self.types.clone();
         types.par_extend(provider.resources.par_iter().map(|resource| {
             let overrides = overrides.0.get(&resource.type_name);
-            (resource.type_name.clone(), Pins::of(resource, &provider.name, overrides))
+            (
+                resource.type_name.clone(),
+                Pins::of(resource, &provider.name, overrides, self.argument_names(resource)),
+            )
         }));
-        Self { format: text::FORMAT, types }
+        Self { format: text::FORMAT, types, built_in: None }
     }
 
-    pub(crate) fn to_toml(&self) -> Result<String, Error> {
-        let body = toml::to_string(self).map_err(|error| Error::new(FILE, error, "report this"))?;
-        Ok(format!("{HEADER}{body}"))
+    /// The names of the `region` and `match` arguments. Each gives way to an attribute of the
+    /// resource or of its listing, unless it was released first.
+    pub(crate) fn argument_names(&self, resource: &Resource) -> [String; 2] {
+        let listed = resource.listing.iter().filter_map(|listing| listing.arguments.as_ref());
+        let shapes = listed.chain([&resource.root]).map(|name| resource.shape(name));
+        let mut taken = names::Taken::default();
+        shapes.flat_map(|shape| &shape.attributes).for_each(|it| _ = taken.claim(&it.name));
+        let released = self.types.get(&resource.type_name).and_then(Pins::arguments);
+        std::array::from_fn(|index| {
+            let (usual, spare) = ARGUMENTS[index];
+            let name = released.map_or(usual, |released| released[index]);
+            if taken.claim(name) { name.to_owned() } else { taken.claim_or_number(spare) }
+        })
+    }
+
+    /// The built-in overrides that were in force when the lock was written.
+    pub(crate) fn built_in(&self) -> Result<Statements, Error> {
+        self.built_in.as_ref().map_or(Ok(Statements::default()), built_in::recorded)
+    }
+
+    pub(crate) fn to_toml(&self, built_in: &Statements) -> Result<String, Error> {
+        let bug = |error| Error::new(FILE, error, "report this");
+        let body = toml::to_string(self).map_err(bug)?;
+        Ok(format!("{HEADER}{body}{}", built_in::record(built_in).map_err(bug)?))
     }
 }
 
 impl Pins {
-    fn of(resource: &Resource, provider: &str, overrides: Option<&TypeOverrides>) -> Self {
+    /// The released names of the `region` and `match` arguments.
+    pub fn arguments(&self) -> Option<[&str; 2]> {
+        let [region, match_name] = ARGUMENTS.map(|(usual, _)| usual);
+        (!self.no_arguments).then(|| {
+            [
+                self.region.as_deref().unwrap_or(region),
+                self.match_name.as_deref().unwrap_or(match_name),
+            ]
+        })
+    }
+
+    fn of(
+        resource: &Resource,
+        provider: &str,
+        overrides: Option<&TypeOverrides>,
+        [region, match_name]: [String; 2],
+    ) -> Self {
         // An override is its own pin, and removing it must undo it.
         let renamed: Vec<_> = (overrides.iter().flat_map(|overrides| &overrides.properties))
             .filter(|entry| entry.value.name.is_some())
@@ -107,6 +164,9 @@ impl Pins {
             plural_stem: plural_stem.and_then(|stem| unless(stem, &names::plural(&resource.stem))),
             timeouts: unless(&resource.timeouts_name, TIMEOUTS),
             tags_all: unless(tags_all, TAGS_ALL),
+            region: unless(&region, ARGUMENTS[0].0),
+            match_name: unless(&match_name, ARGUMENTS[1].0),
+            no_arguments: false,
             names: places
                 .into_iter()
                 .filter(|p| !names::is_plain_spelling(&p.attribute.property, &p.attribute.name))

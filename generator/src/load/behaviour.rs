@@ -1,0 +1,70 @@
+//! A `[[behaviour]]` in an overrides file.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::model::behaviour::Spelling;
+
+/// What a service does with one property, beyond what its schema says.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BehaviourOverride {
+    /// The CloudFormation type, such as `AWS::EC2::Volume`.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// The property, such as `/properties/Rules/*/Name`. `*` stands for every element.
+    pub pointer: String,
+    /// Which texts are the same value.
+    pub spelling: Option<Vec<Spelling>>,
+    /// Whether the order of the list has meaning, whatever the schema says.
+    pub order: Option<ListOrder>,
+    /// The properties that tell the list's elements apart.
+    pub key: Option<Vec<String>>,
+    /// The service adds entries of its own to the list or map.
+    pub extended: Option<bool>,
+    /// The list or map holds tags.
+    pub holds_tags: Option<bool>,
+    /// `false` if reads leave it out, though the schema does not call it write-only.
+    pub read_back: Option<bool>,
+    /// What the service usually fills in, as reads spell it. It is never planned or sent.
+    pub usual: Option<Value>,
+    /// The service keeps the old value when an update removes the property.
+    pub removal_ignored: Option<bool>,
+    /// What to send when the attribute is removed. It implies `removal_ignored`.
+    pub reset: Option<Value>,
+    /// The pointer of another property that says the same thing. It holds both ways.
+    pub twin: Option<String>,
+    /// The pointers of the properties from which the service fills this one in.
+    pub derived_from: Option<Vec<String>>,
+    /// Whether the unchanged write-only value goes out with every update.
+    pub resend: Option<bool>,
+    /// An empty value from a read must be taken out before an update.
+    pub empty_refused: Option<bool>,
+    /// The pointers of the properties with which this read-only value changes.
+    pub follows: Option<Vec<String>>,
+    /// How this is known. By default, as the file says.
+    pub basis: Option<StatedBasis>,
+    /// Who observed or documents it. By default, as the file says.
+    pub source: Option<String>,
+    /// Why the override is right. `ccforge explain` shows it.
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ListOrder {
+    Ordered,
+    Unordered,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum StatedBasis {
+    /// It was seen on AWS.
+    Observed,
+    /// AWS documents it.
+    Documented,
+    /// A model wrote it, and it is untried against AWS.
+    ModelLabelled,
+}
