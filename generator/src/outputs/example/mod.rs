@@ -7,7 +7,7 @@ mod fit;
 mod hcl;
 mod hints;
 mod object;
-mod pattern;
+pub(crate) mod pattern;
 mod scalar;
 mod synthesis;
 #[cfg(test)]
