@@ -13,6 +13,7 @@
 //!
 //! Everything here is for tests, so a failure is a panic that shows Terraform's output.
 
+mod facts;
 mod plan;
 mod provider;
 mod run;
@@ -26,7 +27,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use ccforge_simulator::{
-    ACCOUNT, Call, Catalog, Exception, Failure, Hook, Operation, Options, Simulator, Step,
+    ACCOUNT, Call, Catalog, Exception, Facts, Failure, Hook, Lag, Listing, Operation, Options,
+    Place, Quoting, Simulator, Step,
 };
 pub use plan::{Action, Plan};
 pub use provider::{Provider, Recipe, catalog};

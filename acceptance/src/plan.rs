@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use serde_json::Value;
@@ -72,6 +73,11 @@ impl<'a> Plan<'a> {
     /// All of `terraform show -json`, which costs a run the first time.
     pub fn json(&self) -> &Value {
         self.document.get_or_init(|| self.on_file(&["show", "-json"]).json())
+    }
+
+    /// The file that Terraform saved, which is a zip.
+    pub fn file(&self) -> &Path {
+        &self.file
     }
 
     /// The plan as a user reads it.

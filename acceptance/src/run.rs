@@ -207,6 +207,11 @@ impl Diagnostic {
         }
     }
 
+    /// The stable name that ends the detail of some of the provider's diagnostics.
+    pub fn code(&self) -> Option<&str> {
+        self.detail.lines().last()?.strip_prefix("Code: ")
+    }
+
     pub fn mentions(&self, text: &str) -> bool {
         self.summary.contains(text) || self.detail.contains(text)
     }

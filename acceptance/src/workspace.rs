@@ -11,6 +11,7 @@ use ccforge_simulator::{Operation, Options, Simulator};
 use serde_json::{Value, json};
 use tempfile::{NamedTempFile, TempDir};
 
+use crate::facts::facts_of;
 use crate::{Action, Plan, Provider, Run, Running, terraform};
 
 /// The only variables that Terraform inherits.
@@ -30,11 +31,21 @@ impl Workspace {
         Self::with_options(provider, Options::default())
     }
 
-    pub fn with_options(provider: &'static Provider, options: Options) -> Self {
+    /// Unless the options bring facts, the simulator knows only the essentials of the overrides.
+    pub fn with_options(provider: &'static Provider, mut options: Options) -> Self {
+        if options.facts.is_empty() {
+            options.facts = facts_of(provider).essentials.clone();
+        }
         Self::with_cloud(
             provider,
             Arc::new(Simulator::start(&provider.catalog, options).expect("cannot listen")),
         )
+    }
+
+    /// The simulator acts out every behaviour in our overrides and the provider's.
+    pub fn with_facts(provider: &'static Provider) -> Self {
+        let facts = facts_of(provider).all.clone();
+        Self::with_options(provider, Options { facts, ..Options::default() })
     }
 
     pub fn with_cloud(provider: &'static Provider, cloud: Arc<Simulator>) -> Self {

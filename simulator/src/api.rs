@@ -1,34 +1,50 @@
 //! The wire format, and everything that a call meets before it reaches a handler.
 
+use std::thread;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
+use crate::call::{Call, Operation};
 use crate::catalog::Schema;
+use crate::errors::Exception;
 use crate::http::{Request, Response};
+use crate::script::Step;
 use crate::service::{Service, State};
-use crate::{Call, Exception, Operation, Step, sts};
+use crate::{faults, sts};
 
 const MAX_DOCUMENT: usize = 262_144;
-const HOSTILE_THROTTLE_RATE: f64 = 0.05;
+const JSON: &str = "application/x-amz-json-1.0";
 
-pub fn answer(service: &Service, request: Request) -> Response {
+pub fn answer(service: &Service, request: Request) -> Option<Response> {
     let mut call = match decode(request) {
         Ok(call) => call,
-        Err(exception) => return json_reply(Err(exception)),
+        Err(exception) => return Some(json_reply(Err(exception))),
     };
     let schema = call.type_name().and_then(|name| service.catalog.get(name));
     if let (Some(schema), Operation::Create | Operation::Update) = (schema, call.operation) {
         // Compiling is the only slow part of a call, so it happens before the lock is taken.
         schema.validator();
     }
+    let _open = service.open_call();
     let mut state = service.state();
-    let result = admit(&mut state, schema, &call);
-    call.error = result.as_ref().err().map(|exception| exception.name.clone());
-    let operation = call.operation;
+    let (steps, mut result) = match state.sessions.authenticate(&call) {
+        Ok(()) => {
+            let steps = next_step(&mut state, &call).into_parts();
+            let result = admit(&mut state, schema, &call, &steps);
+            (steps, result)
+        }
+        Err(exception) => (Vec::new(), Err(exception)),
+    };
+    if let Err(exception) = &mut result {
+        call.quote_in(&mut exception.message, exception.quoting);
+        call.error = Some(exception.name.clone());
+    }
+    let (operation, delay) = (call.operation, state.options.reply_delay);
     state.calls.push(call);
     drop(state);
-    if operation.is_sts() { sts::reply(operation, result) } else { json_reply(result) }
+    thread::sleep(delay);
+    deliver(operation, result, steps)
 }
 
 fn decode(Request { headers, body }: Request) -> Result<Call, Exception> {
@@ -47,6 +63,34 @@ fn decode(Request { headers, body }: Request) -> Result<Call, Exception> {
     Ok(Call { operation, input, headers, error: None, time: Instant::now() })
 }
 
+/// The reply, as the steps leave it.
+fn deliver(
+    operation: Operation,
+    mut result: Result<Value, Exception>,
+    steps: Vec<Step>,
+) -> Option<Response> {
+    for step in steps {
+        match (step, &mut result) {
+            (Step::Delay(delay), _) => thread::sleep(delay),
+            (Step::HangUp, _) => return None,
+            (Step::Raw(status, body), _) => {
+                return Some(Response { status, content_type: JSON, body });
+            }
+            (Step::Set(path, value), Ok(output)) => {
+                output.pointer_mut(path).into_iter().for_each(|slot| *slot = value.clone());
+            }
+            (Step::Omit(path), Ok(output)) => {
+                let (parent, member) = path.rsplit_once('/').unwrap_or_default();
+                if let Some(Value::Object(members)) = output.pointer_mut(parent) {
+                    members.remove(member);
+                }
+            }
+            _ => {}
+        }
+    }
+    Some(if operation.is_sts() { sts::reply(operation, result) } else { json_reply(result) })
+}
+
 fn json_reply(result: Result<Value, Exception>) -> Response {
     let (status, body) = match result {
         Ok(output) => (200, output),
@@ -54,59 +98,59 @@ fn json_reply(result: Result<Value, Exception>) -> Response {
             (exception.status(), json!({ "__type": exception.name, "Message": exception.message }))
         }
     };
-    Response { status, content_type: "application/x-amz-json-1.0", body: body.to_string() }
+    Response { status, content_type: JSON, body: body.to_string() }
 }
 
-/// Lets a call through to its operation, unless its credentials, the script or a fault stop it.
-fn admit(state: &mut State, schema: Option<&Schema>, call: &Call) -> Result<Value, Exception> {
-    state.sessions.authenticate(call)?;
+fn next_step(state: &mut State, call: &Call) -> Step {
     let polled = call.text("RequestToken").and_then(|token| state.requests.type_name(token));
-    let step = state.script.next(call.operation, call.type_name().or(polled));
-    match step.unwrap_or_else(|| fault(state, call.operation)) {
-        Step::Reject(exception) => Err(exception),
-        Step::LoseReply => {
-            dispatch(state, schema, call, Step::Pass).and(Err(Exception::internal()))
-        }
-        step => dispatch(state, schema, call, step),
-    }
+    (state.script.next(call.operation, call.type_name().or(polled)))
+        .or_else(|| state.chooser.as_mut()?(call))
+        .unwrap_or_else(|| faults::draw(&state.options, &mut state.random, call.operation))
 }
 
-fn fault(state: &mut State, operation: Operation) -> Step {
-    if operation.is_sts() {
-        Step::Pass
-    } else if state.random.f64() < state.options.fault_rate {
-        match state.random.u8(..4) {
-            0 => Step::LoseReply,
-            1 => Step::Reject(Exception::internal()),
-            _ => Step::Reject(Exception::throttling()),
+/// Lets a call through to its operation, unless a step stops it.
+fn admit(
+    state: &mut State,
+    schema: Option<&Schema>,
+    call: &Call,
+    steps: &[Step],
+) -> Result<Value, Exception> {
+    for step in steps {
+        match step {
+            Step::Reject(exception) => return Err(exception.clone()),
+            Step::Raw(..) => return Ok(Value::Null),
+            _ => {}
         }
-    } else if state.options.hostile && state.random.f64() < HOSTILE_THROTTLE_RATE {
-        Step::Reject(Exception::throttling())
-    } else {
-        Step::Pass
     }
+    let output = dispatch(state, schema, call, steps)?;
+    let is_lost = steps.iter().any(|step| matches!(step, Step::LoseReply));
+    if is_lost { Err(Exception::internal()) } else { Ok(output) }
 }
 
 fn dispatch(
     state: &mut State,
     schema: Option<&Schema>,
     call: &Call,
-    step: Step,
+    steps: &[Step],
 ) -> Result<Value, Exception> {
     if !call.operation.is_sts() {
         check_limits(call)?;
     }
+    let place = &state.sessions.place(call);
     match call.operation {
         Operation::Create | Operation::Update | Operation::Delete => {
-            state.submit(supported(schema, call)?, call, step)
+            state.submit(supported(schema, call)?, place, call, steps)
         }
-        Operation::Get => state.get(supported(schema, call)?, required(call, "Identifier")?),
-        Operation::List => state.list(supported(schema, call)?, call),
+        Operation::Get => {
+            let is_stale = steps.iter().any(|step| matches!(step, Step::Stale));
+            state.get(supported(schema, call)?, place, call.required("Identifier")?, is_stale)
+        }
+        Operation::List => state.list(supported(schema, call)?, place, call),
         Operation::Status => {
-            state.requests.status(required(call, "RequestToken")?, state.options.retry_after)
+            state.requests.status(place, call.required("RequestToken")?, state.options.retry_after)
         }
-        Operation::Cancel => state.requests.cancel(required(call, "RequestToken")?),
-        Operation::ListRequests => state.requests.list(call),
+        Operation::Cancel => state.requests.cancel(place, call.required("RequestToken")?),
+        Operation::ListRequests => state.requests.list(place, call),
         Operation::GetCallerIdentity => Ok(state.sessions.identity(call)),
         Operation::AssumeRole | Operation::AssumeRoleWithWebIdentity => {
             state.sessions.assume_role(call, state.options.session_lifetime)
@@ -115,7 +159,7 @@ fn dispatch(
 }
 
 fn supported<'a>(schema: Option<&'a Schema>, call: &Call) -> Result<&'a Schema, Exception> {
-    let name = required(call, "TypeName")?;
+    let name = call.required("TypeName")?;
     let schema = schema.ok_or_else(|| {
         Exception::new("TypeNotFoundException", format!("The type '{name}' cannot be found."))
     })?;
@@ -158,16 +202,4 @@ fn check_limits(call: &Call) -> Result<(), Exception> {
         return Err(Exception::validation("Value at 'MaxResults' must be from 1 to 100"));
     }
     Ok(())
-}
-
-pub fn required<'a>(call: &'a Call, member: &str) -> Result<&'a str, Exception> {
-    call.text(member)
-        .ok_or_else(|| Exception::validation(format!("Value at '{member}' must not be null")))
-}
-
-/// A member that is a string holding a JSON object.
-pub fn model(call: &Call, member: &str) -> Result<Value, Exception> {
-    let model =
-        serde_json::from_str::<Value>(required(call, member)?).ok().filter(Value::is_object);
-    model.ok_or_else(|| Exception::validation(format!("Value at '{member}' is not a JSON object")))
 }

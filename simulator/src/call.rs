@@ -1,9 +1,13 @@
 //! The log of calls.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Instant;
 
 use serde_json::Value;
+
+use crate::errors::Exception;
+use crate::quoting::Quoting;
 
 /// An operation of Cloud Control or STS.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +60,10 @@ impl Operation {
             Self::List => Some("list"),
             _ => None,
         }
+    }
+
+    pub(crate) fn starts_request(self) -> bool {
+        matches!(self, Self::Create | Self::Update | Self::Delete)
     }
 
     pub(crate) fn is_sts(self) -> bool {
@@ -115,11 +123,41 @@ impl Call {
         self.headers.get("user-agent").map_or("", String::as_str)
     }
 
+    pub(crate) fn required(&self, member: &str) -> Result<&str, Exception> {
+        self.text(member)
+            .ok_or_else(|| Exception::validation(format!("Value at '{member}' must not be null")))
+    }
+
+    /// A member that is a string holding a JSON object.
+    pub(crate) fn model(&self, member: &str) -> Result<Value, Exception> {
+        let model = serde_json::from_str(self.required(member)?).ok().filter(Value::is_object);
+        model.ok_or_else(|| {
+            Exception::validation(format!("Value at '{member}' is not a JSON object"))
+        })
+    }
+
+    /// Adds the model or the patch that this call sent to the message of an error.
+    pub(crate) fn quote_in(&self, message: &mut String, quoting: Option<Quoting>) {
+        let sent = self.text("DesiredState").or(self.text("PatchDocument"));
+        if let Some((quoting, sent)) = quoting.zip(sent) {
+            *message = format!("{message} {}", quoting.apply(sent));
+        }
+    }
+
     fn document(&self, member: &str) -> Value {
         self.text(member).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
     }
 
     fn credential_scope(&self, part: usize) -> Option<&str> {
         self.headers.get("authorization")?.split_once("Credential=")?.1.split('/').nth(part)
+    }
+}
+
+/// One line for a log. It leaves models out, because they may hold secrets.
+impl fmt::Display for Call {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:?}", self.operation)?;
+        let words = [self.type_name(), self.text("Identifier"), self.error.as_deref()];
+        words.into_iter().flatten().try_for_each(|word| write!(formatter, " {word}"))
     }
 }

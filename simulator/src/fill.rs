@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::catalog::Schema;
 use crate::node::Node;
 use crate::pointer::{self, Pointer};
-use crate::service::Resource;
+use crate::resource::Resource;
 
 /// A value to put at a JSON pointer whose parent exists.
 pub type Edit = (String, Value);
@@ -18,12 +18,15 @@ pub fn defaults(schema: &Schema, resource: &mut Resource) {
 }
 
 /// Makes up the parts of the identifier that the caller left out.
-pub fn identifier(schema: &Schema, resource: &mut Resource) {
+pub fn identifier(schema: &Schema, resource: &mut Resource, as_json: bool) {
     for part in &schema.identifier {
         if part.value(&resource.model).is_none() {
             let node =
                 schema.root().at(part.segments()).unwrap_or_else(|| Node::root(&Value::Null));
-            let value = resource.origin.value(&node, part.leaf(), None);
+            let mut value = resource.origin.value(&node, part.leaf(), None);
+            if as_json {
+                value = json!({ part.leaf(): value }).to_string().into();
+            }
             part.set(&mut resource.model, value);
             resource.generated.push(part.clone());
         }
@@ -34,7 +37,7 @@ pub fn identifier(schema: &Schema, resource: &mut Resource) {
 pub fn read_only(schema: &Schema, resource: &mut Resource) {
     let Resource { model, origin, .. } = resource;
     let identifier = schema.identify(model);
-    let own_name = identifier.rsplit('|').next();
+    let own_name = identifier.rsplit('|').next().filter(|name| !name.starts_with('{'));
     let mut pointers = Vec::from_iter(&schema.read_only);
     pointers.sort_by_key(|pointer| pointer.segments().len());
     for pointer in pointers {

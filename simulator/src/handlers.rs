@@ -2,57 +2,69 @@
 
 use serde_json::Value;
 
-use crate::api::{self, required};
+use crate::behave::{self, Update};
+use crate::call::{Call, Operation};
 use crate::catalog::Schema;
+use crate::errors::{Exception, Failure, Naming};
 use crate::invent::Origin;
-use crate::requests::{Effect, Outcome, Work};
-use crate::service::{Resource, State, not_found};
-use crate::{ACCOUNT, Call, Exception, Failure, Operation, Step, fill, hostile, patch, tags};
-
-const DEFAULT_REGION: &str = "us-east-1";
+use crate::place::Place;
+use crate::read::not_found;
+use crate::requests::{Outcome, Work};
+use crate::resource::Resource;
+use crate::script::Step;
+use crate::service::State;
+use crate::store::{Address, Effect};
+use crate::{fill, hostile, patch, tags};
 
 impl State {
-    pub fn submit(&mut self, schema: &Schema, call: &Call, step: Step) -> Result<Value, Exception> {
-        if let Some(reply) = self.requests.replay(call)? {
+    pub fn submit(
+        &mut self,
+        schema: &Schema,
+        caller: &Place,
+        call: &Call,
+        steps: &[Step],
+    ) -> Result<Value, Exception> {
+        if let Some(reply) = self.requests.replay(caller, call)? {
             return Ok(reply);
         }
         let mut work = match call.operation {
-            Operation::Create => self.create(schema, call)?,
-            Operation::Update => self.update(schema, call)?,
-            _ => self.delete(schema, call)?,
+            Operation::Create => self.create(schema, caller, call)?,
+            Operation::Update => self.update(schema, caller, call)?,
+            _ => self.delete(schema, caller, call)?,
         };
-        work.follow(step);
+        steps.iter().for_each(|step| work.follow(step.clone()));
         // A resource exists while its create is still in progress, so cancelling does not undo it.
         if call.operation == Operation::Create
+            && work.target.is_some()
             && let Some(effect) = work.effect.take()
         {
-            self.perform(effect);
+            self.store.perform(effect);
         }
-        Ok(self.requests.begin(call, work, self.options.latency))
-    }
-
-    pub fn settle(&mut self) {
-        for effect in self.requests.finish_due() {
-            self.perform(effect);
+        if let Outcome::Failed(failure) = &mut work.outcome {
+            call.quote_in(&mut failure.message, failure.quoting);
+            match &failure.naming {
+                Naming::Own => {}
+                Naming::Nothing => work.identifier = None,
+                Naming::Other(identifier) => work.identifier = Some(identifier.clone()),
+            }
         }
+        Ok(self.requests.begin(caller, call, work, self.options.latency))
     }
 
-    pub fn insert(&mut self, schema: &Schema, model: Value) -> String {
-        let mut resource = self.new_resource(schema, model, ACCOUNT.to_owned(), DEFAULT_REGION);
-        self.complete(schema, &mut resource);
-        let identifier = schema.identify(&resource.model);
-        self.store(&identifier, resource);
-        identifier
+    pub fn insert(&mut self, schema: &Schema, place: &Place, model: Value) -> String {
+        let mut resource = self.new_resource(schema, place, model);
+        self.complete(schema, &mut resource, None);
+        let address = self.address(schema, place, &schema.identify(&resource.model));
+        self.store.set(&address, Some(resource));
+        address.identifier
     }
 
-    fn create(&mut self, schema: &Schema, call: &Call) -> Result<Work, Exception> {
-        let desired = api::model(call, "DesiredState")?;
+    fn create(&mut self, schema: &Schema, caller: &Place, call: &Call) -> Result<Work, Exception> {
+        let desired = call.model("DesiredState")?;
         schema.validate(&desired, &[])?;
         let is_named = schema.identifier.iter().all(|part| part.value(&desired).is_some());
-        let given = is_named.then(|| schema.identify(&desired));
-        let account = self.sessions.account(call).to_owned();
-        let mut resource =
-            self.new_resource(schema, desired, account, call.region().unwrap_or(DEFAULT_REGION));
+        let given = is_named.then(|| self.address(schema, caller, &schema.identify(&desired)));
+        let mut resource = self.new_resource(schema, caller, desired);
 
         if let Some(pointer) =
             schema.read_only.iter().find(|pointer| pointer.value(&resource.model).is_some())
@@ -66,132 +78,147 @@ impl State {
         if let Err(failure) = self.write(schema, &mut resource, None) {
             return Ok(Work::failing(given, failure));
         }
-        let identifier = schema.identify(&resource.model);
-        if self.resource(&schema.name, &identifier).is_some() {
+        let address = self.address(schema, caller, &schema.identify(&resource.model));
+        if self.store.get(&address).is_some() {
             let message = format!(
-                "Resource of type '{}' with identifier '{identifier}' already exists.",
-                schema.name
+                "Resource of type '{}' with identifier '{}' already exists.",
+                schema.name, address.identifier
             );
-            return Ok(Work::failing(Some(identifier), Failure::new("AlreadyExists", message)));
+            return Ok(Work::failing(Some(address), Failure::new("AlreadyExists", message)));
         }
-        let effect = Effect::Store(identifier.clone(), Box::new(resource));
-        Ok(Work { is_generated: !is_named, ..Work::succeeding(identifier, effect) })
+        Ok(Work { is_generated: !is_named, ..Work::succeeding(address, Some(resource)) })
     }
 
-    fn update(&mut self, schema: &Schema, call: &Call) -> Result<Work, Exception> {
-        let identifier = self.idle_target(schema, call)?;
-        let stored = self
-            .resource(&schema.name, &identifier)
-            .ok_or_else(|| not_found(schema, &identifier))?;
+    fn update(&self, schema: &Schema, caller: &Place, call: &Call) -> Result<Work, Exception> {
+        let address = self.idle_target(schema, caller, call)?;
+        // Cloud Control reads what it patches.
+        let stored = (self.store.get(&address).filter(|_| !self.quirks(&schema.name).is_hidden))
+            .ok_or_else(|| not_found(schema, &address.identifier))?;
         let base = self.report(schema, stored);
-        let mut model = patch::apply(schema, &base, required(call, "PatchDocument")?)?;
-        schema.validate(&model, &stored.generated)?;
+        let patched = patch::apply(schema, &base, call.required("PatchDocument")?)?;
+        schema.validate(&patched, &stored.generated)?;
 
-        if tags::system(schema, &model) != tags::system(schema, &base) {
-            return Ok(Work::failing(Some(identifier), system_tag_failure()));
+        if tags::system(schema, &patched) != tags::system(schema, &base) {
+            return Ok(Work::failing(Some(address), system_tag_failure()));
         }
-        if schema.identify(&model) != schema.identify(&base) {
+        if schema.identify(&patched) != schema.identify(&base) {
             let failure = Failure::new("NotUpdatable", "The primary identifier cannot be updated");
-            return Ok(Work::failing(Some(identifier), failure));
+            return Ok(Work::failing(Some(address), failure));
         }
         // What cannot change stays as it is stored, even where the read hid or respelled it.
-        for pointer in schema
-            .create_only
-            .iter()
-            .chain(&schema.read_only)
-            .filter(|pointer| !pointer.has_wildcard())
-        {
+        let mut model = patched.clone();
+        let fixed = schema.create_only.iter().chain(&schema.read_only);
+        for pointer in fixed.filter(|pointer| !pointer.has_wildcard()) {
             if let Some(value) = pointer.value(&stored.model).filter(|_| pointer.has_parent(&model))
             {
                 pointer.set(&mut model, value.clone());
             }
         }
-        let mut resource = Resource { model, ..stored.clone() };
-        Ok(match self.write(schema, &mut resource, Some(&stored.model)) {
-            Ok(()) => {
-                Work::succeeding(identifier.clone(), Effect::Store(identifier, Box::new(resource)))
-            }
-            Err(failure) => Work::failing(Some(identifier), failure),
+        let mut resource = Resource { model, updates: stored.updates + 1, ..stored.clone() };
+        let update = Update { stored, read: &base, patched: &patched };
+        Ok(match self.write(schema, &mut resource, Some(&update)) {
+            Ok(()) => Work::succeeding(address, Some(resource)),
+            Err(failure) => Work::failing(Some(address), failure),
         })
     }
 
-    fn delete(&self, schema: &Schema, call: &Call) -> Result<Work, Exception> {
-        let identifier = self.idle_target(schema, call)?;
-        if self.resource(&schema.name, &identifier).is_none() {
-            let failure = Failure::new("NotFound", not_found(schema, &identifier).message);
-            return Ok(Work::failing(Some(identifier), failure));
+    fn delete(&self, schema: &Schema, caller: &Place, call: &Call) -> Result<Work, Exception> {
+        let address = self.idle_target(schema, caller, call)?;
+        if self.store.get(&address).is_none() {
+            let failure = Failure::new("NotFound", not_found(schema, &address.identifier).message);
+            return Ok(Work::failing(Some(address), failure));
         }
-        Ok(Work::succeeding(
-            identifier.clone(),
-            Effect::Remove { type_name: schema.name.clone(), identifier },
-        ))
+        Ok(Work::succeeding(address, None))
     }
 
-    /// The identifier of the call's resource, which no other request may hold.
-    fn idle_target(&self, schema: &Schema, call: &Call) -> Result<String, Exception> {
-        let identifier = self.resolve(schema, required(call, "Identifier")?)?;
-        match self.requests.holding(&schema.name, &identifier) {
+    /// The address of the call's resource, which no other request may hold.
+    fn idle_target(
+        &self,
+        schema: &Schema,
+        caller: &Place,
+        call: &Call,
+    ) -> Result<Address, Exception> {
+        let address = self.resolve(schema, caller, call.required("Identifier")?)?;
+        match self.requests.holding(&address) {
             Some(token) => Err(Exception::new(
                 "ConcurrentOperationException",
                 format!(
-                    "Another request is in progress on '{identifier}', with RequestToken {token}"
+                    "Another request is in progress on '{}', with RequestToken {token}",
+                    address.identifier
                 ),
             )),
-            None => Ok(identifier),
+            None => Ok(address),
         }
     }
 
-    fn new_resource(
-        &mut self,
-        schema: &Schema,
-        model: Value,
-        account: String,
-        region: &str,
-    ) -> Resource {
+    fn new_resource(&mut self, schema: &Schema, caller: &Place, model: Value) -> Resource {
         self.created += 1;
-        let (type_name, region) = (schema.name.clone(), region.to_owned());
+        let (type_name, Place { account, region }) =
+            (schema.name.clone(), self.home(schema, caller));
         let origin =
             Origin { type_name, account, region, serial: self.created, seed: self.options.seed };
-        Resource { model, origin, generated: Vec::new(), reads: 0 }
+        Resource::new(model, origin)
     }
 
     fn write(
         &self,
         schema: &Schema,
         resource: &mut Resource,
-        previous: Option<&Value>,
+        update: Option<&Update>,
     ) -> Result<(), Failure> {
-        for quirk in self.quirks.get(&schema.name).into_iter().flat_map(|quirks| &quirks.write) {
-            quirk(&mut resource.model, previous)?;
+        self.check_references(&resource.model)?;
+        if let Some(update) = update {
+            behave::check(self.facts(schema), update)?;
         }
-        self.complete(schema, resource);
+        for quirk in &self.quirks(&schema.name).write {
+            quirk(&mut resource.model, update.map(|update| &update.stored.model))?;
+        }
+        self.complete(schema, resource, update);
         Ok(())
     }
 
-    fn complete(&self, schema: &Schema, resource: &mut Resource) {
-        fill::defaults(schema, resource);
-        fill::identifier(schema, resource);
-        if self.options.hostile {
-            hostile::on_write(schema, resource);
-        }
-        fill::read_only(schema, resource);
+    /// Fails a model that mentions a resource which other services cannot see yet.
+    fn check_references(&self, model: &Value) -> Result<(), Failure> {
+        let mentions = |name: &str| model.to_string().contains(&Value::from(name).to_string());
+        let unseen = self.slow_types.iter().find(|slow| {
+            let all = self.store.all(&slow.type_name);
+            let mut young = all.filter(|(_, resource)| resource.created.elapsed() < slow.delay);
+            young.any(|(address, resource)| {
+                let own = resource.model.as_object().into_iter().flatten();
+                let mut arns = own.filter(|(name, _)| name.ends_with("Arn"));
+                mentions(&address.identifier)
+                    || arns.any(|(_, arn)| arn.as_str().is_some_and(mentions))
+            })
+        });
+        unseen.map_or(Ok(()), |slow| Err(slow.failure.clone()))
     }
 
-    fn perform(&mut self, effect: Effect) {
-        match effect {
-            Effect::Store(identifier, resource) => self.store(&identifier, *resource),
-            Effect::Remove { type_name, identifier } => drop(self.remove(&type_name, &identifier)),
+    fn complete(&self, schema: &Schema, resource: &mut Resource, update: Option<&Update>) {
+        let facts = self.facts(schema);
+        behave::on_write(schema, facts, resource, update);
+        fill::defaults(schema, resource);
+        fill::identifier(schema, resource, self.quirks(&schema.name).has_json_identifiers);
+        if self.options.hostile {
+            hostile::on_write(schema, facts, resource);
         }
+        fill::read_only(schema, resource);
+        behave::follow(schema, facts, resource, update);
     }
 }
 
 impl Work {
-    fn succeeding(identifier: String, effect: Effect) -> Self {
-        Self { identifier: Some(identifier), effect: Some(effect), ..Self::default() }
+    fn succeeding(address: Address, resource: Option<Resource>) -> Self {
+        let effect = Effect { address: address.clone(), resource: resource.map(Box::new) };
+        Self { effect: Some(effect), ..Self::on(Some(address)) }
     }
 
-    fn failing(identifier: Option<String>, failure: Failure) -> Self {
-        Self { identifier, outcome: Outcome::Failed(failure), ..Self::default() }
+    fn failing(address: Option<Address>, failure: Failure) -> Self {
+        Self { outcome: Outcome::Failed(failure), ..Self::on(address) }
+    }
+
+    fn on(target: Option<Address>) -> Self {
+        let identifier = target.as_ref().map(|address| address.identifier.clone());
+        Self { target, identifier, ..Self::default() }
     }
 
     fn follow(&mut self, step: Step) {
@@ -199,6 +226,7 @@ impl Work {
             Step::Fail(failure) => self.prevent(failure),
             Step::FailAfterEffect(failure) => self.outcome = Outcome::Failed(failure),
             Step::Hold => self.is_held = true,
+            Step::HoldBeforeEffect => (self.is_held, self.target) = (true, None),
             Step::Cancel => self.outcome = Outcome::Cancelled,
             Step::Hook(hook) => {
                 if !hook.warns_only {
@@ -206,14 +234,14 @@ impl Work {
                 }
                 self.hook = Some(hook);
             }
-            Step::Pass | Step::Reject(_) | Step::LoseReply => {}
+            _ => {}
         }
     }
 
     fn prevent(&mut self, failure: Failure) {
         // A name that the caller chose is reported although nothing was made.
-        let given = self.identifier.take().filter(|_| !self.is_generated);
-        *self = Self::failing(given, failure);
+        self.identifier.take_if(|_| self.is_generated);
+        (self.effect, self.outcome) = (None, Outcome::Failed(failure));
     }
 }
 

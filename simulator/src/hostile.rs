@@ -5,13 +5,14 @@
 use serde_json::{Value, json};
 
 use crate::catalog::Schema;
+use crate::facts::{Fact, Order, Spelling};
 use crate::node::Node;
 use crate::pointer::any_covers;
-use crate::service::Resource;
+use crate::resource::Resource;
 use crate::{fill, tags};
 
 /// Fills in undeclared defaults and reformats JSON text, as far as the schema allows.
-pub fn on_write(schema: &Schema, resource: &mut Resource) {
+pub fn on_write(schema: &Schema, facts: &[Fact], resource: &mut Resource) {
     let Resource { model, origin, .. } = resource;
     let mut edits = fill::absent_members(schema, model, |member, path| {
         let mut random = origin.random(&format!("default {}", without_indexes(path)));
@@ -19,7 +20,12 @@ pub fn on_write(schema: &Schema, resource: &mut Resource) {
         undeclared_default(member, &mut random).filter(|_| chosen)
     });
     schema.root().walk(model, "", &|_| true, &mut |node, value, path| {
-        if !any_covers(&schema.write_only, path) && !any_covers(&schema.identifier, path) {
+        let is_exact =
+            |fact: &Fact| fact.spelling.contains(&Spelling::Exact) && fact.pointer.covers(path);
+        if !any_covers(&schema.write_only, path)
+            && !any_covers(&schema.identifier, path)
+            && !facts.iter().any(is_exact)
+        {
             edits.extend(reformatted(node, value).map(|value| (path.to_owned(), value)));
         }
     });
@@ -27,7 +33,7 @@ pub fn on_write(schema: &Schema, resource: &mut Resource) {
 }
 
 /// Adds a system tag and empty values, valid or not, and shuffles unordered lists anew for each read.
-pub fn on_read(schema: &Schema, resource: &Resource, model: &mut Value) {
+pub fn on_read(schema: &Schema, facts: &[Fact], resource: &Resource, model: &mut Value) {
     let origin = &resource.origin;
     if schema.tags.as_ref().is_some_and(|tags| !schema.write_only.contains(tags)) {
         tags::add_system(schema, model);
@@ -55,8 +61,10 @@ pub fn on_read(schema: &Schema, resource: &Resource, model: &mut Value) {
     fill::apply(model, &edits);
 
     let mut random = origin.random(&format!("read {}", resource.reads));
-    schema.root().walk(model, "", &|_| true, &mut |node, value, _| {
+    schema.root().walk(model, "", &|_| true, &mut |node, value, path| {
+        let is_ordered = |fact: &Fact| fact.order == Some(Order::Ordered) && fact.is_at(path);
         if let Value::Array(items) = value
+            && !facts.iter().any(is_ordered)
             && node.get("insertionOrder").is_some_and(|ordered| ordered == false)
         {
             random.shuffle(items);

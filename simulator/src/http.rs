@@ -30,9 +30,10 @@ pub struct Server {
 }
 
 impl Server {
+    /// Where `answer` gives nothing, the connection is closed without a reply.
     pub fn start(
         port: u16,
-        answer: impl Fn(Request) -> Response + Send + Sync + 'static,
+        answer: impl Fn(Request) -> Option<Response> + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let server = Self { address: listener.local_addr()?, stopped: Arc::default() };
@@ -65,7 +66,10 @@ impl Drop for Server {
     }
 }
 
-fn converse(mut stream: &TcpStream, answer: &impl Fn(Request) -> Response) -> io::Result<()> {
+fn converse(
+    mut stream: &TcpStream,
+    answer: &impl Fn(Request) -> Option<Response>,
+) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let mut reader = BufReader::new(stream);
     loop {
@@ -74,7 +78,7 @@ fn converse(mut stream: &TcpStream, answer: &impl Fn(Request) -> Response) -> io
             .headers
             .get("connection")
             .is_some_and(|value| value.eq_ignore_ascii_case("close"));
-        let Response { status, content_type, body } = answer(request);
+        let Some(Response { status, content_type, body }) = answer(request) else { return Ok(()) };
         let reason = if status == 200 { "OK" } else { "Error" };
         let length = body.len();
         let reply = format!(

@@ -2,15 +2,30 @@
 
 use serde_json::{Value, json};
 
+use crate::call::Call;
 use crate::catalog::Schema;
-use crate::service::{Resource, State};
-use crate::{Call, Exception, api};
+use crate::errors::Exception;
+use crate::options::Listing;
+use crate::place::Place;
+use crate::resource::Resource;
+use crate::service::State;
 
 impl State {
     /// An empty page comes before each full one. A token holds the last identifier returned, so
     /// that resources which come and go between pages make no other one go missing.
-    pub fn list(&self, schema: &Schema, call: &Call) -> Result<Value, Exception> {
+    pub fn list(&self, schema: &Schema, place: &Place, call: &Call) -> Result<Value, Exception> {
         let filter = filter(schema, call)?;
+        let quirks = self.quirks(&schema.name);
+        let endless = match quirks.listing {
+            Listing::EndlessEmpty => Some(format!("page-{}", self.calls.len())),
+            Listing::SameToken => Some("again".to_owned()),
+            _ => None,
+        };
+        if let Some(token) = endless {
+            return Ok(
+                json!({ "TypeName": schema.name, "ResourceDescriptions": [], "NextToken": token }),
+            );
+        }
         let (is_full, after) = match call.text("NextToken").map(|token| token.split_once(':')) {
             None => (false, ""),
             Some(Some(("empty", after))) => (false, after),
@@ -22,14 +37,15 @@ impl State {
                 ));
             }
         };
-        let mut left = (self.all(&schema.name)).filter(|(identifier, resource)| {
-            identifier.as_str() > after && selects(schema, &filter, resource)
+        let home = self.home(schema, place);
+        let mut left = (self.store.at(&schema.name, &home)).filter(|(identifier, resource)| {
+            !quirks.is_hidden && *identifier > after && selects(schema, &filter, resource)
         });
         let page: Vec<_> =
             left.by_ref().take(if is_full { self.options.page_size.max(1) } else { 0 }).collect();
         let descriptions: Value = page
             .iter()
-            .map(|(identifier, resource)| describe(schema, identifier, resource))
+            .map(|(identifier, resource)| self.describe(schema, identifier, resource))
             .collect();
         let mut output = json!({ "TypeName": schema.name, "ResourceDescriptions": descriptions });
         if left.next().is_some() {
@@ -40,14 +56,27 @@ impl State {
         }
         Ok(output)
     }
+
+    /// Only the primary identifier is sure to be in a list.
+    fn describe(&self, schema: &Schema, identifier: &str, resource: &Resource) -> Value {
+        let mut properties = match &self.quirks(&schema.name).listing {
+            Listing::Whole => self.report(schema, resource),
+            Listing::With(names) => {
+                let read = self.report(schema, resource);
+                names.iter().filter_map(|name| Some((name, read.get(name)?.clone()))).collect()
+            }
+            _ => json!({}),
+        };
+        for part in &schema.identifier {
+            part.set(&mut properties, part.value(&resource.model).cloned().unwrap_or_default());
+        }
+        json!({ "Identifier": identifier, "Properties": properties.to_string() })
+    }
 }
 
 fn filter(schema: &Schema, call: &Call) -> Result<Value, Exception> {
-    let filter = if call.text("ResourceModel").is_some() {
-        api::model(call, "ResourceModel")?
-    } else {
-        json!({})
-    };
+    let filter =
+        if call.text("ResourceModel").is_some() { call.model("ResourceModel")? } else { json!({}) };
     match schema.list_validator().and_then(|validator| validator.violations(&filter).pop()) {
         Some(violation) => Err(Exception::new(
             "InvalidRequestException",
@@ -66,13 +95,4 @@ fn selects(schema: &Schema, filter: &Value, resource: &Resource) -> bool {
     keys.all(|(key, value)| {
         schema.document["properties"].get(key).is_none() || resource.model[key] == *value
     })
-}
-
-/// Only the primary identifier is sure to be in a list.
-fn describe(schema: &Schema, identifier: &str, resource: &Resource) -> Value {
-    let mut properties = json!({});
-    for part in &schema.identifier {
-        part.set(&mut properties, part.value(&resource.model).cloned().unwrap_or_default());
-    }
-    json!({ "Identifier": identifier, "Properties": properties.to_string() })
 }

@@ -3,7 +3,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use ccforge_simulator::{Call, Catalog, Operation, Options, Simulator};
+use ccforge_simulator::{Catalog, Operation, Options, Simulator};
 use clap::Parser;
 
 /// Serves the Cloud Control API and STS on loopback. Resources live until it stops.
@@ -48,19 +48,7 @@ fn main() -> Result<()> {
         thread::sleep(Duration::from_millis(100));
         for call in simulator.take_calls().iter().filter(|call| call.operation != Operation::Status)
         {
-            eprintln!("{}", summary(call));
+            eprintln!("{call}");
         }
     }
-}
-
-/// Leaves models out, because they may hold secrets.
-fn summary(call: &Call) -> String {
-    let operation = format!("{:?}", call.operation);
-    let words = [
-        Some(operation.as_str()),
-        call.type_name(),
-        call.text("Identifier"),
-        call.error.as_deref(),
-    ];
-    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

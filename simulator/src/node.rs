@@ -84,13 +84,18 @@ impl<'a> Node<'a> {
         })
     }
 
+    pub fn required(&self) -> Vec<&'a str> {
+        let names = self.get("required").and_then(Value::as_array);
+        names.into_iter().flatten().filter_map(Value::as_str).collect()
+    }
+
     pub fn items(&self) -> Option<Self> {
         self.below(self.all("items"))
     }
 
     pub fn at(&self, segments: &[String]) -> Option<Self> {
         segments.iter().try_fold(self.clone(), |node, name| {
-            if name == "*" { node.items() } else { node.member(name) }
+            node.items().filter(|_| name == "*").or_else(|| node.member(name))
         })
     }
 

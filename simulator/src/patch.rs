@@ -3,8 +3,8 @@
 use json_patch::{PatchErrorKind, PatchOperation};
 use serde_json::Value;
 
-use crate::Exception;
 use crate::catalog::Schema;
+use crate::errors::Exception;
 use crate::pointer::Pointer;
 
 pub fn apply(schema: &Schema, base: &Value, document: &str) -> Result<Value, Exception> {

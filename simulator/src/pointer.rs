@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Pointer(Vec<String>);
 
 impl Pointer {
@@ -90,6 +92,50 @@ impl Pointer {
         }
     }
 
+    /// The JSON pointers to what it means in a model, whether that is there or only its parent is.
+    /// Here `*` also stands for every entry of a map.
+    pub fn places(&self, model: &Value) -> Vec<String> {
+        self.0.iter().fold(vec![String::new()], |paths, segment| {
+            let below = |path: &String| match (model.pointer(path), segment.as_str()) {
+                (Some(Value::Array(items)), "*") => {
+                    (0..items.len()).map(|index| format!("{path}/{index}")).collect()
+                }
+                (Some(Value::Object(map)), "*") => map.keys().map(|key| child(path, key)).collect(),
+                (Some(Value::Object(_)), _) => vec![format!("{path}/{segment}")],
+                (Some(Value::Array(_)), _) if segment.parse::<usize>().is_ok() => {
+                    vec![format!("{path}/{segment}")]
+                }
+                _ => Vec::new(),
+            };
+            paths.iter().flat_map(below).collect()
+        })
+    }
+
+    /// Those of its places that hold a value.
+    pub fn found<'a>(&self, model: &'a Value) -> Vec<(String, &'a Value)> {
+        let places = self.places(model).into_iter();
+        places.filter_map(|path| model.pointer(&path).map(|value| (path, value))).collect()
+    }
+
+    /// This pointer within the same elements as `path`, a place of `other`, as far as the two
+    /// start alike.
+    pub fn beside(&self, other: &Self, path: &str) -> Self {
+        let shared = self.0.iter().zip(&other.0).take_while(|(own, other)| own == other).count();
+        let start = path.split('/').skip(1).take(shared).map(str::to_owned);
+        Self(start.chain(self.0[shared..].iter().cloned()).collect())
+    }
+
+    /// The whole of the first collection that it enters and `other` does not.
+    pub fn apart_from(&self, other: &Self) -> Self {
+        let shared = self.0.iter().zip(&other.0).take_while(|(own, other)| own == other).count();
+        let own = self.0[shared..].iter().take_while(|segment| *segment != "*").count();
+        Self(self.0[..shared + own].to_vec())
+    }
+
+    pub fn holder(&self) -> Option<Self> {
+        (self.0.len() > 1).then(|| Self(self.parent().to_vec()))
+    }
+
     fn parent(&self) -> &[String] {
         &self.0[..self.0.len() - 1]
     }
@@ -98,6 +144,20 @@ impl Pointer {
 impl fmt::Display for Pointer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "/properties/{}", self.0.join("/"))
+    }
+}
+
+impl TryFrom<String> for Pointer {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Self::parse(&text).ok_or_else(|| format!("`{text}` does not start with /properties/"))
+    }
+}
+
+impl From<Pointer> for String {
+    fn from(pointer: Pointer) -> Self {
+        pointer.to_string()
     }
 }
 

@@ -5,12 +5,18 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::{Value, json};
 
-use crate::service::Resource;
-use crate::{ACCOUNT, Call, Exception, Failure, Hook, Operation};
+use crate::call::{Call, Operation};
+use crate::errors::{Exception, Failure};
+use crate::place::{ACCOUNT, Place};
+use crate::script::Hook;
+use crate::store::{Address, Effect};
 
 /// What a handler has decided to do.
 #[derive(Default)]
 pub struct Work {
+    /// The resource on which no other request may start meanwhile.
+    pub target: Option<Address>,
+    /// What the progress events call it.
     pub identifier: Option<String>,
     /// The service made up the identifier, so the first reply lacks it.
     pub is_generated: bool,
@@ -18,11 +24,6 @@ pub struct Work {
     pub outcome: Outcome,
     pub hook: Option<Hook>,
     pub is_held: bool,
-}
-
-pub enum Effect {
-    Store(String, Box<Resource>),
-    Remove { type_name: String, identifier: String },
 }
 
 #[derive(Default, PartialEq)]
@@ -39,11 +40,13 @@ pub struct Requests {
     /// Indexes into `all`, as are the values of the maps.
     in_progress: Vec<usize>,
     by_token: HashMap<String, usize>,
-    by_client_token: HashMap<String, usize>,
+    by_client_token: HashMap<(Place, String), usize>,
 }
 
 struct Request {
     token: String,
+    /// No other account or region knows of the request.
+    place: Place,
     operation: Operation,
     input: Value,
     work: Work,
@@ -54,9 +57,10 @@ struct Request {
 
 impl Requests {
     /// The reply to a call whose client token has been used before.
-    pub fn replay(&self, call: &Call) -> Result<Option<Value>, Exception> {
-        let Some(&index) =
-            call.text("ClientToken").and_then(|token| self.by_client_token.get(token))
+    pub fn replay(&self, place: &Place, call: &Call) -> Result<Option<Value>, Exception> {
+        let Some(&index) = call
+            .text("ClientToken")
+            .and_then(|token| self.by_client_token.get(&(place.clone(), token.to_owned())))
         else {
             return Ok(None);
         };
@@ -73,10 +77,11 @@ impl Requests {
         ))
     }
 
-    pub fn begin(&mut self, call: &Call, work: Work, latency: Duration) -> Value {
+    pub fn begin(&mut self, place: &Place, call: &Call, work: Work, latency: Duration) -> Value {
         let index = self.all.len();
         let request = Request {
             token: format!("5e71a7ed-0000-4000-8000-{:012x}", index + 1),
+            place: place.clone(),
             operation: call.operation,
             input: call.input.clone(),
             work,
@@ -90,8 +95,9 @@ impl Requests {
             event.remove("Identifier");
         }
         self.by_token.insert(request.token.clone(), index);
-        self.by_client_token
-            .extend(call.text("ClientToken").map(|token| (token.to_owned(), index)));
+        self.by_client_token.extend(
+            call.text("ClientToken").map(|token| ((place.clone(), token.to_owned()), index)),
+        );
         self.in_progress.push(index);
         self.all.push(request);
         json!({ "ProgressEvent": event })
@@ -117,21 +123,23 @@ impl Requests {
     }
 
     /// The token of the request in progress on a resource.
-    pub fn holding(&self, type_name: &str, identifier: &str) -> Option<&str> {
+    pub fn holding(&self, target: &Address) -> Option<&str> {
         let mut requests = self.in_progress.iter().map(|&index| &self.all[index]);
-        let holds = |request: &&Request| {
-            request.input["TypeName"] == type_name
-                && request.work.identifier.as_deref() == Some(identifier)
-        };
-        requests.find(holds).map(|request| request.token.as_str())
+        let holder = requests.find(|request| request.work.target.as_ref() == Some(target))?;
+        Some(&holder.token)
     }
 
     pub fn type_name(&self, token: &str) -> Option<&str> {
         self.all[*self.by_token.get(token)?].input["TypeName"].as_str()
     }
 
-    pub fn status(&self, token: &str, retry_after: Duration) -> Result<Value, Exception> {
-        let request = &self.all[self.index(token)?];
+    pub fn status(
+        &self,
+        place: &Place,
+        token: &str,
+        retry_after: Duration,
+    ) -> Result<Value, Exception> {
+        let request = &self.all[self.index(place, token)?];
         let mut output = json!({ "ProgressEvent": request.event() });
         if !request.is_finished {
             output["ProgressEvent"]["RetryAfter"] =
@@ -143,8 +151,8 @@ impl Requests {
         Ok(output)
     }
 
-    pub fn cancel(&mut self, token: &str) -> Result<Value, Exception> {
-        let index = self.index(token)?;
+    pub fn cancel(&mut self, place: &Place, token: &str) -> Result<Value, Exception> {
+        let index = self.index(place, token)?;
         let request = &mut self.all[index];
         if request.is_finished && request.work.outcome != Outcome::Cancelled {
             return Err(Exception::validation(format!(
@@ -157,18 +165,18 @@ impl Requests {
         Ok(json!({ "ProgressEvent": request.event() }))
     }
 
-    pub fn list(&self, call: &Call) -> Result<Value, Exception> {
+    pub fn list(&self, place: &Place, call: &Call) -> Result<Value, Exception> {
         let start: usize = (call.text("NextToken").map_or(Ok(0), str::parse))
             .map_err(|_| Exception::validation("The NextToken is not valid"))?;
         let filter = &call.input["ResourceRequestStatusFilter"];
         let allows = |list: &str, value: &Value| {
             filter[list].as_array().is_none_or(|allowed| allowed.contains(value))
         };
-        let mut left =
-            (self.all.iter().map(Request::event).enumerate().skip(start)).filter(|(_, event)| {
-                allows("Operations", &event["Operation"])
-                    && allows("OperationStatuses", &event["OperationStatus"])
-            });
+        let local = self.all.iter().filter(|request| request.place == *place);
+        let mut left = (local.map(Request::event).enumerate().skip(start)).filter(|(_, event)| {
+            allows("Operations", &event["Operation"])
+                && allows("OperationStatuses", &event["OperationStatus"])
+        });
         let most = call.input["MaxResults"].as_u64().unwrap_or(20) as usize;
         let page: Value = left.by_ref().take(most).map(|(_, event)| event).collect();
         let mut output = json!({ "ResourceRequestStatusSummaries": page });
@@ -178,14 +186,18 @@ impl Requests {
         Ok(output)
     }
 
-    fn index(&self, token: &str) -> Result<usize, Exception> {
+    fn index(&self, place: &Place, token: &str) -> Result<usize, Exception> {
         let unknown = || {
             Exception::new(
                 "RequestTokenNotFoundException",
                 format!("Request with token {token} was not found"),
             )
         };
-        self.by_token.get(token).copied().ok_or_else(unknown)
+        self.by_token
+            .get(token)
+            .copied()
+            .filter(|&index| self.all[index].place == *place)
+            .ok_or_else(unknown)
     }
 }
 
@@ -218,7 +230,7 @@ impl Request {
         if self.work.hook.is_some() {
             event["HooksRequestToken"] = format!("hooks-{}", self.token).into();
         }
-        if let (Outcome::Failed(Failure { code, message }), true) =
+        if let (Outcome::Failed(Failure { code, message, .. }), true) =
             (&self.work.outcome, self.is_finished)
         {
             event["ErrorCode"] = code.as_str().into();

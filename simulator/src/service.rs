@@ -1,36 +1,73 @@
-//! The state of the service, and reading from it.
+//! The state of the service.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use crate::catalog::{Catalog, Schema, plain};
-use crate::invent::Origin;
-use crate::pointer::Pointer;
+use crate::call::Call;
+use crate::catalog::{Catalog, Schema};
+use crate::errors::Failure;
+use crate::facts::Fact;
+use crate::options::{Lag, Listing, Options};
+use crate::place::Place;
 use crate::requests::Requests;
-use crate::script::Script;
+use crate::script::{Script, Step};
+use crate::store::{Address, Store};
 use crate::sts::Sessions;
-use crate::{Call, Exception, Failure, Options, hostile};
 
 pub struct Service {
     pub catalog: Catalog,
     state: Mutex<State>,
+    open_calls: AtomicUsize,
+    most_open_calls: AtomicUsize,
 }
 
 impl Service {
     pub fn new(catalog: Catalog, options: Options) -> Self {
         let state =
             State { random: fastrand::Rng::with_seed(options.seed), options, ..State::default() };
-        Self { catalog, state: Mutex::new(state) }
+        Self { catalog, state: Mutex::new(state), open_calls: 0.into(), most_open_calls: 0.into() }
     }
 
     /// The state as of now: requests that are due have taken effect.
     pub fn state(&self) -> MutexGuard<'_, State> {
         // A quirk that panics fails its own call, not every later one.
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        state.settle();
+        for effect in state.requests.finish_due() {
+            state.store.perform(effect);
+        }
         state
+    }
+
+    /// For tests, where a misspelt type name would otherwise make a quirk or an assertion do nothing.
+    #[track_caller]
+    pub fn schema(&self, type_name: &str) -> &Schema {
+        match self.catalog.get(type_name) {
+            Some(schema) => schema,
+            None => panic!("the simulator has no schema for {type_name}"),
+        }
+    }
+
+    /// Counts a call as open until the result is dropped.
+    pub fn open_call(&self) -> OpenCall<'_> {
+        let open = self.open_calls.fetch_add(1, Ordering::SeqCst) + 1;
+        self.most_open_calls.fetch_max(open, Ordering::SeqCst);
+        OpenCall(&self.open_calls)
+    }
+
+    pub fn most_open_calls(&self) -> usize {
+        self.most_open_calls.load(Ordering::SeqCst)
+    }
+}
+
+pub struct OpenCall<'a>(&'a AtomicUsize);
+
+impl Drop for OpenCall<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::SeqCst);
     }
 }
 
@@ -38,119 +75,61 @@ impl Service {
 pub struct State {
     pub options: Options,
     pub random: fastrand::Rng,
-    /// By type name, then by primary identifier.
-    pub resources: HashMap<String, BTreeMap<String, Resource>>,
+    pub store: Store,
     /// How many resources there have ever been.
     pub created: u64,
     pub requests: Requests,
     pub sessions: Sessions,
-    pub quirks: HashMap<String, Quirks>,
     pub script: Script,
+    pub chooser: Option<Chooser>,
     pub calls: Vec<Call>,
+    pub slow_types: Vec<SlowType>,
+    quirks: HashMap<String, Quirks>,
+    no_quirks: Quirks,
 }
 
-#[derive(Clone)]
-pub struct Resource {
-    pub model: Value,
-    pub origin: Origin,
-    /// The parts of the identifier that the service made up.
-    pub generated: Vec<Pointer>,
-    /// Decides a hostile service's order, so that an update patches the order last reported.
-    pub reads: u64,
-}
-
+type Chooser = Box<dyn FnMut(&Call) -> Option<Step> + Send>;
 type WriteQuirk = Box<dyn Fn(&mut Value, Option<&Value>) -> Result<(), Failure> + Send>;
 type ReadQuirk = Box<dyn Fn(&mut Value) + Send>;
 
+/// What a test has said about one type.
 #[derive(Default)]
 pub struct Quirks {
     pub write: Vec<WriteQuirk>,
     pub read: Vec<ReadQuirk>,
+    pub lag: Option<Lag>,
+    pub listing: Listing,
+    pub is_hidden: bool,
+    pub has_json_identifiers: bool,
+}
+
+/// A type whose new resources other services cannot use for a while.
+pub struct SlowType {
+    pub type_name: String,
+    pub delay: Duration,
+    pub failure: Failure,
 }
 
 impl State {
-    pub fn get(&mut self, schema: &Schema, given: &str) -> Result<Value, Exception> {
-        let identifier = self.resolve(schema, given)?;
-        let stored = self
-            .resources
-            .get_mut(&schema.name)
-            .and_then(|resources| resources.get_mut(&identifier));
-        let resource = stored.ok_or_else(|| not_found(schema, given))?;
-        resource.reads += 1;
-        let resource = resource.clone();
-        let properties = self.report(schema, &resource).to_string();
-        Ok(
-            json!({ "TypeName": schema.name, "ResourceDescription": { "Identifier": identifier, "Properties": properties } }),
-        )
+    pub fn quirks(&self, type_name: &str) -> &Quirks {
+        self.quirks.get(type_name).unwrap_or(&self.no_quirks)
     }
 
-    /// The read handler.
-    pub fn report(&self, schema: &Schema, resource: &Resource) -> Value {
-        let mut model = resource.model.clone();
-        schema.write_only.iter().for_each(|pointer| pointer.remove(&mut model));
-        if self.options.hostile {
-            hostile::on_read(schema, resource, &mut model);
-        }
-        for quirk in self.quirks.get(&schema.name).into_iter().flat_map(|quirks| &quirks.read) {
-            quirk(&mut model);
-        }
-        model
+    pub fn quirks_mut(&mut self, type_name: &str) -> &mut Quirks {
+        self.quirks.entry(type_name.to_owned()).or_default()
     }
 
-    /// The primary identifier, as a string, that a caller means. The resource may not exist.
-    pub fn resolve(&self, schema: &Schema, given: &str) -> Result<String, Exception> {
-        let invalid = || {
-            let parts: Vec<_> = schema.identifier.iter().map(Pointer::to_string).collect();
-            Exception::validation(format!(
-                "Identifier {given} is not valid for identifier [{}]",
-                parts.join(", ")
-            ))
-        };
-        let Ok(members) = serde_json::from_str::<Map<String, Value>>(given) else {
-            let complete = given.split('|').count() >= schema.identifier.len();
-            return complete.then(|| given.to_owned()).ok_or_else(invalid);
-        };
-        let additional = schema.document["additionalIdentifiers"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(Pointer::list);
-        let (count, members) = (members.len(), Value::Object(members));
-        let wanted =
-            |part: &Pointer| part.value(&members).or_else(|| members.get(part.leaf())).map(plain);
-        let parts = (std::iter::once(schema.identifier.clone()).chain(additional))
-            .find(|parts| parts.len() == count && parts.iter().all(|part| wanted(part).is_some()))
-            .ok_or_else(invalid)?;
-        let matches = |resource: &Resource| {
-            parts.iter().all(|part| part.value(&resource.model).map(plain) == wanted(part))
-        };
-        let found = self.all(&schema.name).find(|(_, resource)| matches(resource));
-        Ok(found.map_or(given, |(identifier, _)| identifier).to_owned())
+    pub fn facts(&self, schema: &Schema) -> &[Fact] {
+        self.options.facts.of(&schema.name)
     }
 
-    pub fn resource(&self, type_name: &str, identifier: &str) -> Option<&Resource> {
-        self.resources.get(type_name)?.get(identifier)
+    /// Where a caller's resources of a type live.
+    pub fn home(&self, schema: &Schema, caller: &Place) -> Place {
+        if self.options.facts.is_global(&schema.name) { caller.global() } else { caller.clone() }
     }
 
-    /// The resources of a type, in order of identifier.
-    pub fn all(&self, type_name: &str) -> impl Iterator<Item = (&String, &Resource)> {
-        self.resources.get(type_name).into_iter().flatten()
+    pub fn address(&self, schema: &Schema, caller: &Place, identifier: &str) -> Address {
+        let place = self.home(schema, caller);
+        Address { type_name: schema.name.clone(), place, identifier: identifier.to_owned() }
     }
-
-    pub fn store(&mut self, identifier: &str, resource: Resource) {
-        self.resources
-            .entry(resource.origin.type_name.clone())
-            .or_default()
-            .insert(identifier.to_owned(), resource);
-    }
-
-    pub fn remove(&mut self, type_name: &str, identifier: &str) -> Option<Resource> {
-        self.resources.get_mut(type_name)?.remove(identifier)
-    }
-}
-
-pub fn not_found(schema: &Schema, identifier: &str) -> Exception {
-    let message =
-        format!("Resource of type '{}' with identifier '{identifier}' was not found.", schema.name);
-    Exception::new("ResourceNotFoundException", message)
 }

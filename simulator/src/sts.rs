@@ -5,13 +5,18 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use crate::api::required;
+use crate::call::{Call, Operation};
+use crate::errors::Exception;
 use crate::http::Response;
-use crate::{ACCOUNT, Call, Exception, Operation};
+use crate::place::{ACCOUNT, DEFAULT_REGION, Place};
 
-/// By access key.
+/// Both maps are by access key.
 #[derive(Default)]
-pub struct Sessions(HashMap<String, Session>);
+pub struct Sessions {
+    issued: HashMap<String, Session>,
+    /// The long-lived keys that belong to another account than the usual one.
+    accounts: HashMap<String, String>,
+}
 
 struct Session {
     account: String,
@@ -37,28 +42,36 @@ impl Sessions {
         Ok(())
     }
 
-    pub fn account(&self, call: &Call) -> &str {
-        self.of(call).map_or(ACCOUNT, |session| &session.account)
+    pub fn add_key(&mut self, access_key: &str, account: &str) {
+        self.accounts.insert(access_key.to_owned(), account.to_owned());
+    }
+
+    /// Where a call comes from.
+    pub fn place(&self, call: &Call) -> Place {
+        let account = (self.of(call).map(|session| &session.account))
+            .or_else(|| self.accounts.get(call.access_key()?));
+        Place::new(account.map_or(ACCOUNT, String::as_str), call.region().unwrap_or(DEFAULT_REGION))
     }
 
     pub fn identity(&self, call: &Call) -> Value {
-        let arn = self
-            .of(call)
-            .map_or_else(|| format!("arn:aws:iam::{ACCOUNT}:user/simulated"), |s| s.arn.clone());
-        json!({ "Account": self.account(call), "Arn": arn, "UserId": "AIDASIMULATED" })
+        let place = self.place(call);
+        let user = format!("arn:{}:iam::{}:user/simulated", place.partition(), place.account);
+        let arn = self.of(call).map_or(&user, |session| &session.arn);
+        json!({ "Account": place.account, "Arn": arn, "UserId": "AIDASIMULATED" })
     }
 
     pub fn assume_role(&mut self, call: &Call, lifetime: Duration) -> Result<Value, Exception> {
-        let role = required(call, "RoleArn")?;
+        let role = call.required("RoleArn")?;
         let (account, name) = parse_role(role).ok_or_else(|| {
             Exception::new("ValidationError", format!("{role} is not a role's ARN"))
         })?;
-        let session_name = required(call, "RoleSessionName")?;
+        let session_name = call.required("RoleSessionName")?;
         if call.operation == Operation::AssumeRoleWithWebIdentity {
-            required(call, "WebIdentityToken")?;
+            call.required("WebIdentityToken")?;
         }
-        let key = format!("ASIASIMULATED{:07}", self.0.len() + 1);
-        let arn = format!("arn:aws:sts::{account}:assumed-role/{name}/{session_name}");
+        let key = format!("ASIASIMULATED{:07}", self.issued.len() + 1);
+        let partition = self.place(call).partition();
+        let arn = format!("arn:{partition}:sts::{account}:assumed-role/{name}/{session_name}");
         let expiry = SystemTime::now() + lifetime;
         let output = json!({
             "Credentials": {
@@ -69,16 +82,16 @@ impl Sessions {
             },
             "AssumedRoleUser": { "Arn": arn, "AssumedRoleId": format!("AROASIMULATED:{session_name}") },
         });
-        self.0.insert(key, Session { account: account.to_owned(), arn, expiry });
+        self.issued.insert(key, Session { account: account.to_owned(), arn, expiry });
         Ok(output)
     }
 
     pub fn expire_all(&mut self) {
-        self.0.values_mut().for_each(|session| session.expiry = SystemTime::UNIX_EPOCH);
+        self.issued.values_mut().for_each(|session| session.expiry = SystemTime::UNIX_EPOCH);
     }
 
     fn of(&self, call: &Call) -> Option<&Session> {
-        self.0.get(call.access_key()?)
+        self.issued.get(call.access_key()?)
     }
 }
 

@@ -5,9 +5,7 @@ use jsonschema::{Draft, Keyword, ValidationError};
 use regress::Regex;
 use serde_json::{Map, Value, json};
 
-use crate::catalog::Schema;
-use crate::pointer::{self, Pointer};
-use crate::{Exception, tags};
+use crate::pointer;
 
 /// Stands for `pattern`, which the validation crate would read in another dialect.
 const ECMA_PATTERN: &str = "ecmaPattern";
@@ -40,7 +38,7 @@ pub struct Validator(Result<jsonschema::Validator, String>);
 
 pub struct Violation {
     /// The JSON pointer to the value that is wrong or missing.
-    path: String,
+    pub path: String,
     pub message: String,
 }
 
@@ -94,33 +92,6 @@ impl Violation {
             _ => (at.clone(), error.masked().to_string()),
         };
         Self { path, message: format!("#{at}: {text}") }
-    }
-}
-
-impl Schema {
-    /// What is wrong with a model, apart from values that the service made up and no caller can
-    /// mend: read-only ones, `aws:` tags and the `generated` parts of the identifier.
-    pub fn violations(&self, model: &Value, generated: &[Pointer]) -> Vec<Violation> {
-        let mut model = model.clone();
-        self.read_only.iter().for_each(|pointer| pointer.remove(&mut model));
-        tags::take_system(self, &mut model);
-        let mut violations = self.validator().violations(&model);
-        violations.retain(|Violation { path, .. }| {
-            !pointer::any_covers(&self.read_only, path) && !pointer::any_covers(generated, path)
-        });
-        violations
-    }
-
-    pub fn validate(&self, model: &Value, generated: &[Pointer]) -> Result<(), Exception> {
-        let messages: Vec<_> = self
-            .violations(model, generated)
-            .into_iter()
-            .map(|violation| violation.message)
-            .collect();
-        if messages.is_empty() {
-            return Ok(());
-        }
-        Err(Exception::validation(format!("Model validation failed ({})", messages.join("\n"))))
     }
 }
 

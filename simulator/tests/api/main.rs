@@ -1,11 +1,15 @@
 //! The simulator as a client meets it, over HTTP.
 
+mod facts;
+mod failures;
 mod faults;
 mod models;
 mod patches;
+mod places;
 mod requests;
 
 use std::ops::Deref;
+use std::sync::Mutex;
 
 use ccforge_simulator::{Catalog, Options, Simulator};
 use serde_json::{Value, json};
@@ -19,6 +23,8 @@ type Refusal = (String, String);
 struct Cloud {
     simulator: Simulator,
     agent: ureq::Agent,
+    /// The access key and the region of the next calls.
+    caller: Mutex<(&'static str, &'static str)>,
 }
 
 impl Deref for Cloud {
@@ -39,12 +45,18 @@ impl Cloud {
         let simulator = Simulator::start(&Catalog::new(schemas).unwrap(), options).unwrap();
         let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
         let config = config.max_idle_connections(64).max_idle_connections_per_host(64);
-        Self { simulator, agent: config.build().into() }
+        Self { simulator, agent: config.build().into(), caller: ("AKID", "us-east-1").into() }
+    }
+
+    fn call_as(&self, key: &'static str, region: &'static str) -> &Self {
+        *self.caller.lock().unwrap() = (key, region);
+        self
     }
 
     fn post(&self, key: &str, target: Option<&str>, body: &str) -> (u16, String) {
+        let region = self.caller.lock().unwrap().1;
         let scope = format!(
-            "AWS4-HMAC-SHA256 Credential={key}/20260101/eu-west-1/cloudcontrolapi/aws4_request"
+            "AWS4-HMAC-SHA256 Credential={key}/20260101/{region}/cloudcontrolapi/aws4_request"
         );
         let mut request = self.agent.post(self.endpoint()).header("Authorization", scope);
         if let Some(operation) = target {
@@ -55,7 +67,8 @@ impl Cloud {
     }
 
     fn call(&self, operation: &str, input: Value) -> Result<Value, Refusal> {
-        let (status, body) = self.post("AKID", Some(operation), &input.to_string());
+        let key = self.caller.lock().unwrap().0;
+        let (status, body) = self.post(key, Some(operation), &input.to_string());
         let body: Value = serde_json::from_str(&body).unwrap();
         if status == 200 { Ok(body) } else { Err((text(&body["__type"]), text(&body["Message"]))) }
     }
@@ -75,7 +88,16 @@ impl Cloud {
     }
 
     fn update(&self, identifier: &str, patch: Value) -> Result<Value, Refusal> {
-        let input = json!({ "TypeName": SHELF, "Identifier": identifier, "PatchDocument": patch.to_string() });
+        self.patch(SHELF, identifier, patch)
+    }
+
+    fn delete(&self, type_name: &str, identifier: &str) -> Result<Value, Refusal> {
+        let input = json!({ "TypeName": type_name, "Identifier": identifier });
+        Ok(self.poll(&self.begin("DeleteResource", input)?))
+    }
+
+    fn patch(&self, type_name: &str, identifier: &str, patch: Value) -> Result<Value, Refusal> {
+        let input = json!({ "TypeName": type_name, "Identifier": identifier, "PatchDocument": patch.to_string() });
         Ok(self.poll(&self.begin("UpdateResource", input)?))
     }
 

@@ -41,7 +41,7 @@ fn a_read_has_generated_values_and_valid_defaults_but_nothing_write_only() {
 
     let mut read = cloud.get(SHELF, &name).unwrap();
     let bins = read["Bins"].take();
-    let arn = format!("arn:aws:shop:eu-west-1:123456789012:shelf/{name}");
+    let arn = format!("arn:aws:shop:us-east-1:123456789012:shelf/{name}");
     assert_eq!(
         read,
         json!({ "Name": name, "Width": 1, "Colour": "oak", "Arn": arn, "Serial": 1, "Bins": null })

@@ -134,5 +134,5 @@ fn an_assumed_role_acts_in_its_account_until_it_expires() {
 
     let calls = cloud.calls();
     assert_eq!(calls[0].text("RoleSessionName"), Some("s"));
-    assert_eq!((calls[2].access_key(), calls[2].region()), (Some(key), Some("eu-west-1")));
+    assert_eq!((calls[2].access_key(), calls[2].region()), (Some(key), Some("us-east-1")));
 }

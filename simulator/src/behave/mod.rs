@@ -1,0 +1,131 @@
+//! Acts out the facts of a type. What the service adds or rewrites stays within the schema.
+
+mod collections;
+mod derived;
+mod empties;
+mod spelling;
+mod twins;
+
+use serde_json::Value;
+
+use crate::catalog::Schema;
+use crate::errors::Failure;
+use crate::facts::Fact;
+use crate::fill::{self, Edit};
+use crate::invent::Origin;
+use crate::pointer::{Pointer, any_covers};
+use crate::resource::Resource;
+pub use spelling::respell;
+
+/// The models that an update goes through.
+pub struct Update<'a> {
+    pub stored: &'a Resource,
+    pub read: &'a Value,
+    pub patched: &'a Value,
+}
+
+impl Update<'_> {
+    /// The patch gives another value than was read, and another than is stored.
+    fn changes(&self, pointer: &Pointer) -> bool {
+        let patched = pointer.found(self.patched);
+        patched != pointer.found(self.read) && patched != pointer.found(&self.stored.model)
+    }
+}
+
+pub fn on_read(schema: &Schema, facts: &[Fact], model: &mut Value) {
+    for fact in facts {
+        if fact.read_back == Some(false) {
+            fact.pointer.remove(model);
+        }
+        if fact.empty_refused {
+            empties::add(schema, fact, model);
+        }
+    }
+}
+
+/// Why the handler fails an update that Cloud Control has accepted.
+pub fn check(facts: &[Fact], update: &Update) -> Result<(), Failure> {
+    facts.iter().try_for_each(|fact| {
+        let refusal = (empties::refusal(fact, update))
+            .or_else(|| twins::refusal(fact, update))
+            .or_else(|| derived::refusal(fact, update));
+        refusal.map_or(Ok(()), |words| {
+            Err(Failure::new("InvalidRequest", fact.message.clone().unwrap_or(words)))
+        })
+    })
+}
+
+/// Turns the model that was asked for into the one that the service holds.
+pub fn on_write(schema: &Schema, facts: &[Fact], resource: &mut Resource, update: Option<&Update>) {
+    if let Some(update) = update {
+        facts.iter().for_each(|fact| keep(fact, resource, update));
+    }
+    for fact in facts {
+        twins::fill(schema, fact, resource);
+    }
+    for fact in facts {
+        if fact.derived_from.is_empty() {
+            let edits =
+                fact.usual.iter().flat_map(|usual| vacancies(schema, fact, resource, usual));
+            let edits = edits.collect();
+            fill::apply_valid(schema, resource, edits);
+        } else {
+            derived::fill(schema, fact, resource, update);
+        }
+    }
+    respell(schema, facts, resource);
+    facts.iter().rev().for_each(|fact| collections::arrange(schema, fact, resource));
+}
+
+/// Renews the read-only values whose sources have changed. One that has no source is absent.
+pub fn follow(schema: &Schema, facts: &[Fact], resource: &mut Resource, update: Option<&Update>) {
+    let Resource { model, origin, updates, .. } = resource;
+    for Fact { pointer, follows, .. } in facts {
+        let Some(node) = schema.root().at(pointer.segments()) else { continue };
+        if follows.is_empty() || schema.identifier.contains(pointer) {
+            continue;
+        }
+        let has_changed = |source: &Pointer| {
+            update.is_some_and(|update| {
+                update.changes(source) && source.found(model) != source.found(&update.stored.model)
+            })
+        };
+        if follows.iter().all(|source| source.found(model).is_empty()) {
+            pointer.remove(model);
+        } else if follows.iter().any(has_changed) {
+            let revised = Origin { serial: origin.serial + *updates, ..origin.clone() };
+            let value = revised.value(&node, pointer.leaf(), None);
+            let edits = pointer.places(model).into_iter().map(|path| (path, value.clone()));
+            fill::apply(model, &edits.collect::<Vec<_>>());
+        }
+    }
+}
+
+/// Puts back what the service keeps when an update leaves it out.
+fn keep(fact: &Fact, resource: &mut Resource, update: &Update) {
+    let acts_again = fact.resend == Some(false);
+    if !acts_again && !fact.ignores_removal() {
+        return;
+    }
+    for path in fact.pointer.places(&resource.model) {
+        let carried = update.patched.pointer(&path).filter(|&value| {
+            !acts_again || !(empties::is_hollow(value) || Some(value) == update.read.pointer(&path))
+        });
+        match (carried, update.stored.model.pointer(&path)) {
+            (Some(value), _) if acts_again => resource.resent.push((path, value.clone())),
+            (None, Some(kept)) => fill::apply(&mut resource.model, &[(path, kept.clone())]),
+            _ => {}
+        }
+    }
+}
+
+/// Puts the value wherever the fact's place is vacant, unless no read would show it.
+fn vacancies(schema: &Schema, fact: &Fact, resource: &Resource, value: &Value) -> Vec<Edit> {
+    let is_vacant = |path: &String| {
+        resource.model.pointer(path).is_none()
+            && !any_covers(&schema.write_only, path)
+            && schema.root().at(fact.pointer.segments()).is_some()
+    };
+    let places = fact.pointer.places(&resource.model).into_iter();
+    places.filter(is_vacant).map(|path| (path, value.clone())).collect()
+}

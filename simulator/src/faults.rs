@@ -1,0 +1,48 @@
+//! The seeded misfortunes of calls that no script speaks for.
+
+use fastrand::Rng;
+
+use crate::call::Operation;
+use crate::errors::{Exception, Failure};
+use crate::options::Options;
+use crate::script::Step;
+
+const HOSTILE_THROTTLE_RATE: f64 = 0.05;
+
+/// A handler that ends with one of these may have done its work.
+const UNCERTAIN_CODES: [&str; 5] = [
+    "ServiceTimeout",
+    "InternalFailure",
+    "ServiceInternalError",
+    "NetworkFailure",
+    "NotStabilized",
+];
+
+pub fn draw(options: &Options, random: &mut Rng, operation: Operation) -> Step {
+    let mut strikes = |rate: f64| rate > 0.0 && random.f64() < rate;
+    if operation.is_sts() {
+        Step::Pass
+    } else if strikes(options.fault_rate) {
+        match random.u8(..4) {
+            0 => Step::LoseReply,
+            1 => Step::Reject(Exception::internal()),
+            _ => Step::Reject(Exception::throttling()),
+        }
+    } else if strikes(options.throttle_rate) || (options.hostile && strikes(HOSTILE_THROTTLE_RATE))
+    {
+        Step::Reject(Exception::throttling())
+    } else if operation.starts_request() && strikes(options.failure_rate) {
+        failure(random)
+    } else {
+        Step::Pass
+    }
+}
+
+fn failure(random: &mut Rng) -> Step {
+    let Some(code) = UNCERTAIN_CODES.get(random.usize(..=UNCERTAIN_CODES.len())) else {
+        return Step::Fail(Failure::new("Throttling", "Rate exceeded"));
+    };
+    let failure = Failure::new(code, "The handler did not finish");
+    let failure = if random.bool() { failure.unnamed() } else { failure };
+    if random.bool() { Step::FailAfterEffect(failure) } else { Step::Fail(failure) }
+}

@@ -1,0 +1,32 @@
+//! One resource, as the service holds it.
+
+use std::time::Instant;
+
+use serde_json::Value;
+
+use crate::invent::Origin;
+use crate::pointer::Pointer;
+
+#[derive(Clone)]
+pub struct Resource {
+    pub model: Value,
+    pub origin: Origin,
+    pub created: Instant,
+    /// The parts of the identifier that the service made up.
+    pub generated: Vec<Pointer>,
+    /// The values that the service worked out from others.
+    pub derived: Vec<(Pointer, Value)>,
+    /// The values that updates carried and the service acted on again, by JSON pointer.
+    pub resent: Vec<(String, Value)>,
+    /// Decides a hostile service's order, so that an update patches the order last reported.
+    pub reads: u64,
+    pub updates: u64,
+}
+
+impl Resource {
+    pub fn new(model: Value, origin: Origin) -> Self {
+        let (generated, derived, resent) = Default::default();
+        let created = Instant::now();
+        Self { model, origin, created, generated, derived, resent, reads: 0, updates: 0 }
+    }
+}
