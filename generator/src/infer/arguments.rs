@@ -4,7 +4,8 @@ use crate::model::supplement::Secret;
 use crate::model::{Presence, Resource, Shape, Type};
 use crate::support::names::Taken;
 
-/// Every write-only, sensitive string, except below a set, where Terraform allows no such argument.
+/// Every write-only, sensitive string, except below a set or a collection of collections, where
+/// Terraform allows no such argument.
 pub fn secrets(resource: &Resource) -> Vec<Secret> {
     let mut found = Vec::new();
     let has_any = |shape: &Shape| shape.attributes.iter().any(|attribute| attribute.sensitive);
@@ -26,9 +27,10 @@ fn collect(
     for attribute in shape.attributes.iter().filter(|it| it.presence != Presence::ReadOnly) {
         let is_write_only = is_write_only || attribute.write_only;
         let path = [above, &[&attribute.name]].concat();
-        let mut layers = std::iter::successors(Some(&attribute.ty), |ty| ty.element());
         if let Some(nested) = attribute.ty.nested_shape() {
-            if !layers.any(|ty| matches!(ty, Type::Set(..))) {
+            if !matches!(attribute.ty, Type::Set(..))
+                && attribute.ty.element().and_then(Type::element).is_none()
+            {
                 collect(resource, resource.shape(nested), &path, is_write_only, found);
             }
         } else if is_write_only && attribute.sensitive && matches!(attribute.ty, Type::String(_)) {

@@ -4,6 +4,7 @@ use ccforge_constraints::Check as _;
 use serde_json::{Number, Value};
 
 use crate::resolve::{Form, Graph, Kind, NodeId, Step};
+use crate::support::names;
 
 /// The schema's default for a property, or why the one that it gives is ignored.
 pub fn of_schema(graph: &Graph, step: Step) -> Result<Option<Value>, &'static str> {
@@ -17,12 +18,26 @@ pub fn of_schema(graph: &Graph, step: Step) -> Result<Option<Value>, &'static st
         Value::Array(_) => &body.array.sizes,
         _ => &[],
     };
-    // Only a required property's default is sent, so only there does a bad one fail the create.
+    let is_valid = checks.iter().all(|check| check.passes(&value));
     let is_sent = step.owner.object.required.contains(step.property);
-    if is_sent && !checks.iter().all(|check| check.passes(&value)) {
+    if !is_valid && is_sent {
         return Err("the default breaks the property's own constraints, so a value is required");
     }
+    // An empty default only says that there is nothing, which is true whatever the constraints.
+    let is_empty = value == "" || value.as_array().is_some_and(Vec::is_empty);
+    if !is_valid && !is_empty {
+        return Err("the default breaks the property's own constraints, and is ignored");
+    }
+    if written.is_boolean() && value.is_string() && names_a_thing(step) {
+        return Err("the default is a boolean, which no name or id can be, and is ignored");
+    }
     Ok(Some(value))
+}
+
+fn names_a_thing(step: Step) -> bool {
+    const ENDINGS: [&str; 10] =
+        ["arn", "id", "identifier", "key", "name", "namespace", "path", "role", "uri", "url"];
+    names::snake(step.property).rsplit('_').next().is_some_and(|last| ENDINGS.contains(&last))
 }
 
 /// The value in the property's own type, if that is obvious. Constraints are not checked.

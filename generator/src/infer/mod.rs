@@ -6,12 +6,14 @@ mod behaviour;
 mod budget;
 mod defaults;
 mod identifier;
+mod kept;
 mod marks;
 mod members;
 mod resource;
 mod sensitive;
 mod shape_names;
 mod shapes;
+mod slips;
 mod supplement;
 mod tags;
 
@@ -37,12 +39,17 @@ pub fn provider(inputs: Inputs) -> Result<(Provider, Vec<Error>)> {
     let included = inputs.config.types.filter()?;
     let infer_file = |&(file, bytes): &(&str, &[u8])| -> Result<_> {
         let schema = Schema::parse(file, bytes)?;
+        let type_name = schema.type_name.clone();
+        if !included(&type_name) {
+            return Ok((type_name, Ok(Outcome::Skipped(EXCLUDED.into())), Vec::new()));
+        }
+        let mut warnings = slips::find(&schema);
         let outcome = match resource::missing_handlers(&schema) {
-            _ if !included(&schema.type_name) => Ok(Outcome::Skipped(EXCLUDED.into())),
             Some(reason) => Ok(Outcome::Skipped(reason)),
-            None => resource::infer(&schema, inputs).map(Box::new).map(Outcome::Resource),
+            None => resource::infer(schema, inputs, &mut warnings)
+                .map(|it| Outcome::Resource(Box::new(it))),
         };
-        Ok((schema.type_name, outcome))
+        Ok((type_name, outcome, warnings))
     };
     let files: Vec<_> = inputs
         .sources
@@ -53,13 +60,18 @@ pub fn provider(inputs: Inputs) -> Result<(Provider, Vec<Error>)> {
 
     let mut errors = Errors::default();
     let mut files_by_type = BTreeMap::new();
-    let (mut resources, mut skipped) = (Vec::new(), Vec::new());
+    let (mut resources, mut skipped, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     for ((file, _), result) in files.into_iter().zip(results) {
-        let Some((type_name, outcome)) = errors.keep(result) else { continue };
+        let Some((type_name, outcome, mut slips)) = errors.keep(result) else { continue };
         if let Some(other) = files_by_type.insert(type_name.clone(), file) {
             let message = format!("{type_name} is also defined in {other}");
             errors.push(Error::new(file, message, "remove one of the two files").at("/typeName"));
         }
+        // A slip is the likeliest cause of an error beside it.
+        if outcome.is_err() {
+            errors.0.append(&mut slips);
+        }
+        warnings.append(&mut slips);
         match errors.keep(outcome) {
             Some(Outcome::Resource(resource)) => resources.push(*resource),
             Some(Outcome::Skipped(reason)) => skipped.push(Skipped { type_name, reason }),
@@ -78,7 +90,7 @@ pub fn provider(inputs: Inputs) -> Result<(Provider, Vec<Error>)> {
             resources,
             skipped,
         },
-        Vec::new(),
+        warnings,
     ))
 }
 

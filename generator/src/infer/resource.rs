@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::marks::{self, Mark, Report, Ruling};
 use super::members::{self, TopLevel};
 use super::shapes::Builder;
-use super::{budget, identifier, shape_names, tags};
+use super::{budget, identifier, kept, shape_names, tags};
 use crate::load::Inputs;
 use crate::load::cfn::{Schema, strings};
 use crate::load::lock::{self, Pins};
@@ -31,7 +31,10 @@ pub fn missing_handlers(schema: &Schema) -> Option<String> {
 }
 
 /// The resource's name and its plural name are settled later, among all resources.
-pub fn infer(schema: &Schema, inputs: Inputs) -> Result<Resource> {
+pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> Result<Resource> {
+    let entries = &inputs.additions.of(&schema.type_name).kept;
+    let kept = kept::restore(&mut schema, entries, warnings)?;
+    let schema = &schema;
     let Schema { type_name, json, file } = schema;
     let graph = resolve::resolve(schema)?;
     let overrides = inputs.overrides.0.get(type_name).cloned().unwrap_or_default();
@@ -45,6 +48,10 @@ pub fn infer(schema: &Schema, inputs: Inputs) -> Result<Resource> {
             let ruling = Ruling::new(Replace::Always, "the type has no update handler");
             root.at(&[property.into()]).replace = Some(ruling);
         }
+    }
+    for entry in kept {
+        kept::mark(&mut root, entry);
+        report.overrides_used.push(entry.origin.clone());
     }
     for entry in &overrides.properties {
         marks::add_override(&mut root, entry, schema, &graph, &mut report);

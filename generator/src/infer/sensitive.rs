@@ -16,16 +16,40 @@ const ENDINGS: &[&str] = &[
     "secret_key",
     "secret_access_key",
     "private_key",
-    "private_key_pem",
+    "private_key_base_64",
+    "private_key_content",
+    "private_key_data",
+    "private_key_material",
+    "private_key_value",
+    "key_pem",
+    "client_key",
+    "client_key_data",
+    "server_key",
+    "ssl_key",
+    "tls_key",
+    "certificate_key",
+    "keytab",
+    "auth_code",
+    "authorization_code",
+    "activation_key",
+    "application_key",
+    "stream_key",
     "api_key",
     "api_key_value",
     "auth_key",
     "shared_key",
     "license_key",
     "psk",
+    // LoRaWAN's root and session keys.
+    "app_key",
+    "app_s_key",
+    "nwk_key",
+    "nwk_s_key",
+    "nwk_s_enc_key",
+    "nwk_s_int_key",
 ];
 
-/// Tokens that order or repeat requests, and open nothing.
+/// What opens nothing: tokens that order or repeat requests, and public keys.
 const HARMLESS: &[&str] = &[
     "client_token",
     "request_token",
@@ -37,6 +61,7 @@ const HARMLESS: &[&str] = &[
     "lock_token",
     "update_token",
     "next_token",
+    "public_key_pem",
 ];
 
 /// Why the attribute is sensitive, if it is.
@@ -44,12 +69,18 @@ pub fn reason(name: &str, ty: &Type, description: &str) -> Option<String> {
     let ends_in = |ending: &&&str| {
         name.strip_suffix(**ending).is_some_and(|start| start.is_empty() || start.ends_with('_'))
     };
-    let ending = ENDINGS.iter().find(ends_in)?;
     let Type::String(checks) = ty.leaf() else { return None };
+    let reason = match ENDINGS.iter().find(ends_in) {
+        Some(ending) => format!("it holds text, and its name ends in `{ending}`"),
+        None if ends_in(&&"key") && describes_a_private_key(description) => {
+            "it holds a key, and its description says that the key is private".into()
+        }
+        None => return None,
+    };
     let harmless = HARMLESS.iter().any(|ending| ends_in(&ending))
         || checks.iter().any(is_enum_or_arn)
         || describes_an_arn(description);
-    (!harmless).then(|| format!("it holds text, and its name ends in `{ending}`"))
+    (!harmless).then_some(reason)
 }
 
 fn is_enum_or_arn(check: &Check) -> bool {
@@ -62,6 +93,18 @@ fn is_enum_or_arn(check: &Check) -> bool {
 
 /// The opening words say that it holds the ARN of a secret and not the secret.
 fn describes_an_arn(description: &str) -> bool {
+    opening_words(description).any(|word| word == "arn")
+}
+
+/// The opening words speak of a private or secret key, and not of where one is kept.
+fn describes_a_private_key(description: &str) -> bool {
+    const POINTERS: [&str; 7] = ["id", "identifier", "json", "kms", "name", "object", "public"];
+    let words: Vec<_> = opening_words(description).collect();
+    words.windows(2).any(|pair| matches!(&*pair[0], "private" | "secret") && pair[1] == "key")
+        && !words.iter().any(|word| POINTERS.contains(&word.as_str()))
+}
+
+fn opening_words(description: &str) -> impl Iterator<Item = String> {
     let words = description.split(|c: char| !c.is_ascii_alphabetic()).filter(|w| !w.is_empty());
-    words.take(8).any(|word| word.eq_ignore_ascii_case("arn"))
+    words.take(8).map(str::to_lowercase)
 }

@@ -42,6 +42,9 @@ fn without_an_update_handler_every_change_replaces() {
 fn defaults_are_fitted_to_their_types() {
     snapshot!(outline(&infer(json!({ "required": ["Needed", "Port"], "properties": {
         "BreaksItsEnum": { "type": "string", "enum": ["a"], "default": "" },
+        "BreaksItsLimit": { "type": "integer", "minimum": 2, "default": 0 },
+        "ClusterArn": { "type": "string", "default": false },
+        "Enabled": { "type": "string", "default": false },
         "Flag": { "type": "boolean", "default": "True" },
         "List": { "type": "array", "items": { "type": "integer" }, "default": ["5", 6.0] },
         "Needed": { "type": "string", "default": 1 },
@@ -54,20 +57,39 @@ fn defaults_are_fitted_to_their_types() {
 
 #[test]
 fn secrets_are_sensitive_and_what_is_about_them_is_not() {
-    let secrets = ["ApiKey", "AuthToken", "ClientSecret", "MasterUserPassword", "PrivateKey"];
-    let others =
-        ["ClientToken", "PasswordPolicy", "PublicKey", "SecretArn", "TokenName", "Topsecret"];
+    let secrets =
+        ["ApiKey", "AuthToken", "ClientSecret", "MasterUserPassword", "PrivateKey", "TlsClientKey"];
+    let others = [
+        "ClientToken",
+        "PasswordPolicy",
+        "PublicKey",
+        "PublicKeyPem",
+        "SecretArn",
+        "TokenName",
+        "Topsecret",
+    ];
     let mut properties =
         Value::from_iter(secrets.iter().chain(&others).map(|&name| (name, string())));
     properties["ManagePassword"] = json!({ "type": "boolean" });
     properties["Passwords"] = json!({ "type": "array", "items": string() });
+    properties["SigningKey"] = json!({ "type": "string", "description": "The private key." });
+    properties["VaultKey"] = json!({ "type": "string", "description": "Name of the private key." });
     properties["Secret"] = json!({ "type": "string", "description": "The ARN of the secret." });
     properties["ServiceToken"] = json!({ "type": "string", "pattern": "^arn:.*" });
     let resource = infer(json!({ "properties": properties }));
     let sensitive = resource.root_shape().attributes.iter().filter(|attribute| attribute.sensitive);
     assert_eq!(
         sensitive.map(|attribute| &attribute.property).collect::<Vec<_>>(),
-        ["ApiKey", "AuthToken", "ClientSecret", "MasterUserPassword", "Passwords", "PrivateKey"],
+        [
+            "ApiKey",
+            "AuthToken",
+            "ClientSecret",
+            "MasterUserPassword",
+            "Passwords",
+            "PrivateKey",
+            "SigningKey",
+            "TlsClientKey"
+        ],
     );
 }
 

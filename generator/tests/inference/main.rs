@@ -8,13 +8,17 @@ macro_rules! snapshot {
     }};
 }
 
+mod arguments;
 mod bad_input;
 mod behaviour;
 mod flags;
 mod identifiers;
+mod kept;
+mod layers;
 mod lock;
 mod names;
 mod render;
+mod slips;
 mod types;
 
 use ccforge::model::{Attribute, Place, Resource};
