@@ -20,7 +20,10 @@ pub fn restore<'a>(
     entries: &'a [Entry<KeptOverride>],
     warnings: &mut Vec<Error>,
 ) -> Result<Vec<&'a Entry<KeptOverride>>, Error> {
-    let original = (!entries.is_empty()).then(|| schema.json.clone()).unwrap_or_default();
+    if entries.is_empty() {
+        return Ok(Vec::new());
+    }
+    let original = schema.json.clone();
     let mut entries: Vec<_> = entries.iter().collect();
     entries.sort_by_key(|entry| entry.value.pointer.len());
     let mut restored = Vec::new();
