@@ -1,0 +1,101 @@
+//! A service that answers with the recorded read, whatever was sent.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use ccforge_acceptance::{Catalog, Options, Simulator};
+use serde_json::{Value, json};
+
+use super::case::Recording;
+use super::compare;
+
+/// The one property that the simulator stores: the recording's identifier.
+const STORED: &str = "Recording";
+
+/// One resource in the service.
+pub struct Played {
+    recording: Recording,
+    /// What reads report.
+    pub read: Value,
+    /// The model that the create sent.
+    pub created: Option<Value>,
+    /// The read with the latest update's patch applied.
+    pub patched: Option<Value>,
+}
+
+type Resources = BTreeMap<String, Played>;
+
+pub struct Service {
+    pub cloud: Arc<Simulator>,
+    /// By the recording's name.
+    resources: Arc<Mutex<Resources>>,
+}
+
+impl Service {
+    pub fn start<'a>(recordings: impl Iterator<Item = &'a Recording>) -> Self {
+        let played = |recording: &Recording| {
+            let (recording, read) = (recording.clone(), recording.read.clone());
+            (recording.name.clone(), Played { recording, read, created: None, patched: None })
+        };
+        let resources: Resources = recordings.map(played).collect();
+        let types: BTreeSet<_> =
+            resources.values().map(|played| played.recording.type_name.clone()).collect();
+        let catalog = Catalog::new(types.iter().map(|name| schema_that_takes_anything(name)));
+        let cloud = Arc::new(Simulator::start(&catalog.unwrap(), Options::default()).unwrap());
+        let service = Self { cloud, resources: Arc::new(Mutex::new(resources)) };
+        types.iter().for_each(|name| service.play(name));
+        service
+    }
+
+    pub fn resources(&self) -> MutexGuard<'_, Resources> {
+        self.resources.lock().unwrap()
+    }
+
+    fn play(&self, type_name: &str) {
+        let (resources, name) = (Arc::clone(&self.resources), type_name.to_owned());
+        self.cloud.on_write(type_name, move |model, stored| {
+            let resources = &mut resources.lock().unwrap();
+            let played = match stored {
+                Some(stored) => find(resources, &name, stored),
+                None => likeliest(resources, &name, model),
+            };
+            let sent = std::mem::replace(model, json!({ STORED: played.recording.identifier }));
+            *(if stored.is_some() { &mut played.patched } else { &mut played.created }) = Some(sent);
+            Ok(())
+        });
+        let (resources, name) = (Arc::clone(&self.resources), type_name.to_owned());
+        self.cloud.on_read(type_name, move |model| {
+            *model = find(&mut resources.lock().unwrap(), &name, model).read.clone();
+        });
+    }
+}
+
+fn find<'a>(resources: &'a mut Resources, type_name: &str, stored: &Value) -> &'a mut Played {
+    let key = (type_name, stored[STORED].as_str().unwrap());
+    resources.values_mut().find(|played| played.recording.key() == key).unwrap()
+}
+
+/// A create does not say which case it is, so it is the fullest declaration that it carries.
+/// Equal declarations arrive in the order of their names.
+fn likeliest<'a>(resources: &'a mut Resources, type_name: &str, sent: &Value) -> &'a mut Played {
+    let waiting = resources
+        .values_mut()
+        .filter(|played| played.recording.type_name == type_name && played.created.is_none());
+    let distance = |played: &&mut Played| {
+        let declared = &played.recording.declared;
+        (compare::unmet(declared, sent, "").len(), Reverse(declared.to_string().len()))
+    };
+    waiting.min_by_key(distance).expect("the provider created more than was configured")
+}
+
+fn schema_that_takes_anything(type_name: &str) -> Value {
+    json!({
+        "typeName": type_name,
+        "properties": { STORED: { "type": "string" } },
+        "additionalProperties": true,
+        "primaryIdentifier": [format!("/properties/{STORED}")],
+        "tagging": { "taggable": false },
+        "handlers": { "create": {}, "read": {}, "update": {}, "delete": {} },
+    })
+}
