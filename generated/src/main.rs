@@ -13,5 +13,5 @@ static PROVIDER: Provider = Provider {
 };
 
 fn main() -> std::process::ExitCode {
-    ccforge_runtime::serve(&PROVIDER)
+    ccforge_runtime::serve_supplemented(&PROVIDER, resources::SUPPLEMENTS)
 }

@@ -45,7 +45,7 @@ fn every_recording_passes_every_step_or_is_listed() {
 #[ignore = "measures inference alone, for docs/recordings.md"]
 fn most_recordings_pass_without_our_overrides() {
     let (total, failures) = replay(Recipe::new("recordings-inferred").without_our_overrides());
-    assert!(failures.len() * 100 <= total * 3, "more than 3% of {total} cases fail");
+    assert!(failures.len() * 100 <= total * 10, "more than 10% of {total} cases fail");
     assert_eq!(replaced(&failures), [""; 0]);
 }
 

@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::ApiGateway::DomainName`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_apigateway_domain_name",
@@ -214,4 +215,21 @@ static TAG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["DistributionDomainName"], kind: Kind::Follows(&[&["EndpointConfiguration", "Types"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["DistributionHostedZoneId"], kind: Kind::Follows(&[&["EndpointConfiguration", "Types"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["DomainName"], kind: Kind::Spelling(Spelling::TrailingDot), basis: Basis::Guessed },
+        Behaviour { path: &["DomainName"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::ModelLabelled },
+        Behaviour { path: &["EndpointConfiguration", "IpAddressType"], kind: Kind::Usual(Literal::String("ipv4")), basis: Basis::Observed },
+        Behaviour { path: &["EndpointConfiguration", "Types"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["RegionalDomainName"], kind: Kind::Follows(&[&["EndpointConfiguration", "Types"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["RegionalHostedZoneId"], kind: Kind::Follows(&[&["EndpointConfiguration", "Types"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["SecurityPolicy"], kind: Kind::Usual(Literal::String("TLS_1_2")), basis: Basis::Observed },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+    ],
+    ..Supplement::BASE
 };

@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::CloudFormation::Stack`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_cloudformation_stack",
@@ -271,4 +272,25 @@ static TAG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["Capabilities"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["EnableTerminationProtection"], kind: Kind::Reset(Some(Literal::Bool(false))), basis: Basis::ModelLabelled },
+        Behaviour { path: &["NotificationARNs"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["Outputs"], kind: Kind::Follows(&[&["TemplateBody"], &["TemplateURL"], &["Parameters"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["StackPolicyBody"], kind: Kind::Twin(&["StackPolicyURL"]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["StackPolicyURL"], kind: Kind::Twin(&["StackPolicyBody"]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["StackPolicyURL"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+        Behaviour { path: &["TemplateBody"], kind: Kind::Twin(&["TemplateURL"]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["TemplateURL"], kind: Kind::Twin(&["TemplateBody"]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["TemplateURL"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+    ],
+    moves: &[
+        Move { from: "aws_cloudformation_stack", identifier: &["id"] },
+    ],
+    ..Supplement::BASE
 };

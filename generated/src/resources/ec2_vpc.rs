@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::EC2::VPC`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_ec2_vpc",
@@ -152,4 +153,18 @@ static TAG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["EnableDnsSupport"], kind: Kind::Usual(Literal::Bool(true)), basis: Basis::Observed },
+        Behaviour { path: &["EnableDnsSupport"], kind: Kind::Reset(Some(Literal::Bool(true))), basis: Basis::Observed },
+        Behaviour { path: &["InstanceTenancy"], kind: Kind::Usual(Literal::String("default")), basis: Basis::Observed },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+    ],
+    moves: &[
+        Move { from: "aws_vpc", identifier: &["id"] },
+    ],
+    ..Supplement::BASE
 };

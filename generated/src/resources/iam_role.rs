@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::IAM::Role`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_iam_role",
@@ -162,4 +163,24 @@ static TAG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["AssumeRolePolicyDocument"], kind: Kind::Spelling(Spelling::Policy), basis: Basis::Guessed },
+        Behaviour { path: &["Description"], kind: Kind::Usual(Literal::String("")), basis: Basis::Observed },
+        Behaviour { path: &["Description"], kind: Kind::Reset(Some(Literal::String(""))), basis: Basis::Observed },
+        Behaviour { path: &["MaxSessionDuration"], kind: Kind::Usual(Literal::Integer(3600)), basis: Basis::Observed },
+        Behaviour { path: &["MaxSessionDuration"], kind: Kind::Reset(Some(Literal::Integer(3600))), basis: Basis::Observed },
+        Behaviour { path: &["Path"], kind: Kind::Usual(Literal::String("/")), basis: Basis::Observed },
+        Behaviour { path: &["Policies"], kind: Kind::Unordered, basis: Basis::Observed },
+        Behaviour { path: &["Policies"], kind: Kind::Key(&["PolicyName"]), basis: Basis::Observed },
+        Behaviour { path: &["Policies", "*", "PolicyDocument"], kind: Kind::Spelling(Spelling::Policy), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+    ],
+    moves: &[
+        Move { from: "aws_iam_role", identifier: &["name"] },
+    ],
+    ..Supplement::BASE
 };

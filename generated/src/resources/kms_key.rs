@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::KMS::Key`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_kms_key",
@@ -200,4 +201,25 @@ static TAG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["BypassPolicyLockoutSafetyCheck"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["Description"], kind: Kind::Reset(Some(Literal::String(""))), basis: Basis::ModelLabelled },
+        Behaviour { path: &["Enabled"], kind: Kind::Usual(Literal::Bool(true)), basis: Basis::Observed },
+        Behaviour { path: &["Enabled"], kind: Kind::Reset(Some(Literal::Bool(true))), basis: Basis::ModelLabelled },
+        Behaviour { path: &["KeyPolicy"], kind: Kind::Spelling(Spelling::Policy), basis: Basis::Guessed },
+        Behaviour { path: &["KeySpec"], kind: Kind::Usual(Literal::String("SYMMETRIC_DEFAULT")), basis: Basis::Observed },
+        Behaviour { path: &["KeyUsage"], kind: Kind::Usual(Literal::String("ENCRYPT_DECRYPT")), basis: Basis::Observed },
+        Behaviour { path: &["Origin"], kind: Kind::Usual(Literal::String("AWS_KMS")), basis: Basis::Observed },
+        Behaviour { path: &["PendingWindowInDays"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["RotationPeriodInDays"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+    ],
+    moves: &[
+        Move { from: "aws_kms_key", identifier: &["key_id"] },
+    ],
+    ..Supplement::BASE
 };

@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::Logs::LogGroup`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_logs_log_group",
@@ -202,4 +203,20 @@ static TAG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["BearerTokenAuthenticationEnabled"], kind: Kind::Usual(Literal::Bool(false)), basis: Basis::Observed },
+        Behaviour { path: &["DeletionProtectionEnabled"], kind: Kind::Usual(Literal::Bool(false)), basis: Basis::Observed },
+        Behaviour { path: &["KmsKeyId"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
+        Behaviour { path: &["LogGroupClass"], kind: Kind::Usual(Literal::String("STANDARD")), basis: Basis::Observed },
+        Behaviour { path: &["ResourcePolicyDocument"], kind: Kind::Spelling(Spelling::Policy), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+    ],
+    moves: &[
+        Move { from: "aws_cloudwatch_log_group", identifier: &["name"] },
+    ],
+    ..Supplement::BASE
 };

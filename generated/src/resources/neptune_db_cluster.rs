@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::Neptune::DBCluster`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_neptune_db_cluster",
@@ -361,4 +362,34 @@ static TAG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["AssociatedRoles"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["AssociatedRoles"], kind: Kind::Key(&["RoleArn"]), basis: Basis::Guessed },
+        Behaviour { path: &["CopyTagsToSnapshot"], kind: Kind::Reset(Some(Literal::Bool(false))), basis: Basis::ModelLabelled },
+        Behaviour { path: &["DBClusterIdentifier"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
+        Behaviour { path: &["DBClusterIdentifier"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Observed },
+        Behaviour { path: &["DBClusterParameterGroupName"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Observed },
+        Behaviour { path: &["DBInstanceParameterGroupName"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["DBPort"], kind: Kind::Usual(Literal::Integer(8182)), basis: Basis::Observed },
+        Behaviour { path: &["DBSubnetGroupName"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Observed },
+        Behaviour { path: &["DeletionProtection"], kind: Kind::Reset(Some(Literal::Bool(false))), basis: Basis::ModelLabelled },
+        Behaviour { path: &["EnableCloudwatchLogsExports"], kind: Kind::Unordered, basis: Basis::Observed },
+        Behaviour { path: &["EngineVersion"], kind: Kind::Spelling(Spelling::VersionPrefix), basis: Basis::Observed },
+        Behaviour { path: &["GlobalClusterIdentifier"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
+        Behaviour { path: &["GlobalClusterIdentifier"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::ModelLabelled },
+        Behaviour { path: &["IamAuthEnabled"], kind: Kind::Reset(Some(Literal::Bool(false))), basis: Basis::ModelLabelled },
+        Behaviour { path: &["KmsKeyId"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
+        Behaviour { path: &["NetworkType"], kind: Kind::Usual(Literal::String("IPV4")), basis: Basis::Observed },
+        Behaviour { path: &["Port"], kind: Kind::Follows(&[&["DBPort"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["PreferredMaintenanceWindow"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::ModelLabelled },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+    ],
+    moves: &[
+        Move { from: "aws_neptune_cluster", identifier: &["cluster_identifier"] },
+    ],
+    ..Supplement::BASE
 };

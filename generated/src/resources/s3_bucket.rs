@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::S3::Bucket`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_s3_bucket",
@@ -857,4 +858,36 @@ static WEBSITE_CONFIGURATION_REDIRECT_ALL_REQUESTS_TO: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["AccessControl"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["BucketEncryption", "ServerSideEncryptionConfiguration", "*", "ServerSideEncryptionByDefault", "KMSMasterKeyID"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
+        Behaviour { path: &["CorsConfiguration", "CorsRules"], kind: Kind::Key(&["Id"]), basis: Basis::Guessed },
+        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedHeaders"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },
+        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedMethods"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedOrigins"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "ExposedHeaders"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },
+        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "ExposedHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["LifecycleConfiguration", "Rules"], kind: Kind::Key(&["Id"]), basis: Basis::Guessed },
+        Behaviour { path: &["LifecycleConfiguration", "Rules", "*", "ExpiredObjectDeleteMarker"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["LifecycleConfiguration", "Rules", "*", "Transitions"], kind: Kind::Key(&["StorageClass"]), basis: Basis::Guessed },
+        Behaviour { path: &["NotificationConfiguration", "LambdaConfigurations"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["NotificationConfiguration", "LambdaConfigurations", "*", "Filter", "S3Key", "Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["NotificationConfiguration", "QueueConfigurations"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["NotificationConfiguration", "QueueConfigurations", "*", "Filter", "S3Key", "Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["NotificationConfiguration", "TopicConfigurations"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["NotificationConfiguration", "TopicConfigurations", "*", "Filter", "S3Key", "Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["OwnershipControls"], kind: Kind::Usual(Literal::Object(&[("Rules", Literal::List(&[Literal::Object(&[("ObjectOwnership", Literal::String("BucketOwnerEnforced"))])]))])), basis: Basis::Observed },
+        Behaviour { path: &["PublicAccessBlockConfiguration"], kind: Kind::Usual(Literal::Object(&[("BlockPublicAcls", Literal::Bool(true)), ("BlockPublicPolicy", Literal::Bool(true)), ("IgnorePublicAcls", Literal::Bool(true)), ("RestrictPublicBuckets", Literal::Bool(true))])), basis: Basis::Observed },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+        Behaviour { path: &["VersioningConfiguration"], kind: Kind::Usual(Literal::Object(&[("Status", Literal::String("Suspended"))])), basis: Basis::Observed },
+    ],
+    moves: &[
+        Move { from: "aws_s3_bucket", identifier: &["bucket"] },
+    ],
+    ..Supplement::BASE
 };

@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::SQS::Queue`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_sqs_queue",
@@ -189,4 +190,32 @@ static TAG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["DeduplicationScope"], kind: Kind::Usual(Literal::String("queue")), basis: Basis::Observed },
+        Behaviour { path: &["DelaySeconds"], kind: Kind::Usual(Literal::Integer(0)), basis: Basis::Observed },
+        Behaviour { path: &["DelaySeconds"], kind: Kind::Reset(Some(Literal::Integer(0))), basis: Basis::ModelLabelled },
+        Behaviour { path: &["FifoThroughputLimit"], kind: Kind::Usual(Literal::String("perQueue")), basis: Basis::Observed },
+        Behaviour { path: &["KmsDataKeyReusePeriodSeconds"], kind: Kind::Usual(Literal::Integer(300)), basis: Basis::Observed },
+        Behaviour { path: &["KmsDataKeyReusePeriodSeconds"], kind: Kind::DerivedFrom(&[&["SqsManagedSseEnabled"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["KmsMasterKeyId"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
+        Behaviour { path: &["MaximumMessageSize"], kind: Kind::Usual(Literal::Integer(1048576)), basis: Basis::Observed },
+        Behaviour { path: &["MaximumMessageSize"], kind: Kind::Reset(Some(Literal::Integer(1048576))), basis: Basis::Observed },
+        Behaviour { path: &["MessageRetentionPeriod"], kind: Kind::Usual(Literal::Integer(345600)), basis: Basis::Observed },
+        Behaviour { path: &["ReceiveMessageWaitTimeSeconds"], kind: Kind::Usual(Literal::Integer(0)), basis: Basis::Observed },
+        Behaviour { path: &["ReceiveMessageWaitTimeSeconds"], kind: Kind::Reset(Some(Literal::Integer(0))), basis: Basis::ModelLabelled },
+        Behaviour { path: &["SqsManagedSseEnabled"], kind: Kind::Usual(Literal::Bool(true)), basis: Basis::Observed },
+        Behaviour { path: &["SqsManagedSseEnabled"], kind: Kind::Reset(Some(Literal::Bool(true))), basis: Basis::Observed },
+        Behaviour { path: &["SqsManagedSseEnabled"], kind: Kind::DerivedFrom(&[&["KmsMasterKeyId"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+        Behaviour { path: &["VisibilityTimeout"], kind: Kind::Usual(Literal::Integer(30)), basis: Basis::Observed },
+        Behaviour { path: &["VisibilityTimeout"], kind: Kind::Reset(Some(Literal::Integer(30))), basis: Basis::ModelLabelled },
+    ],
+    moves: &[
+        Move { from: "aws_sqs_queue", identifier: &["url"] },
+    ],
+    ..Supplement::BASE
 };

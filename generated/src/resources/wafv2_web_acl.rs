@@ -2,6 +2,7 @@
 //! The source is the schema of `AWS::WAFv2::WebACL`.
 
 use ccforge_runtime::schema::*;
+use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_wafv2_web_acl",
@@ -1146,4 +1147,38 @@ static VISIBILITY_CONFIG: Shape = Shape {
         },
     ],
     ..Shape::BASE
+};
+
+pub static SUPPLEMENT: Supplement = Supplement {
+    behaviours: &[
+        Behaviour { path: &["Capacity"], kind: Kind::Follows(&[&["Rules"]]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["DefaultAction", "Allow", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["DefaultAction", "Allow", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["DefaultAction", "Block", "CustomResponse", "ResponseHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["DefaultAction", "Block", "CustomResponse", "ResponseHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["Description"], kind: Kind::EmptyRefused, basis: Basis::ModelLabelled },
+        Behaviour { path: &["Rules"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Action", "Allow", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Action", "Allow", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Action", "Block", "CustomResponse", "ResponseHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Action", "Block", "CustomResponse", "ResponseHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Action", "Count", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Action", "Count", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "FieldToMatch", "SingleHeader", "Name"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "SearchString"], kind: Kind::Twin(&["Rules", "*", "Statement", "ByteMatchStatement", "SearchStringBase64"]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "SearchStringBase64"], kind: Kind::Twin(&["Rules", "*", "Statement", "ByteMatchStatement", "SearchString"]), basis: Basis::ModelLabelled },
+        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "TextTransformations"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Statement", "GeoMatchStatement", "CountryCodes"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Statement", "RateBasedStatement", "EvaluationWindowSec"], kind: Kind::Usual(Literal::Integer(300)), basis: Basis::Observed },
+        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
+        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
+        Behaviour { path: &["TokenDomains"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },
+        Behaviour { path: &["TokenDomains"], kind: Kind::Spelling(Spelling::TrailingDot), basis: Basis::Guessed },
+        Behaviour { path: &["TokenDomains"], kind: Kind::Unordered, basis: Basis::Guessed },
+    ],
+    moves: &[
+        Move { from: "aws_wafv2_web_acl", identifier: &["name", "id", "scope"] },
+    ],
+    ..Supplement::BASE
 };

@@ -1,12 +1,14 @@
 //! What a service does beyond its schema. It mirrors the runtime's module of the same name.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::origin::Origin;
+use crate::support::pointer::escape;
 
 /// Property names from the model's root. `*` stands for every element of a list, set or map.
 pub type Path = Vec<String>;
@@ -58,6 +60,42 @@ pub enum Kind {
     /// The read-only value changes with these, and with nothing else. This wins over the
     /// attribute's `changes_on_update`.
     Follows(Vec<Path>),
+    /// The schema has dropped the property, which is kept so that configurations still plan. It is
+    /// never sent.
+    Withdrawn,
+}
+
+/// The pointer that schemas and overrides use for a path.
+pub fn pointer(path: &[String]) -> String {
+    path.iter().fold("/properties".to_owned(), |pointer, step| pointer + "/" + &escape(step))
+}
+
+/// A short phrase with all that the kind holds, so that two kinds differ if their phrases do.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pointers =
+            |paths: &[Path]| paths.iter().map(|path| pointer(path)).collect::<Vec<_>>().join(", ");
+        match self {
+            Self::Spelling(spelling) => write!(f, "spelling {spelling}"),
+            Self::Ordered => f.write_str("ordered"),
+            Self::Unordered => f.write_str("unordered"),
+            Self::Key(properties) => write!(f, "keyed by {}", properties.join(", ")),
+            Self::Extended => f.write_str("extended by the service"),
+            Self::HoldsTags => f.write_str("holds tags"),
+            Self::NotReadBack => f.write_str("not read back"),
+            Self::Usual(value) => write!(f, "usually {value}"),
+            Self::Reset(Some(value)) => write!(f, "reset to {value} when removed"),
+            Self::Reset(None) => f.write_str("removal ignored"),
+            Self::Twin(path) => write!(f, "twin of {}", pointer(path)),
+            Self::DerivedFrom(paths) => write!(f, "derived from {}", pointers(paths)),
+            Self::Resend(true) => f.write_str("resent with every update"),
+            Self::Resend(false) => f.write_str("sent only when it changes"),
+            Self::EmptyRefused => f.write_str("refused when empty"),
+            Self::Follows(paths) if paths.is_empty() => f.write_str("follows nothing"),
+            Self::Follows(paths) => write!(f, "follows {}", pointers(paths)),
+            Self::Withdrawn => f.write_str("withdrawn"),
+        }
+    }
 }
 
 #[derive(
@@ -107,4 +145,24 @@ pub enum Basis {
     ModelLabelled,
     /// A project's own override that gives no basis.
     Stated,
+}
+
+/// As overrides spell it.
+impl fmt::Display for Spelling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        heck::AsKebabCase(format!("{self:?}")).fmt(f)
+    }
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Schema => "from the schema",
+            Self::Guessed => "guessed",
+            Self::Observed => "observed",
+            Self::Documented => "documented",
+            Self::ModelLabelled => "model-labelled",
+            Self::Stated => "stated",
+        })
+    }
 }

@@ -107,7 +107,9 @@ impl Batch<'_> {
             let run = self.plan(Step::Drift);
             self.check(Step::Drift, |_, case| {
                 let missed = picked(case).filter(|_| action(&run, case).is_none());
-                Vec::from_iter(missed.map(|pointer| format!("a change to {pointer} is not planned")))
+                Vec::from_iter(
+                    missed.map(|pointer| format!("a change to {pointer} is not planned")),
+                )
             });
         }
         self.report(|_, _| {});
@@ -204,7 +206,8 @@ impl Batch<'_> {
         fs::remove_file(self.workspace.path().join(case.file())).unwrap();
         let mut state = self.workspace.state();
         if let Some(resources) = state.get_mut("resources").and_then(Value::as_array_mut) {
-            resources.retain(|each| !case.address().ends_with(&format!(".{}", text(&each["name"]))));
+            resources
+                .retain(|each| !case.address().ends_with(&format!(".{}", text(&each["name"]))));
             self.workspace.write_state(&state);
         }
     }

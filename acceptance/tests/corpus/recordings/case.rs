@@ -87,8 +87,11 @@ impl<'a> Case<'a> {
                 items.iter().map(|item| self.argument(element, item)).collect()
             }
             (_, Value::Object(members)) => {
-                let shape =
-                    if let Type::Object(name) = ty { Some(self.resource.shape(name)) } else { None };
+                let shape = if let Type::Object(name) = ty {
+                    Some(self.resource.shape(name))
+                } else {
+                    None
+                };
                 let member = |(key, member): (&String, _)| match shape.and_then(|s| s.property(key))
                 {
                     Some(known) => (known.name.clone(), self.argument(&known.ty, member)),

@@ -28,13 +28,15 @@ pub fn unmet(declared: &Value, model: &Value, pointer: &str) -> Vec<String> {
 }
 
 /// The values of a read that a patched model has lost or respelled. An empty one may go, since
-/// handlers refuse many of their own. Only the list at `tags` may grow or change its order.
+/// handlers refuse many of their own, and so may the base64 copy of one that stays. Only the list at
+/// `tags` may grow or change its order.
 pub fn lost(read: &Value, patched: &Value, pointer: &str, tags: &str) -> Vec<String> {
     match (read, patched) {
         _ if read == patched || same_number(read, patched) => Vec::new(),
         (_, Value::Null) if is_empty(read) => Vec::new(),
         (Value::Object(members), Value::Object(_)) => members
             .iter()
+            .filter(|(key, _)| key.strip_suffix("Base64").is_none_or(|it| patched[it].is_null()))
             .flat_map(|(key, old)| lost(old, &patched[key], &format!("{pointer}/{key}"), tags))
             .collect(),
         (Value::Array(items), Value::Array(others)) if pointer == tags => {

@@ -61,7 +61,8 @@ impl Service {
                 None => likeliest(resources, &name, model),
             };
             let sent = std::mem::replace(model, json!({ STORED: played.recording.identifier }));
-            *(if stored.is_some() { &mut played.patched } else { &mut played.created }) = Some(sent);
+            *(if stored.is_some() { &mut played.patched } else { &mut played.created }) =
+                Some(sent);
             Ok(())
         });
         let (resources, name) = (Arc::clone(&self.resources), type_name.to_owned());

@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde_json::Value;
 
+use crate::model::behaviour::Kind;
 use crate::model::{Branch, Check, DefaultValue, Presence, Rule, TagForm, Type};
 use crate::outputs::prose;
 
@@ -75,9 +76,9 @@ fn slice<T>(
     write: impl Fn(T, &mut Formatter) -> fmt::Result,
 ) -> fmt::Result {
     f.write_str("&[")?;
-    for item in items {
+    for (index, item) in items.into_iter().enumerate() {
+        f.write_str(if index == 0 { "" } else { ", " })?;
         write(item, f)?;
-        f.write_str(",")?;
     }
     f.write_str("]")
 }
@@ -198,6 +199,31 @@ impl Code for Check {
             | Self::Below(_)
             | Self::MultipleOf(_)
             | Self::Unique => write!(f, "{self:?}"),
+        }
+    }
+}
+
+impl Code for Kind {
+    fn write(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str("Kind::")?;
+        match self {
+            Self::Spelling(spelling) => write!(f, "Spelling(Spelling::{spelling:?})"),
+            Self::Key(properties) => write!(f, "Key({})", properties.code()),
+            Self::Usual(value) => write!(f, "Usual({})", value.code()),
+            Self::Reset(Some(value)) => write!(f, "Reset(Some({}))", value.code()),
+            Self::Twin(path) => write!(f, "Twin({})", path.code()),
+            Self::DerivedFrom(paths) => write!(f, "DerivedFrom({})", paths.code()),
+            Self::Follows(paths) => write!(f, "Follows({})", paths.code()),
+            // These hold no text, and so print as the Rust that makes them.
+            Self::Ordered
+            | Self::Unordered
+            | Self::Extended
+            | Self::HoldsTags
+            | Self::NotReadBack
+            | Self::Reset(None)
+            | Self::Resend(_)
+            | Self::EmptyRefused
+            | Self::Withdrawn => write!(f, "{self:?}"),
         }
     }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use self::code::{Code, Prose, Static, Str};
 use crate::load::config::RuntimeSource;
-use crate::model::supplement::Supplements;
+use crate::model::supplement::{Supplement, Supplements};
 use crate::model::{Handler, Provider, Replace, Resource, Shape};
 use crate::{Error, Errors, Output, Result};
 
@@ -42,16 +42,25 @@ struct Module<'a> {
     timeouts: Option<[u32; 3]>,
 }
 
+/// Its template lays out one entry on each line, which reads better than prettyplease's five.
+#[derive(Template)]
+#[template(path = "rust/supplement.rs.txt")]
+struct SupplementItem<'a> {
+    supplement: &'a Supplement,
+    /// The fields for names that are not the usual ones, with those names.
+    names: Vec<(&'static str, &'a str)>,
+}
+
 /// The crate's manifest and sources.
 pub fn render(
     provider: &Provider,
-    _supplements: &Supplements,
+    supplements: &Supplements,
     runtime: &RuntimeSource,
 ) -> Result<Output> {
     let modules: Vec<_> = provider.resources.iter().map(module_name).collect();
     let manifest = Manifest { provider, runtime: dependency(runtime) };
     let mut files: Vec<_> = (provider.resources.par_iter().zip(&modules))
-        .map(|(resource, name)| (format!("src/resources/{name}.rs"), format(&Module::of(resource))))
+        .map(|(resource, name)| (format!("src/resources/{name}.rs"), module(resource, supplements)))
         .collect();
     files.push(("src/main.rs".into(), format(&Main { provider })));
     files.push(("src/resources/mod.rs".into(), format(&Index { modules: &modules })));
@@ -69,6 +78,21 @@ pub fn render(
         output.append(crate::support::bundled::runtime());
     }
     errors.or(output)
+}
+
+fn module(resource: &Resource, supplements: &Supplements) -> anyhow::Result<String> {
+    let supplement = supplements.of(resource);
+    let names = [
+        ("region_name", "region", &*supplement.region_name),
+        ("match_name", "match", &*supplement.match_name),
+    ];
+    let unusual = names.into_iter().filter(|(_, usual, name)| name != usual);
+    let names = unusual.map(|(field, _, name)| (field, name)).collect();
+    let mut text = format(&Module::of(resource))?;
+    text.push('\n');
+    SupplementItem { supplement, names }.render_into(&mut text)?;
+    text.push('\n');
+    Ok(text)
 }
 
 impl<'a> Module<'a> {
@@ -109,8 +133,8 @@ fn format(template: &impl Template) -> anyhow::Result<String> {
     let mut previous = "";
     for line in printed.lines() {
         let starts_item = line.starts_with(|c: char| c.is_ascii_lowercase() || c == '#');
-        let continues =
-            previous.starts_with('#') || (previous.starts_with("mod ") && line.starts_with("mod "));
+        let both_are = |kind| previous.starts_with(kind) && line.starts_with(kind);
+        let continues = previous.starts_with('#') || both_are("mod ") || both_are("use ");
         if starts_item && !continues {
             text.push('\n');
         }

@@ -1,0 +1,282 @@
+//! The order of a list, the key of its elements, what the service adds, and where tags are.
+
+use super::site::{self, Site};
+use super::table::Table;
+use super::words;
+use crate::model::behaviour::{Basis, Behaviour, Kind};
+use crate::model::{Attribute, Fact, Order, Presence, Resource, Shape, Type};
+
+const ORDER_STATED: &[&str] = &[
+    "n ordered list",
+    "in the order that",
+    "in the order in which",
+    "in the same order",
+    "in the specified order",
+    "the order of the list determines",
+    "order matters",
+];
+
+const ORDER_DENIED: &[&str] = &["unordered", "in any order", "order does not matter"];
+
+/// Weaker signs of a meaning, which only forbid a guess.
+const ORDER_HINTED: &[&str] =
+    &["ordered", " order of ", ", in order", "sequen", "precedence", "the first ", "preference"];
+
+/// A list with one of these words in its name is a sequence, whatever else the name says.
+const SEQUENCES: &[&str] = &[
+    "Order",
+    "Ordered",
+    "Sequence",
+    "Sequences",
+    "Priority",
+    "Preferred",
+    "Hierarchy",
+    "Sort",
+    "Chain",
+    "Layers",
+    "Steps",
+    "Stages",
+    "Tasks",
+    "Processors",
+    "Transformations",
+    "Columns",
+    "Schema",
+    "Behaviors",
+    "Strategy",
+    "Strategies",
+    "Overrides",
+    "Partition",
+    "Termination",
+    "Upstreams",
+    "Search",
+    "Fallback",
+];
+
+/// What services keep as sets: ids, names of things, and choices.
+const SETS_OF_VALUES: &[&str] = &[
+    "Ids",
+    "Arns",
+    "Identifiers",
+    "Names",
+    "Urls",
+    "Uris",
+    "Groups",
+    "Subnets",
+    "Zones",
+    "Regions",
+    "Accounts",
+    "Principals",
+    "Roles",
+    "Users",
+    "Policies",
+    "Providers",
+    "Instances",
+    "Resources",
+    "Types",
+    "Events",
+    "Categories",
+    "Scopes",
+    "Flows",
+    "Mfas",
+    "Attributes",
+    "Capabilities",
+    "Permissions",
+    "Operations",
+    "Actions",
+    "Metrics",
+    "Exports",
+    "Headers",
+    "Methods",
+    "Origins",
+    "Cookies",
+    "Protocols",
+    "Domains",
+    "Aliases",
+    "Locations",
+    "Codes",
+    "Addresses",
+    "Cidrs",
+    "CidrBlocks",
+    "CidrList",
+    "Ranges",
+    "RangeList",
+    "AllowList",
+    "Whitelist",
+    "Ports",
+    "Patterns",
+    "Paths",
+    "Prefixes",
+    "Includes",
+    "Excludes",
+    "Inclusions",
+    "Exclusions",
+    "Values",
+    "Topics",
+    "BootstrapServers",
+    "Audience",
+    "Audiences",
+    "Clients",
+    "Links",
+    "Repositories",
+    "Units",
+];
+
+/// Lists of objects that services keep as sets, with or without a key.
+const SETS_OF_OBJECTS: &[&str] = &[
+    "Ingress",
+    "Egress",
+    "Entries",
+    "Mappings",
+    "Conditions",
+    "Filters",
+    "Policies",
+    "Indexes",
+    "Targets",
+    "Dimensions",
+    "Attributes",
+    "Parameters",
+    "Settings",
+    "Variables",
+    "Environment",
+    "Secrets",
+    "Regions",
+    "Groups",
+    "Roles",
+    "Scopes",
+    "Permissions",
+    "Listeners",
+    "Alarms",
+    "Certificates",
+    "Associations",
+    "Responses",
+    "Subscribers",
+    "Addresses",
+    "Headers",
+    "Tags",
+    "Volumes",
+    "Endpoints",
+    "Destinations",
+    "Sources",
+    "Resources",
+    "Specifications",
+    "SpecificationList",
+    "Configurations",
+    "Configs",
+    "Config",
+    "AttributeDefinitions",
+];
+
+const PLAIN_KEYS: &[&str] = &["Key", "TagKey", "Name", "Id"];
+const KEY_ENDINGS: &[&str] = &["Key", "Name", "Id"];
+
+pub fn infer(site: &Site, table: &mut Table) {
+    let found = [order(site), key(site), extended(site), holds_tags(site)];
+    found.into_iter().flatten().for_each(|behaviour| table.put(behaviour));
+}
+
+pub fn infer_own_tags(resource: &Resource, table: &mut Table) {
+    if let Some(tags) = &resource.tags {
+        let reason = "the resource keeps its tags here";
+        table.put(site::inferred(tags.path.clone(), Kind::HoldsTags, Basis::Schema, reason));
+    }
+}
+
+/// Most schemas never mention `insertionOrder`, which makes their lists ordered by default.
+fn order(site: &Site) -> Option<Behaviour> {
+    let Type::List(element, declared, _) = &site.attribute.ty else { return None };
+    if site.is_overridden(Fact::Ordering) || *declared == Order::AttributeList {
+        return None;
+    }
+    if site.says(ORDER_STATED) {
+        return Some(site.fact(Kind::Ordered, "its description gives its order a meaning"));
+    }
+    if *declared != Order::Ordered {
+        return None;
+    }
+    if site.says(ORDER_DENIED) {
+        return Some(site.fact(Kind::Unordered, "its description says that order means nothing"));
+    }
+    let members = site.shape().map_or(&[][..], |shape| &shape.attributes);
+    let is_rank = |member: &Attribute| {
+        member.presence == Presence::Required && ["Priority", "Order"].contains(&&*member.property)
+    };
+    if members.iter().any(is_rank) {
+        return Some(site.guess(Kind::Unordered, "each element states its own rank"));
+    }
+    if site.says(ORDER_HINTED) || words::within(site.property, SEQUENCES).is_some() {
+        return None;
+    }
+    let ending = match **element {
+        Type::Object(_) => site.ending(SETS_OF_OBJECTS),
+        Type::String(_) | Type::Integer(_) => site.ending(SETS_OF_VALUES),
+        _ => None,
+    };
+    let reason = match ending {
+        Some(ending) => {
+            format!("its name ends in `{ending}`, and services keep such lists as sets")
+        }
+        None if !site.allowed().is_empty() => "it holds choices from a fixed set".into(),
+        None => return None,
+    };
+    Some(site.guess(Kind::Unordered, reason))
+}
+
+fn key(site: &Site) -> Option<Behaviour> {
+    let (names, reason) = key_of(elements(site)?)?;
+    Some(site.guess(Kind::Key(names.iter().map(|key| key.property.clone()).collect()), reason))
+}
+
+fn elements<'a>(site: &Site<'a>) -> Option<&'a Shape> {
+    let holds_objects = matches!(site.attribute.ty.element(), Some(Type::Object(_)));
+    site.shape().filter(|_| site.is_list() && holds_objects)
+}
+
+fn key_of(shape: &Shape) -> Option<(Vec<&Attribute>, &'static str)> {
+    let is_required = |member: &Attribute| member.presence == Presence::Required;
+    let is_named = |member: &Attribute| words::ending(&member.property, KEY_ENDINGS).is_some();
+    let is_plain = |member: &Attribute| {
+        PLAIN_KEYS.iter().any(|key| key.eq_ignore_ascii_case(&member.property))
+    };
+    let scalars = |test: &dyn Fn(&Attribute) -> bool| {
+        let is_scalar =
+            |member: &&Attribute| matches!(member.ty, Type::String(_) | Type::Integer(_));
+        let found = shape.attributes.iter().filter(is_scalar).filter(|member| test(member));
+        Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty())
+    };
+    let named = scalars(&is_plain)
+        .or_else(|| scalars(&|member| is_named(member) && (is_required(member) || is_pair(shape))));
+    if let Some(named) = named {
+        return Some((named, "members with such names usually identify an element"));
+    }
+    let alone = shape.attributes.len() > 1
+        && shape.attributes.iter().filter(|m| is_required(m)).count() == 1;
+    Some((scalars(&is_required).filter(|_| alone)?, "it is all that an element requires"))
+}
+
+/// A key and a value.
+fn is_pair(shape: &Shape) -> bool {
+    let is_value = |member: &Attribute| words::ending(&member.property, &["Value"]).is_some();
+    shape.attributes.len() == 2 && shape.attributes.iter().any(is_value)
+}
+
+/// Settings that the service defines. Parameters that the user makes up do not grow.
+fn extended(site: &Site) -> Option<Behaviour> {
+    let shape = elements(site).filter(|shape| is_pair(shape))?;
+    let (keys, _) = key_of(shape)?;
+    let is_closed = keys.iter().all(|key| !site::allowed(&key.ty).is_empty());
+    let is_settings = site.ends_in(&["Attributes", "Settings"])
+        || (is_closed && site.ends_in(&["Parameters", "Properties", "Options", "Features"]));
+    let is_declared = matches!(site.attribute.ty, Type::List(_, Order::AttributeList, _));
+    let reason = "it lists settings by key, and services report those left at their defaults too";
+    (is_settings && !is_declared).then(|| site.guess(Kind::Extended, reason))
+}
+
+fn holds_tags(site: &Site) -> Option<Behaviour> {
+    words::within(site.property, &["Tags", "Tag", "tags"])?;
+    let has_key =
+        |shape: &Shape| ["Key", "TagKey", "key"].iter().any(|k| shape.property(k).is_some());
+    let has_form =
+        matches!(site.attribute.ty, Type::Map(..)) || elements(site).is_some_and(has_key);
+    let selects = words::within(site.property, &["Filter", "Filters"]).is_some();
+    (has_form && !selects).then(|| site.guess(Kind::HoldsTags, "it is named like tags"))
+}
