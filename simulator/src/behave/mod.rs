@@ -60,9 +60,7 @@ pub fn on_write(schema: &Schema, facts: &[Fact], resource: &mut Resource, update
     if let Some(update) = update {
         facts.iter().for_each(|fact| keep(fact, resource, update));
     }
-    for fact in facts {
-        twins::fill(schema, fact, resource);
-    }
+    twins::fill(schema, facts, resource);
     for fact in facts {
         if fact.derived_from.is_empty() {
             let edits =

@@ -12,12 +12,17 @@ use crate::pointer::{Pointer, any_covers};
 use crate::resource::Resource;
 
 /// Fills in whichever of the two is missing.
-pub fn fill(schema: &Schema, fact: &Fact, resource: &mut Resource) {
-    for (given, other) in directions(fact) {
+pub fn fill(schema: &Schema, facts: &[Fact], resource: &mut Resource) {
+    let all: Vec<_> = facts.iter().flat_map(directions).collect();
+    for (given, other) in &all {
+        // With several twins, nothing says which of them a value means.
+        if all.iter().any(|(start, end)| start == given && end != other) {
+            continue;
+        }
         let Some(node) = schema.root().at(other.segments()) else { continue };
         let model = &resource.model;
         let edits = given.found(model).into_iter().filter_map(|(path, value)| {
-            let place = other.beside(&given, &path).places(model).pop()?;
+            let place = other.beside(given, &path).places(model).pop()?;
             if model.pointer(&place).is_some() || any_covers(&schema.write_only, &place) {
                 return None;
             }
@@ -67,8 +72,12 @@ fn mirror(value: &Value, from: &str, node: &Node, to: &str) -> Option<Value> {
             let node = node.items()?;
             items.iter().map(|item| mirror(item, from, &node, to)).collect()
         }
-        (Value::Array(items), _) => mirror(items.first()?, from, node, to),
-        (_, "array") => Some(json!([mirror(value, from, &node.items()?, to)?])),
+        (Value::Array(items), _) if node.member(from).is_none() => {
+            mirror(items.first()?, from, node, to)
+        }
+        (_, "array") if value.get(to).is_none() => {
+            Some(json!([mirror(value, from, &node.items()?, to)?]))
+        }
         (Value::Object(_), "object") => Some(value.clone()),
         (Value::Object(members), _) => {
             let name = main_member(members.keys().map(String::as_str).collect(), to)?;

@@ -135,6 +135,18 @@ fn a_twin_is_filled_in_and_refused_once_stale() {
 }
 
 #[test]
+fn a_list_mirrors_an_object_unless_it_has_several_twins() {
+    let twin = "twin = '/properties/Lanes'";
+    let (lanes, front) = (json!(["a", "b"]), json!({ "Lanes": ["a", "b"] }));
+    assert_eq!(till(&[("Front", twin)], json!({ "Lanes": lanes })).model(TILL)["Front"], front);
+
+    let cloud = till(&[("Front", twin), ("LaneMappings", twin)], json!({ "Front": front }));
+    let read = cloud.edit(json!({ "Speed": 1 })).unwrap();
+    assert_eq!((&read["Lanes"], read.get("LaneMappings")), (&lanes, None));
+    assert!(cloud.edit(json!({ "Front/Lanes": ["c"] })).is_err());
+}
+
+#[test]
 fn a_derived_value_goes_stale_unless_the_caller_gave_it() {
     let behaviours = [("Speed", "usual = 3000\nderived_from = ['/properties/Mode']")];
     let cloud = till(&behaviours, json!({ "Mode": "Fast" }));
