@@ -13,6 +13,7 @@
 //!
 //! Everything here is for tests, so a failure is a panic that shows Terraform's output.
 
+mod compile;
 mod facts;
 mod plan;
 mod provider;
@@ -30,6 +31,7 @@ pub use ccforge_simulator::{
     ACCOUNT, Call, Catalog, Exception, Facts, Failure, Hook, Lag, Listing, Operation, Options,
     Place, Quoting, Simulator, Step,
 };
+pub use compile::Profile;
 pub use plan::{Action, Plan};
 pub use provider::{Provider, Recipe, catalog};
 pub use run::{Diagnostic, Run, Running};

@@ -1,4 +1,4 @@
-//! A saved plan.
+//! Making a plan, and looking into it.
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use serde_json::Value;
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::{Run, Workspace};
 
@@ -25,6 +25,54 @@ pub enum Action {
     Forget,
 }
 
+impl Workspace {
+    #[track_caller]
+    pub fn plan(&self) -> Plan<'_> {
+        self.plan_with(&[])
+    }
+
+    #[track_caller]
+    pub fn plan_with(&self, flags: &[&str]) -> Plan<'_> {
+        let file = NamedTempFile::new_in(self.path())
+            .expect("cannot make a temporary file")
+            .into_temp_path();
+        let run =
+            self.run(&[&["plan", "-json", &format!("-out={}", file.display())], flags].concat());
+        Plan::new(self, run.assert_success(), file)
+    }
+
+    pub fn try_plan(&self) -> Run {
+        self.run(&["plan", "-json"])
+    }
+
+    #[track_caller]
+    pub fn assert_empty_plan(&self) -> Plan<'_> {
+        self.plan().assert_actions(&[])
+    }
+
+    /// Asserts that the plan does this to one resource, and nothing to any other.
+    #[track_caller]
+    pub fn assert_plan(&self, address: &str, action: Action) -> Plan<'_> {
+        self.plan().assert_actions(&[(address, action)])
+    }
+
+    /// Writes and applies a configuration, and asserts that the next plan is empty.
+    #[track_caller]
+    pub fn converge(&self, configuration: impl AsRef<str>) -> Run {
+        let run = self.write(configuration).apply();
+        self.assert_empty_plan();
+        run
+    }
+
+    /// The same, for a configuration that must plan one update in place and nothing else.
+    #[track_caller]
+    pub fn update(&self, address: &str, configuration: impl AsRef<str>) -> Run {
+        let run = self.write(configuration).assert_plan(address, Action::Update).apply();
+        self.assert_empty_plan();
+        run
+    }
+}
+
 /// Dereferences to the run that made it, for its warnings.
 pub struct Plan<'a> {
     workspace: &'a Workspace,
@@ -34,7 +82,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(workspace: &'a Workspace, run: Run, file: TempPath) -> Self {
+    fn new(workspace: &'a Workspace, run: Run, file: TempPath) -> Self {
         Self { workspace, run, file, document: OnceLock::new() }
     }
 

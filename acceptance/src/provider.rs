@@ -13,7 +13,10 @@ use ccforge_simulator::Catalog;
 use clap::Parser;
 use serde_json::Value;
 
-use crate::{august_bundle, cargo, february_bundle, repository, target_dir};
+use crate::compile::{self, Profile};
+use crate::{august_bundle, february_bundle, repository, target_dir};
+
+const GENERATED_MAIN: &str = "generated/src/main.rs";
 
 /// A provider binary, and the schemas that it was generated from.
 pub struct Provider {
@@ -34,7 +37,8 @@ impl Provider {
         once("committed", |folder| {
             let project = Project::open(repository())?;
             let package = format!("terraform-provider-{}", project.config.provider.name);
-            Self::compile(&project, repository(), &package, folder)
+            let built = compile::package(&package, repository(), Profile::Debug)?;
+            Self::install(&project, repository(), &built, folder)
         })
     }
 
@@ -53,33 +57,30 @@ impl Provider {
         Recipe::new("february").schemas(february_bundle()).build()
     }
 
-    fn compile(project: &Project, root: &Path, package: &str, folder: &Path) -> Result<Self> {
-        let mut build = cargo();
-        build.args(["build", "--package", package, "--manifest-path"]).arg(root.join("Cargo.toml"));
-        let output = build.output().context("cannot run cargo")?;
-        ensure!(
-            output.status.success(),
-            "{build:?} failed:\n{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+    /// The crate that a project has in its `generated/`, as it is, with today's runtime.
+    pub fn build(name: &str, project_folder: &Path) -> &'static Self {
+        once(name, |folder| {
+            let project = Project::open(project_folder)?;
+            let main = project_folder.join(GENERATED_MAIN);
+            let built = compile::main_file(name, &main, folder, Profile::Debug)?;
+            Self::install(&project, project_folder, &built, folder)
+        })
+    }
 
+    fn install(project: &Project, root: &Path, built: &Path, folder: &Path) -> Result<Self> {
         let config = &project.config.provider;
         let binary = folder.join(format!("bin/terraform-provider-{}{EXE_SUFFIX}", config.name));
         fs::create_dir_all(folder.join("bin"))?;
         // A rename never disturbs another test process that is running the old binary.
         let staged = tempfile::tempdir_in(folder)?;
-        fs::hard_link(
-            target_dir().join(format!("debug/{package}{EXE_SUFFIX}")),
-            staged.path().join("binary"),
-        )?;
+        fs::hard_link(built, staged.path().join("binary"))?;
         fs::rename(staged.path().join("binary"), &binary)?;
-        let catalog = Catalog::load(&root.join(TYPES_DIR))?;
         Ok(Self {
             name: config.name.clone(),
             source: config.source(),
             project: root.to_owned(),
             binary,
-            catalog,
+            catalog: Catalog::load(&root.join(TYPES_DIR))?,
         })
     }
 }
@@ -94,13 +95,16 @@ pub struct Recipe {
     folders: Vec<PathBuf>,
     files: Sources,
     our_overrides: bool,
+    main: &'static str,
+    profile: Profile,
 }
 
 impl Recipe {
     /// Recipes with the same name must be the same: a process builds only the first.
     pub fn new(name: &str) -> Self {
         let (schemas, folders, files) = Default::default();
-        Self { name: name.to_owned(), schemas, only: None, folders, files, our_overrides: true }
+        let (name, main, profile) = (name.to_owned(), GENERATED_MAIN, Profile::Debug);
+        Self { name, schemas, only: None, folders, files, our_overrides: true, main, profile }
     }
 
     /// Adds the schemas of a zip, a folder or a file.
@@ -143,6 +147,11 @@ impl Recipe {
         self
     }
 
+    /// Builds the generated resources with this `main.rs`, which lies at the project's root.
+    pub fn main(self, source: &str, profile: Profile) -> Self {
+        Self { main: "main.rs", profile, ..self.file("main.rs", source) }
+    }
+
     pub fn build(self) -> &'static Provider {
         once(&self.name, |root| {
             let sources = self.sources()?;
@@ -157,16 +166,8 @@ impl Recipe {
             }
             let project = Project::from_sources(sources)?;
             generate(root)?;
-
-            // Cargo would mistake the generated packages for each other, since they have one name
-            // and share a target folder. So each is built through a manifest with a name of its own.
-            let package = format!("provider-{}", self.name);
-            fs::write(
-                root.join("Cargo.toml"),
-                manifest(&package, &project.config.provider.version),
-            )?;
-            fs::copy(repository().join("Cargo.lock"), root.join("Cargo.lock"))?;
-            Provider::compile(&project, root, &package, root)
+            let built = compile::main_file(&self.name, &root.join(self.main), root, self.profile)?;
+            Provider::install(&project, root, &built, root)
         })
     }
 
@@ -202,27 +203,6 @@ impl Recipe {
 
 fn generate(root: &Path) -> Result<()> {
     ccforge::cli::Cli::parse_from(["ccforge", "generate"]).command.run(root).map(drop)
-}
-
-fn manifest(package: &str, version: &str) -> String {
-    let runtime = repository().join("runtime");
-    format!(
-        r#"[workspace]
-exclude = ["generated"]
-
-[package]
-name = "{package}"
-version = "{version}"
-edition = "2024"
-
-[[bin]]
-name = "{package}"
-path = "generated/src/main.rs"
-
-[dependencies]
-ccforge-runtime = {{ path = {runtime:?} }}
-"#
-    )
 }
 
 /// Builds in the folder for this name, while other threads and processes that want it wait.

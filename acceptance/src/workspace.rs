@@ -9,10 +9,10 @@ use std::{env, fs};
 
 use ccforge_simulator::{Operation, Options, Simulator};
 use serde_json::{Value, json};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::TempDir;
 
 use crate::facts::facts_of;
-use crate::{Action, Plan, Provider, Run, Running, terraform};
+use crate::{Provider, Run, Running, terraform};
 
 /// The only variables that Terraform inherits.
 const INHERITED: [&str; 5] = ["PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "TF_LOG"];
@@ -122,22 +122,6 @@ impl Workspace {
         self
     }
 
-    /// Writes and applies a configuration, and asserts that the next plan is empty.
-    #[track_caller]
-    pub fn converge(&self, configuration: impl AsRef<str>) -> Run {
-        let run = self.write(configuration).apply();
-        self.assert_empty_plan();
-        run
-    }
-
-    /// The same, for a configuration that must plan one update in place and nothing else.
-    #[track_caller]
-    pub fn update(&self, address: &str, configuration: impl AsRef<str>) -> Run {
-        let run = self.write(configuration).assert_plan(address, Action::Update).apply();
-        self.assert_empty_plan();
-        run
-    }
-
     /// Edits the only resource of a type behind Terraform's back.
     #[track_caller]
     pub fn drift(&self, type_name: &str, edit: impl FnOnce(&mut Value)) -> &Self {
@@ -160,36 +144,6 @@ impl Workspace {
 
     pub fn validate(&self) -> Run {
         self.run(&["validate", "-json"])
-    }
-
-    #[track_caller]
-    pub fn plan(&self) -> Plan<'_> {
-        self.plan_with(&[])
-    }
-
-    #[track_caller]
-    pub fn plan_with(&self, flags: &[&str]) -> Plan<'_> {
-        let file = NamedTempFile::new_in(self.path())
-            .expect("cannot make a temporary file")
-            .into_temp_path();
-        let run =
-            self.run(&[&["plan", "-json", &format!("-out={}", file.display())], flags].concat());
-        Plan::new(self, run.assert_success(), file)
-    }
-
-    pub fn try_plan(&self) -> Run {
-        self.run(&["plan", "-json"])
-    }
-
-    #[track_caller]
-    pub fn assert_empty_plan(&self) -> Plan<'_> {
-        self.plan().assert_actions(&[])
-    }
-
-    /// Asserts that the plan does this to one resource, and nothing to any other.
-    #[track_caller]
-    pub fn assert_plan(&self, address: &str, action: Action) -> Plan<'_> {
-        self.plan().assert_actions(&[(address, action)])
     }
 
     #[track_caller]
