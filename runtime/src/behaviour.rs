@@ -25,7 +25,7 @@ pub enum Kind {
     Unordered,
     /// The properties that tell the list's elements apart.
     Key(&'static [&'static str]),
-    /// The service adds entries of its own to the list or map.
+    /// The service adds entries of its own to the list or map, or members to the JSON in a string.
     Extended,
     /// The list or map holds tags, among which the service may put `aws:` ones.
     HoldsTags,
@@ -48,6 +48,9 @@ pub enum Kind {
     /// The read-only value changes with these, and with nothing else. This wins over the
     /// attribute's `changes_on_update`.
     Follows(&'static [Path]),
+    /// The service no longer has the property. It stays in state as configured, is never sent, and
+    /// never forces replacement.
+    Withdrawn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,9 @@
 //! timeouts are the caller's.
 
 mod compare;
+mod convert;
 mod document;
+mod likeness;
 mod node;
 mod pairing;
 mod plan;
@@ -12,21 +14,26 @@ mod private;
 mod refresh;
 mod settle;
 mod site;
+mod table;
 mod tags;
+mod transition;
 mod update;
 mod upgrade;
 mod validate;
 
-use json_patch::Patch;
 use serde_json::Value as Json;
 
-use self::compare::{Comparison, Mode};
+use self::compare::{Comparison, Mode, Whole};
+pub use self::document::Document;
 use self::node::{NULL, Node, Owner};
 use self::private::Private;
 use self::site::Site;
 use self::tags::Provided;
 pub use self::tags::TagPolicy;
-pub use self::update::Attempt;
+pub use self::transition::Attempt;
+pub use self::update::patch::Patch;
+pub use self::update::refusals::Refusals;
+use self::update::refusals::Sieve;
 use crate::behaviour::Behaviour;
 use crate::diagnostic::{Diagnostic, Path};
 use crate::schema::{Resource, Shape};
@@ -45,6 +52,13 @@ pub struct Plan {
     /// The attributes that force replacement.
     pub replace: Vec<Path>,
     pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct Update {
+    pub patch: Patch,
+    /// Names what the patch leaves out because the service refused it.
+    pub warning: Option<Diagnostic>,
 }
 
 /// The engine for one resource type. Its methods fail only on private state that they cannot read.
@@ -68,8 +82,10 @@ impl Engine<'_> {
     pub fn plan(&self, config: &Value, prior: Option<&Stored>) -> Result<Plan, Diagnostic> {
         let before = prior.map(|prior| self.open_state(prior)).transpose()?.unwrap_or_default();
         let config = Node::from(config);
+        let whole = Whole::new(self.root(), &config);
+        let comparison = Comparison::new(Mode::Edit, &whole);
         let plan::Outcome { planned, replace, mut warnings } =
-            plan::plan(self.resource.shape, &config, &before.node, before.imported);
+            plan::plan(comparison, self.root(), &config, &before.node, before.imported);
         let mut after =
             Opened { node: planned, imported: before.imported, provided: Provided::new() };
 
@@ -83,8 +99,22 @@ impl Engine<'_> {
             .tagging()
             .zip(prior)
             .is_some_and(|(each, prior)| *prior.value.get(each.tags.all_name) != all_tags);
-        if self.resource.updatable && (tags_change || !after.node.is_identical(&before.node)) {
-            plan::forget_changing_values(self.root(), &mut after.node);
+        let is_update = prior.is_some() && self.resource.updatable;
+        if is_update && (tags_change || !after.node.is_identical(&before.node)) {
+            let tags = self.resource.tags.as_ref().filter(|_| tags_change);
+            let (imported, retagged) = (before.imported, tags.map(|tags| tags.path));
+            let update = plan::dependents::Update { comparison, imported, retagged };
+            update.forget_dependents(self.root(), &mut after.node, &before.node);
+            plan::dependents::forget_changing_values(self.root(), &mut after.node);
+            if replace.is_empty() {
+                let is_certain = tags_change || !config.is_known();
+                warnings.extend(plan::foresight::warnings(
+                    self.root(),
+                    &after.node,
+                    &before.node,
+                    is_certain,
+                ));
+            }
         }
         let mut private = self.private(&after);
         private.before = prior.map(|_| Box::new(self.private(&before)));
@@ -92,38 +122,61 @@ impl Engine<'_> {
     }
 
     /// The model that a create sends.
-    pub fn desired_state(&self, planned: &Stored) -> Result<Json, Diagnostic> {
+    pub fn creation(&self, planned: &Stored) -> Result<Document, Diagnostic> {
         let (planned, _) = self.open_plan(planned, None)?;
-        let mut model = update::target::for_create(self.resource.shape, &planned.node);
+        let mut model = update::target::for_create(self.root(), &planned.node);
         if let Some(tagging) = self.tagging() {
-            tagging.restore(&mut model, &planned.provided, &Value::Null, |_| false);
+            tagging.restore(&mut model, &planned.provided, &Document::Null, |_| false);
         }
-        Ok(document::to_json(&model))
+        Ok(model)
     }
 
-    /// The patch that an update sends, built against a fresh read. `None` when nothing changes there.
-    pub fn patch(
+    /// What an update sends, built against a fresh read. `None` when nothing changes there.
+    pub fn update(
         &self,
         prior: &Value,
         planned: &Stored,
         live: &Json,
-        attempt: Attempt,
-    ) -> Result<Option<Patch>, Diagnostic> {
+        refusals: &Refusals,
+    ) -> Result<Option<Update>, Diagnostic> {
         let (planned, prior) = self.open_plan(planned, Some(prior))?;
-        let live = document::from_json(live);
-        let target = self.update_tags(&planned, &prior, &live, |visible| {
-            update::target::for_update(
-                self.resource.shape,
-                &planned.node,
-                &prior.node,
-                visible,
-                attempt,
-            )
+        let mut sieve = Sieve::new(refusals);
+        let patch = self.build_patch(&planned, &prior, &live.into(), &mut sieve);
+        Ok(patch.map(|patch| Update { patch, warning: sieve.warning(self.root()) }))
+    }
+
+    /// What to try when the service has refused that update with this message. It gives another
+    /// patch. `None` when nothing is left to try.
+    pub fn after_refusal(
+        &self,
+        prior: &Value,
+        planned: &Stored,
+        live: &Json,
+        refusals: &Refusals,
+        message: &str,
+    ) -> Result<Option<Refusals>, Diagnostic> {
+        let (planned, prior) = self.open_plan(planned, Some(prior))?;
+        let (live, mut sieve) = (live.into(), Sieve::listing(refusals));
+        let refused = self.build_patch(&planned, &prior, &live, &mut sieve);
+        Ok(refusals.steps(message, &sieve.parts.unwrap_or_default()).into_iter().find(|step| {
+            let patch = self.build_patch(&planned, &prior, &live, &mut Sieve::new(step));
+            patch.is_some() && patch != refused
+        }))
+    }
+
+    fn build_patch(
+        &self,
+        planned: &Opened,
+        prior: &Opened,
+        live: &Document,
+        sieve: &mut Sieve,
+    ) -> Option<Patch> {
+        let target = self.update_tags(planned, prior, live, |visible| {
+            update::target::for_update(self.root(), &planned.node, &prior.node, visible, sieve)
         });
-        Ok(target
-            .is_needed
-            .then(|| update::patch::between(self.root(), &live, &target.model, attempt))
-            .flatten())
+        let edits_in_place = !sieve.refusals.is_plain;
+        let patch = || update::patch::between(self.root(), live, &target.model, edits_in_place);
+        target.is_needed.then(patch).flatten()
     }
 
     /// The state after a create or an update, given the read that followed it, if there was one.
@@ -135,30 +188,27 @@ impl Engine<'_> {
     ) -> Result<(Stored, Vec<Diagnostic>), Diagnostic> {
         let planned_tags = self.tagging().map(|tagging| planned.value.get(tagging.tags.all_name));
         let (mut state, before) = self.open_plan(planned, prior)?;
-        let mut warning = None;
-        match live.map(document::from_json) {
+        let mut warnings = Vec::new();
+        match live.map(Document::from) {
             None => state.node = settle::unread(&state.node),
             Some(live) => {
                 let visible = self.settle_tags(&mut state, &before, &live);
-                (state.node, warning) =
-                    settle::settle(self.resource.shape, &state.node, &before.node, &visible);
+                (state.node, warnings) =
+                    settle::settle(self.root(), &state.node, &before.node, &visible);
             }
         }
         let all_tags = planned_tags
             .filter(|all| all.is_known())
             .cloned()
             .unwrap_or_else(|| self.all_tags(&state));
-        Ok((
-            self.store(&state.node, all_tags, &self.private(&state)),
-            warning.into_iter().collect(),
-        ))
+        Ok((self.store(&state.node, all_tags, &self.private(&state)), warnings))
     }
 
     /// The state after a read.
     pub fn refresh(&self, prior: &Stored, live: &Json) -> Result<Stored, Diagnostic> {
         let mut state = self.open_state(prior)?;
         let visible = self.refresh_tags(&mut state, live);
-        state.node = refresh::refresh(self.resource.shape, &state.node, &visible);
+        state.node = refresh::refresh(self.root(), &state.node, &visible);
         Ok(self.store(&state.node, self.all_tags(&state), &self.private(&state)))
     }
 
@@ -171,11 +221,11 @@ impl Engine<'_> {
     }
 
     fn root(&self) -> Site {
-        Site::root(self.resource.shape)
+        Site::root(self.resource.shape, self.behaviours)
     }
 
-    fn document(&self, node: &Node) -> Value {
-        document::write(self.root(), node)
+    fn document(&self, node: &Node) -> Document {
+        convert::write(self.root(), node)
     }
 
     fn open(&self, value: &Value, private: Option<&Private>) -> Opened {
@@ -184,7 +234,7 @@ impl Engine<'_> {
         private.unwrap_or(&blank).notes.annotate(self.root(), &mut node, Owner::Service);
         let Some(private) = private else {
             refresh::presume_notes(
-                Comparison::new(Mode::Edit, self.resource.shape, &NULL),
+                Comparison::new(Mode::Edit, &Whole::new(self.root(), &NULL)),
                 self.root(),
                 &mut node,
             );
@@ -228,28 +278,29 @@ impl Engine<'_> {
 
 /// Every way in which a configuration breaks its schema. Unknown values pass.
 pub fn validate(shape: &'static Shape, config: &Value) -> Vec<Diagnostic> {
-    let site = Site::root(shape);
-    validate::configuration(site, &document::write(site, &config.into()))
+    let site = Site::root(shape, &[]);
+    validate::configuration(site, &convert::write(site, &config.into()))
 }
 
 /// A configuration as the service spells it.
 pub fn to_document(shape: &'static Shape, value: &Value) -> Json {
-    document::to_json(&document::write(Site::root(shape), &value.into()))
+    convert::write(Site::root(shape, &[]), &value.into()).to_json()
 }
 
 /// A model as Terraform spells it. What does not fit the schema is left out.
 pub fn from_document(shape: &'static Shape, live: &Json) -> Value {
-    Value::from(&document::read(Site::root(shape), &document::from_json(live)))
+    Value::from(&convert::read(Site::root(shape, &[]), &live.into()))
 }
 
 /// State that was written under any version of the schema, in today's types.
 pub fn upgrade(resource: &'static Resource, stored: &Json) -> Result<Value, Vec<Diagnostic>> {
-    let stored = document::from_json(stored);
-    let mut value = upgrade::upgrade(Site::root(resource.shape), &stored)?;
+    let stored = Document::from(stored);
+    let mut value = upgrade::upgrade(Site::root(resource.shape, &[]), &stored)?;
     if let Some(tags) = &resource.tags {
         let all = stored.get(tags.all_name);
-        let is_map = matches!(all, Value::Object(entries) if entries.values().all(|entry| entry.as_str().is_some()));
-        value.set(tags.all_name, if is_map { all.clone() } else { Value::Null });
+        let entries = all.members().map(|(key, entry)| Some((key.clone(), entry.as_str()?.into())));
+        let map = entries.collect::<Option<_>>().filter(|_| matches!(all, Document::Object(_)));
+        value.set(tags.all_name, map.map_or(Value::Null, Value::Object));
     }
     Ok(value)
 }

@@ -1,6 +1,7 @@
 //! A Terraform value together with what private state remembers about each part of it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +36,7 @@ pub struct Note {
 
 /// Which element in state a planned element is. An apply must not guess this again: it could guess
 /// otherwise than the plan did, and keep a value that the plan removes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     New,
@@ -43,7 +44,7 @@ pub enum Origin {
 }
 
 /// Who decided a value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Owner {
     /// Nobody configured it, as far as we know.
@@ -63,7 +64,7 @@ impl Owner {
 }
 
 /// How the service reports a value, where that differs from what state holds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Report {
     Omitted,
@@ -82,6 +83,11 @@ pub static NULL: Node = Node {
 impl Node {
     pub fn new(data: Data, owner: Owner) -> Self {
         Self { data, note: Note { owner, ..Note::default() } }
+    }
+
+    /// A value that the service will decide.
+    pub fn unknown() -> Self {
+        Self::new(Data::Unknown, Owner::Service)
     }
 
     /// Other data under the same note.
@@ -137,6 +143,10 @@ impl Node {
         matches!(self.data, Data::Null)
     }
 
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.data, Data::Unknown)
+    }
+
     pub fn is_known(&self) -> bool {
         !matches!(self.data, Data::Unknown) && self.children().all(Node::is_known)
     }
@@ -150,6 +160,11 @@ impl Node {
             Data::List(elements) => elements.is_empty(),
             Data::Object(members) => members.values().all(Node::is_null),
         }
+    }
+
+    /// A string such as `****`, which a service reports in place of a secret.
+    pub fn is_mask(&self) -> bool {
+        self.as_str().is_some_and(|text| text.len() >= 3 && text.bytes().all(|byte| byte == b'*'))
     }
 
     pub fn is_omitted(&self) -> bool {
@@ -173,6 +188,22 @@ impl Node {
             }
             _ => false,
         }
+    }
+
+    /// A hash that identical values share.
+    pub fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        match &self.data {
+            Data::Scalar(Value::String(text)) => text.hash(&mut hasher),
+            Data::Scalar(Value::Number(number)) => number.hash(&mut hasher),
+            Data::Scalar(Value::Bool(flag)) => flag.hash(&mut hasher),
+            _ => {}
+        }
+        self.elements().iter().for_each(|element| element.digest().hash(&mut hasher));
+        for (name, member) in self.members().filter(|(_, member)| !member.is_null()) {
+            (name, member.digest()).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     /// Applies `change` to this node and then to everything below it.

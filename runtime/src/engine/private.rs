@@ -4,7 +4,7 @@
 //! terraform-plugin-framework uses, so terraform-provider-awscc can still open our state, and
 //! whatever it wrote reads as "no private state" here.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
@@ -80,7 +80,7 @@ impl Private {
 
 /// The notes of a value and of everything below it. What goes without saying is left out: a member
 /// of an object is the service's, and an element of a collection has the collection's owner.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Notes {
     #[serde(skip_serializing_if = "is_default")]
@@ -116,16 +116,18 @@ impl Notes {
                 notes.members.insert(name.clone(), below);
             }
         }
+        let mut positions = HashMap::new();
         for element in node.elements() {
             let below = Self::of(site.element(), element, owner);
             if is_default(&below) {
                 continue;
             }
             let fingerprint = site.element().fingerprint(element);
-            match notes.elements.iter_mut().find(|(shared, _)| *shared == below) {
-                Some((_, fingerprints)) => fingerprints.push(fingerprint),
-                None => notes.elements.push((below, vec![fingerprint])),
-            }
+            let position = *positions.entry(below).or_insert_with_key(|below| {
+                notes.elements.push((below.clone(), Vec::new()));
+                notes.elements.len() - 1
+            });
+            notes.elements[position].1.push(fingerprint);
         }
         notes
     }

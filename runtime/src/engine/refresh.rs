@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::compare::{self, Comparison, Mode};
+use super::compare::{self, Comparison, Mode, Whole};
 use super::node::{Data, NULL, Node, Owner, Report};
 use super::site::{Kind, Site};
-use super::{document, validate};
-use crate::schema::Shape;
+use super::{convert, pairing, validate};
 
-pub fn refresh(shape: &'static Shape, state: &Node, live: &Node) -> Node {
-    value(Comparison::new(Mode::Report, shape, state), Site::root(shape), state, live)
+pub fn refresh(root: Site, state: &Node, live: &Node) -> Node {
+    value(Comparison::new(Mode::Report, &Whole::new(root, state)), root, state, live)
 }
 
 /// What state holds for a value that only the service has spoken of.
@@ -42,7 +41,7 @@ pub fn adopt(site: Site, live: &Node) -> Node {
         adopted.is_empty() && !adopted.is_null() && site.attribute().is_some() && !site.read_only;
     if is_placeholder
         && !site.holds_write_only()
-        && !validate::accepts(site, &document::write(site, &adopted))
+        && !validate::accepts(site, &convert::write(site, &adopted))
     {
         return Node::default();
     }
@@ -88,7 +87,7 @@ pub fn presume_notes(comparison: Comparison, site: Site, state: &mut Node) {
 /// If the value is the attribute's default, gives the default the parts that it states. Members that
 /// the service filled in beside them stay the service's.
 pub fn hold_to_default(comparison: Comparison, site: Site, state: &mut Node) {
-    if let Some(default) = site.default().filter(|_| comparison.is_default(site, state)) {
+    if let Some(default) = convert::default(site).filter(|_| comparison.is_default(site, state)) {
         hold(comparison.with_mode(Mode::Edit), site, &default, state);
     }
 }
@@ -148,11 +147,12 @@ fn value<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Nod
             state.holding(Data::Object(members.collect()))
         }
         Kind::Map => map(comparison, site, state, live),
-        Kind::List(_) => list(comparison, site, state, live),
+        Kind::List => list(comparison, site, state, live),
     };
     if live.is_null()
-        && !site
-            .any(&fresh, &|site, part| (site.write_only || part.is_omitted()) && !part.is_null())
+        && !site.any(&fresh, &|site, part| {
+            (site.is_unreported() || part.is_omitted()) && !part.is_null()
+        })
     {
         fresh.data = Data::Null;
     }
@@ -188,7 +188,7 @@ fn map<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node)
         .filter(|(key, entry)| !compare::is_hidden(site, state, Some(key), entry))
         .map(|(key, entry)| (key.clone(), newcomer(site, state, entry)));
     let mut fresh = state.holding(Data::Object(known.chain(newcomers).collect()));
-    fresh.note.extras.retain(|extra| unknown().any(|(key, _)| key == extra));
+    fresh.note.extras.retain(|key| !live.get(key).is_null() && state.get(key).is_null());
     fresh
 }
 
@@ -197,7 +197,8 @@ fn list<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node
     // Read-only elements all agree with each other, so they pair as settable ones would.
     let pairs = comparison.pairs(site.as_settable(), state, live);
     let mut order: Vec<usize> = (0..state.elements().len()).collect();
-    if !pairs.keeps_order() && comparison.order_matters(site, state, live) {
+    let is_ordered = comparison.order_matters(site, state, live);
+    if is_ordered && !pairs.keeps_order() {
         order.sort_by_key(|index| pairs.theirs(*index));
     }
     let mut elements = Vec::new();
@@ -207,20 +208,19 @@ fn list<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node
             elements.push((partner, value(comparison, element, known, live.at(partner))));
         }
     }
-    let mut seen_extras = BTreeSet::new();
+    let (mut seen_extras, mut newcomers) = (BTreeSet::new(), Vec::new());
     for index in pairs.theirs_alone() {
         let entry = &live.elements()[index];
         if compare::is_hidden(site, state, None, entry) {
-            seen_extras.insert(compare::extra_id(site, entry));
+            seen_extras.extend(compare::noted_id(site, state, None, entry));
         } else {
-            let is_ordered = comparison.order_matters(site, state, live);
-            let position =
-                elements.iter().position(|(partner, _)| is_ordered && *partner > Some(index));
-            elements.insert(
-                position.unwrap_or(elements.len()),
-                (Some(index), newcomer(site, state, entry)),
-            );
+            newcomers.push((Some(index), newcomer(site, state, entry)));
         }
+    }
+    if is_ordered {
+        elements = pairing::interleave(elements, newcomers);
+    } else {
+        elements.extend(newcomers);
     }
     let mut fresh =
         state.holding(Data::List(elements.into_iter().map(|(_, element)| element).collect()));

@@ -1,10 +1,11 @@
 //! A place in a resource's schema, with the flags that it inherits from its parents.
 
-use super::document;
+use super::document::Document;
 use super::node::{Data, Node};
+use super::table::{Table, Trust};
+use crate::behaviour::Behaviour;
 use crate::diagnostic::Step;
 use crate::schema::{Attribute, Check, DefaultValue, Order, Presence, Replace, Shape, Type};
-use crate::value::Value;
 
 #[derive(Clone, Copy)]
 pub struct Site {
@@ -18,6 +19,7 @@ pub struct Site {
     pub replace: Replace,
     /// A parent is create-only, so this is a member of a create-only attribute and not the whole.
     pub inside_create_only: bool,
+    pub table: Table,
 }
 
 /// The four ways in which the engine walks a value.
@@ -25,13 +27,13 @@ pub struct Site {
 pub enum Kind {
     /// A scalar, or a JSON document in a string.
     Leaf,
-    List(Order),
+    List,
     Map,
     Object(&'static Shape),
 }
 
 impl Site {
-    pub fn root(shape: &'static Shape) -> Self {
+    pub fn root(shape: &'static Shape, behaviours: &'static [Behaviour]) -> Self {
         Self {
             ty: Type::Object(shape),
             attribute: None,
@@ -41,13 +43,13 @@ impl Site {
             sensitive: false,
             replace: Replace::Never,
             inside_create_only: false,
+            table: Table::new(behaviours),
         }
     }
 
     pub fn kind(self) -> Kind {
         match self.ty {
-            Type::List(_, order, _) => Kind::List(order),
-            Type::Set(..) => Kind::List(Order::Unordered),
+            Type::List(..) | Type::Set(..) => Kind::List,
             Type::Map(..) => Kind::Map,
             Type::Object(shape) => Kind::Object(shape),
             _ => Kind::Leaf,
@@ -55,6 +57,7 @@ impl Site {
     }
 
     pub fn member(self, attribute: &'static Attribute) -> Self {
+        let table = self.table.below(attribute.property);
         Self {
             ty: attribute.ty,
             attribute: Some(attribute),
@@ -62,8 +65,13 @@ impl Site {
             read_only: self.read_only || attribute.presence == Presence::ReadOnly,
             write_only: self.write_only || attribute.write_only,
             sensitive: self.sensitive || attribute.sensitive,
-            replace: self.replace.max(attribute.replace),
-            inside_create_only: self.is_create_only(),
+            replace: if table.is_withdrawn {
+                Replace::Never
+            } else {
+                self.replace.max(attribute.replace)
+            },
+            inside_create_only: self.is_create_only() && !table.is_withdrawn,
+            table,
         }
     }
 
@@ -82,16 +90,21 @@ impl Site {
             Type::List(element, ..) | Type::Set(element, _) | Type::Map(element, _) => *element,
             _ => Type::Any,
         };
-        Self { ty, is_element: true, inside_create_only: self.is_create_only(), ..self }
+        let (table, inside_create_only) = (self.table.below("*"), self.is_create_only());
+        Self { ty, is_element: true, inside_create_only, table, ..self }
     }
 
     /// The site of what a document's object holds under `key`.
     pub fn property(self, key: &str) -> Self {
-        match self.ty {
-            Type::Object(shape) => {
-                shape.property(key).map_or_else(|| self.element(), |found| self.member(found))
-            }
-            _ => self.element(),
+        if let Type::Object(shape) = self.ty
+            && let Some(attribute) = shape.property(key)
+        {
+            return self.member(attribute);
+        }
+        // An override may name a place in free-form JSON.
+        match self.table.below(key) {
+            table if table.entries().is_empty() && table.reset.is_none() => self.element(),
+            table => Self { table, ..self.element() },
         }
     }
 
@@ -105,6 +118,10 @@ impl Site {
 
     pub fn with_type(self, ty: Type) -> Self {
         Self { ty, ..self }
+    }
+
+    pub fn without_table(self) -> Self {
+        Self { table: Table::new(&[]), ..self }
     }
 
     pub fn as_settable(self) -> Self {
@@ -137,6 +154,38 @@ impl Site {
         self.write_only || self.sensitive
     }
 
+    /// Reads do not show the value, so only state knows it.
+    pub fn is_unreported(self) -> bool {
+        self.write_only || self.table.is_not_read_back
+    }
+
+    /// How sure it is that the order of this list means nothing. `None` where it means something.
+    pub fn unordered(self) -> Option<Trust> {
+        match self.ty {
+            Type::Set(..) => Some(Trust::Fact),
+            // Where the schema and a guess disagree, a reorder is sent, and is no drift.
+            Type::List(_, Order::Unordered | Order::AttributeList, _) => match self.table.ordered()
+            {
+                None => Some(Trust::Fact),
+                Some(Trust::Guess) => Some(Trust::Guess),
+                Some(Trust::Fact) => None,
+            },
+            _ => self.table.unordered(),
+        }
+    }
+
+    /// How sure it is that the service adds entries of its own to this collection.
+    pub fn extended(self) -> Option<Trust> {
+        match self.ty {
+            Type::List(_, Order::AttributeList, _) => Some(Trust::Fact),
+            _ => self.table.extended(),
+        }
+    }
+
+    pub fn holds_tags(self) -> bool {
+        self.table.holds_tags() || self.attribute.is_some_and(|each| each.name.contains("tag"))
+    }
+
     pub fn is_required(self) -> bool {
         self.attribute().is_some_and(|attribute| attribute.presence == Presence::Required)
     }
@@ -158,16 +207,14 @@ impl Site {
         allowed.iter().copied().find(|each| each.eq_ignore_ascii_case(reported))
     }
 
-    pub fn default_document(self) -> Option<Value> {
+    pub fn default(self) -> Option<Document> {
         let (DefaultValue::Shown(literal) | DefaultValue::Sent(literal)) =
             self.attribute()?.default?;
-        Some(document::from_literal(literal))
+        Some(literal.into())
     }
 
-    pub fn default(self) -> Option<Node> {
-        self.default_document()
-            .map(|default| document::read(self, &default))
-            .filter(|default| !default.is_null())
+    pub fn sends_default(self) -> bool {
+        self.attribute().is_some_and(|each| matches!(each.default, Some(DefaultValue::Sent(_))))
     }
 
     /// The step from this collection to its element at `index`.
@@ -193,7 +240,7 @@ impl Site {
                     let member = node.get(attribute.name);
                     !member.is_null() && site.any(member, test)
                 }),
-                Kind::List(_) | Kind::Map => {
+                Kind::List | Kind::Map => {
                     node.children().any(|child| self.element().any(child, test))
                 }
             }
@@ -215,8 +262,7 @@ impl Site {
     pub fn is_system_tag(self, key: Option<&str>, entry: &Node) -> bool {
         let key =
             key.or_else(|| ["key", "tag_key"].iter().find_map(|name| entry.get(name).as_str()));
-        key.is_some_and(is_system_tag_key)
-            && self.attribute.is_some_and(|attribute| attribute.name.contains("tag"))
+        key.is_some_and(is_system_tag_key) && self.holds_tags()
     }
 
     /// A short name for the value that survives Terraform's reordering of sets, and that owes
@@ -233,7 +279,9 @@ impl Site {
         match (&node.data, self.kind()) {
             (Data::Null, _) => 0,
             (Data::Unknown, _) => 1,
-            (Data::Scalar(scalar), _) => fnv(2, document::to_json(scalar).to_string().as_bytes()),
+            (Data::Scalar(scalar), _) => {
+                fnv(2, Document::scalar(scalar).to_json().to_string().as_bytes())
+            }
             (Data::List(elements), _) => {
                 fnv(parts(&mut elements.iter().map(|element| self.element().hash(element))), b"[")
             }

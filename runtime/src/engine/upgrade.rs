@@ -1,6 +1,7 @@
 //! Opens state that was written under another version of the schema.
 
-use super::document;
+use super::convert::{read, write};
+use super::document::Document;
 use super::site::{Kind, Site};
 use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::schema::Type;
@@ -8,18 +9,18 @@ use crate::value::Value;
 
 /// The stored value in today's types. Dropped attributes go, and new ones are null. What does not
 /// convert is null too, for the refresh to fill, unless no refresh can: then it is an error.
-pub fn upgrade(site: Site, stored: &Value) -> Result<Value, Vec<Diagnostic>> {
+pub fn upgrade(site: Site, stored: &Document) -> Result<Value, Vec<Diagnostic>> {
     let mut errors = Vec::new();
     let value = convert(site, &Path::default(), stored, &mut errors);
     if errors.is_empty() { Ok(value) } else { Err(errors) }
 }
 
-fn convert(site: Site, path: &Path, stored: &Value, errors: &mut Vec<Diagnostic>) -> Value {
+fn convert(site: Site, path: &Path, stored: &Document, errors: &mut Vec<Diagnostic>) -> Value {
     let mut element =
-        |step: Step, stored: &Value| convert(site.element(), &path.join(step), stored, errors);
+        |step: Step, stored: &Document| convert(site.element(), &path.join(step), stored, errors);
     let converted = match (site.kind(), stored) {
-        (_, Value::Null) => return Value::Null,
-        (Kind::Object(_), Value::Object(_)) => Value::Object(
+        (_, Document::Null) => return Value::Null,
+        (Kind::Object(_), Document::Object(_)) => Value::Object(
             site.members()
                 .map(|(each, site)| {
                     (
@@ -29,68 +30,67 @@ fn convert(site: Site, path: &Path, stored: &Value, errors: &mut Vec<Diagnostic>
                 })
                 .collect(),
         ),
-        (Kind::Map, Value::Object(entries)) => Value::Object(
+        (Kind::Map, Document::Object(entries)) => Value::Object(
             entries
                 .iter()
                 .map(|(key, entry)| (key.clone(), element(Step::Key(key.clone()), entry)))
                 .collect(),
         ),
-        (Kind::List(_), Value::List(elements)) => {
+        (Kind::List, Document::List(elements)) => {
             let converted =
                 elements.iter().enumerate().map(|(index, each)| element(site.step(index), each));
             Value::List(converted.filter(|each| !each.is_null()).collect())
         }
-        (Kind::List(_), Value::Object(_))
+        (Kind::List, Document::Object(_))
             if matches!(site.element().kind(), Kind::Object(_)) && is_element(site, stored) =>
         {
             Value::List(vec![element(site.step(0), stored)])
         }
-        (Kind::Object(_), Value::List(elements)) if elements.len() == 1 => {
+        (Kind::Object(_), Document::List(elements)) if elements.len() == 1 => {
             convert(site, path, &elements[0], errors)
         }
-        (Kind::Leaf, Value::Object(_) | Value::List(_)) if site.is_json() => {
+        (Kind::Leaf, Document::Object(_) | Document::List(_)) if site.is_json() => {
             with_property_names(site, stored)
-                .map_or(Value::Null, |document| document::text(&document).as_str().into())
+                .map_or(Value::Null, |document| document.text().as_str().into())
         }
-        (_, Value::Object(_) | Value::List(_)) => Value::Null,
+        (_, Document::Object(_) | Document::List(_)) => Value::Null,
         (_, scalar) => {
             // A JSON string that has become an object converts only if all of it has a place.
             let parsed = scalar
                 .as_str()
-                .and_then(document::parse_container)
+                .and_then(Document::parse_container)
                 .filter(|_| !matches!(site.kind(), Kind::Leaf));
-            let read = document::read(site, scalar);
-            let is_whole = parsed.is_none_or(|parsed| {
-                count_scalars(&parsed) <= count_scalars(&document::write(site, &read))
-            });
-            if is_whole { Value::from(&read) } else { Value::Null }
+            let node = read(site, scalar);
+            let is_whole = parsed
+                .is_none_or(|parsed| count_scalars(&parsed) <= count_scalars(&write(site, &node)));
+            if is_whole { Value::from(&node) } else { Value::Null }
         }
     };
-    if converted.is_null() && !document::is_empty(stored) && holds_write_only(site, stored) {
+    if converted.is_null() && !stored.is_empty() && holds_write_only(site, stored) {
         errors.push(refusal(path));
     }
     converted
 }
 
 /// The object has an attribute of the list's elements, so it is one of them and not a map.
-fn is_element(list: Site, stored: &Value) -> bool {
+fn is_element(list: Site, stored: &Document) -> bool {
     list.element().members().any(|(attribute, _)| !stored.get(attribute.name).is_null())
 }
 
 /// The document for a value that was typed and is now a JSON string. `None` when the schema no
 /// longer says which property an attribute stood for.
-fn with_property_names(site: Site, stored: &Value) -> Option<Value> {
+fn with_property_names(site: Site, stored: &Document) -> Option<Document> {
     let site = site.inside();
     match (stored, site.kind()) {
-        (Value::Object(_), Kind::Object(_)) => {
+        (Document::Object(_), Kind::Object(_)) => {
             let members = site.members().map(|(each, site)| {
                 Some((each.property, with_property_names(site, stored.get(each.name))?))
             });
-            members.collect::<Option<Vec<_>>>().map(document::object)
+            members.collect::<Option<Vec<_>>>().map(Document::object)
         }
-        (Value::Object(entries), _) => {
+        (Document::Object(entries), _) => {
             // Terraform stores every attribute of an object, null or not, and no null in a map.
-            let was_object = entries.values().any(|entry| !matches!(entry, Value::String(_)));
+            let was_object = entries.values().any(|entry| !matches!(entry, Document::String(_)));
             let entries = entries
                 .iter()
                 .map(|(key, entry)| Some((key, with_property_names(site.element(), entry)?)));
@@ -98,34 +98,34 @@ fn with_property_names(site: Site, stored: &Value) -> Option<Value> {
             entries
                 .collect::<Option<Vec<_>>>()
                 .filter(|_| !(was_object && is_opaque))
-                .map(document::object)
+                .map(Document::object)
         }
-        (Value::List(elements), _) => elements
+        (Document::List(elements), _) => elements
             .iter()
             .map(|each| with_property_names(site.element(), each))
             .collect::<Option<_>>()
-            .map(Value::List),
+            .map(Document::List),
         // A JSON string inside what is now one document.
-        (Value::String(text), _) if !matches!(site.ty, Type::String(_)) => {
-            Some(document::parse_container(text).unwrap_or_else(|| stored.clone()))
+        (Document::String(text), _) if !matches!(site.ty, Type::String(_)) => {
+            Some(Document::parse_container(text).unwrap_or_else(|| stored.clone()))
         }
         _ => Some(stored.clone()),
     }
 }
 
-fn count_scalars(document: &Value) -> usize {
+fn count_scalars(document: &Document) -> usize {
     match document {
-        Value::Null => 0,
-        Value::List(elements) => elements.iter().map(count_scalars).sum(),
-        Value::Object(members) => members.values().map(count_scalars).sum(),
+        Document::Null => 0,
+        Document::List(elements) => elements.iter().map(count_scalars).sum(),
+        Document::Object(members) => members.values().map(count_scalars).sum(),
         _ => 1,
     }
 }
 
 /// Whether a read could not bring all of the stored value back.
-fn holds_write_only(site: Site, stored: &Value) -> bool {
+fn holds_write_only(site: Site, stored: &Document) -> bool {
     let site = site.inside();
-    let parsed = stored.as_str().and_then(document::parse_container);
+    let parsed = stored.as_str().and_then(Document::parse_container);
     let stored = parsed.as_ref().unwrap_or(stored);
     site.write_only
         || stored.elements().iter().any(|element| holds_write_only(site.element(), element))

@@ -1,6 +1,6 @@
 //! How each attempt at an update treats what the service reported.
 
-use ccforge_runtime::engine::{Attempt, Engine, TagPolicy};
+use ccforge_runtime::engine::{Engine, Refusals, TagPolicy};
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
@@ -14,7 +14,7 @@ static LAMP: Resource = Resource {
             optional("label", "Label", Type::String(&[Check::MinSize(1)])),
             optional("log", "Log", Type::Object(&LOG)),
             optional("mode", "Mode", Type::String(&[Check::Enum(&["On", "Off"])])),
-            optional("watts", "Watts", Type::Integer(&[])),
+            optional("watts", "Watts", Type::Integer(&[Check::Maximum(25.0)])),
         ],
         ..Shape::BASE
     },
@@ -26,36 +26,71 @@ static LOG: Shape = Shape {
     ..Shape::BASE
 };
 
-/// The patch that takes an imported resource to a configuration.
-fn patch(resource: &'static Resource, live: &Json, config: &Json, attempt: Attempt) -> Json {
+/// The patches that take an imported resource to a configuration, if the service refuses each.
+fn patches(resource: &'static Resource, live: &Json, config: &Json, refusal: &str) -> Vec<Json> {
     let engine = Engine { resource, behaviours: &[], tags: &TagPolicy::default() };
     let state = engine.import(live);
     let planned = engine.plan(&value(config), Some(&state)).unwrap().planned;
-    json!(engine.patch(&state.value, &planned, live, attempt).unwrap())
+    let tries = std::iter::successors(Some(Refusals::default()), |refusals| {
+        engine.after_refusal(&state.value, &planned, live, refusals, refusal).unwrap()
+    });
+    let patch = |refusals| engine.update(&state.value, &planned, live, &refusals).unwrap().unwrap();
+    tries.map(|refusals| patch(refusals).patch.to_string().parse().unwrap()).collect()
+}
+
+/// What each of those patches removes.
+fn removals(resource: &'static Resource, live: &Json, config: &Json, refusal: &str) -> Vec<String> {
+    let removed = |patch: Json| {
+        let all = patch.as_array().unwrap().iter().filter(|each| each["op"] == "remove");
+        all.map(|each| each["path"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    patches(resource, live, config, refusal).into_iter().map(removed).collect()
 }
 
 #[test]
 fn settings_that_break_our_schema_go_only_after_a_refusal() {
-    let live = json!({"Label": "", "Log": {"Prefix": "p"}, "Mode": "Dim", "Newer": 1, "Stray": 2, "Watts": "40"});
-    let config = json!({"colour": "red"});
-    let label = json!({"op": "remove", "path": "/Label"});
-    let watts = json!({"op": "replace", "path": "/Watts", "value": 40});
-    let colour = json!({"op": "add", "path": "/Colour", "value": "red"});
-    assert_eq!(patch(&LAMP, &live, &config, Attempt::First), json!([label, watts, colour]));
-
-    let [log, mode, stray] =
-        ["/Log", "/Mode", "/Stray"].map(|path| json!({"op": "remove", "path": path}));
-    let stripped = Attempt::Stripped { refusal: "#: extraneous key [Stray] is not permitted" };
+    let live = json!({"Label": "", "Log": {"Prefix": "p"}, "Mode": "Dim", "Newer": 1, "Stray": 2, "Watts": 40});
+    let refusal = "#: extraneous key [Stray] is not permitted";
     assert_eq!(
-        patch(&LAMP, &live, &config, stripped),
-        json!([label, log, mode, stray, watts, colour])
+        removals(&LAMP, &live, &json!({"colour": "red"}), refusal),
+        ["/Label", "/Label /Stray", "/Label /Log /Mode /Stray /Watts"]
+    );
+}
+
+#[test]
+fn a_refusal_takes_out_only_the_unconfigured_values_that_it_names() {
+    let live =
+        json!({"Label": "l", "Log": {"Bucket": "b", "Prefix": "p"}, "Mode": "On", "Watts": 9});
+    let config = json!({"colour": "red", "label": "l"});
+    for (refusal, removed) in [
+        ("Value at 'request.log.prefix' failed to satisfy constraint", Some("/Log/Prefix")),
+        ("The parameter watts is not supported for red lamps.", Some("/Watts")),
+        ("You can't specify 'mode' here", Some("/Mode")),
+        ("The lamp is in a mode that takes no colour", None),
+        ("Invalid Label", None),
+        ("Bucket does not exist", None),
+        (r#"Cannot apply {"Watts": 9, "Log": {"Prefix": "p"}}"#, None),
+        ("Too bright (Service: Watts, Status Code: 400)", None),
+    ] {
+        let expected: Vec<_> = [""].into_iter().chain(removed).collect();
+        assert_eq!(removals(&LAMP, &live, &config, refusal), expected, "{refusal}");
+    }
+}
+
+#[test]
+fn a_named_empty_value_goes_before_a_named_setting() {
+    let live = json!({"Description": "d", "Layers": [], "Network": {}});
+    let refusal = "The Description field is required for a network configuration.";
+    assert_eq!(
+        removals(&WIDGET, &live, &json!({"size": 1}), refusal),
+        ["", "/Network", "/Description /Network"]
     );
 }
 
 #[test]
 fn an_empty_object_that_is_added_is_sent() {
-    let patch = patch(&WIDGET, &json!({}), &json!({"network": {}}), Attempt::First);
-    assert_eq!(patch, json!([{"op": "add", "path": "/Network", "value": {}}]));
+    let patches = patches(&WIDGET, &json!({}), &json!({"network": {}}), "Invalid network");
+    assert_eq!(patches, [json!([{"op": "add", "path": "/Network", "value": {}}])]);
 }
 
 #[test]
@@ -63,8 +98,9 @@ fn a_list_with_a_system_tag_is_edited_in_place_and_then_whole() {
     let system = json!({"Key": "aws:owner", "Value": "system"});
     let live = json!({"Tags": [system, {"Key": "a", "Value": "1"}]});
     let config = json!({"tags": [{"key": "a", "value": "2"}]});
+    let patches = patches(&WIDGET, &live, &config, "Invalid tags");
     assert_eq!(
-        patch(&WIDGET, &live, &config, Attempt::First),
+        patches[0],
         json!([
             {"op": "test", "path": "/Tags/1/Key", "value": "a"},
             {"op": "test", "path": "/Tags/1/Value", "value": "1"},
@@ -72,7 +108,7 @@ fn a_list_with_a_system_tag_is_edited_in_place_and_then_whole() {
         ])
     );
     assert_eq!(
-        patch(&WIDGET, &live, &config, Attempt::WholeLists),
+        patches[1],
         json!([{"op": "replace", "path": "/Tags", "value": [{"Key": "a", "Value": "2"}, system]}])
     );
 }

@@ -1,6 +1,6 @@
 //! Terraform's part: it drives the engine, reorders sets, and holds plans and results to its rules.
 
-use ccforge_runtime::engine::{Attempt, Engine, Plan, Stored, TagPolicy};
+use ccforge_runtime::engine::{Engine, Plan, Refusals, Stored, TagPolicy};
 use ccforge_runtime::schema::{Attribute, Resource, Type};
 use ccforge_runtime::value::{Number, Value};
 use serde_json::Value as Json;
@@ -20,7 +20,7 @@ impl World {
             (Type::Object(resource.shape), Engine { resource, behaviours: &[], tags: &tags });
         let planned = engine.plan(config, None).unwrap().planned;
         assert_valid_plan(ty, config, &Value::Null, &planned.value);
-        let service = Service::create(ty, engine.desired_state(&planned).unwrap(), seed);
+        let service = Service::create(ty, engine.creation(&planned).unwrap().to_json(), seed);
         let mut world = Self { resource, tags, state: Stored::default(), service };
         world.settle(None, &planned);
         world
@@ -62,11 +62,11 @@ impl World {
 
     pub fn update(&mut self, plan: &Plan) {
         let prior = self.state.value.clone();
-        let patch = self
-            .engine()
-            .patch(&prior, &plan.planned, &self.service.read(), Attempt::First)
-            .unwrap();
-        patch.into_iter().for_each(|patch| self.service.update(&patch));
+        let update =
+            self.engine().update(&prior, &plan.planned, &self.service.read(), &Refusals::default());
+        if let Some(update) = update.unwrap() {
+            self.service.update(&serde_json::from_str(&update.patch.to_string()).unwrap());
+        }
         self.settle(Some(&prior), &plan.planned);
     }
 

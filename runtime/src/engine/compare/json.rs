@@ -1,99 +1,158 @@
 //! Compares two JSON documents, guided by their schema where they have one.
 
 use super::policy;
-use crate::engine::document;
+use crate::behaviour::Spelling;
+use crate::engine::document::{Document, Numeral};
+use crate::engine::likeness;
 use crate::engine::pairing::Pairs;
-use crate::engine::site::{Kind, Site};
-use crate::schema::Order;
-use crate::value::{Number, Value};
+use crate::engine::site::Site;
+use crate::engine::table::Trust;
+use crate::schema::Type;
 
 /// How much their document may differ from ours.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tolerance {
-    /// The user wrote both, so only layout, policy forms and the order of unordered lists may differ.
+    /// The user wrote both, so only layout, policy forms and what the table knows may differ.
     Exact,
     /// The service wrote theirs. It may have filled in declared members, added or dropped empty
-    /// values, and quoted numbers.
+    /// values, respelled or quoted numbers, and done what the table guesses.
     Imported,
     /// The same, and theirs may lack write-only members.
     Report,
 }
 
-pub fn agree(site: Site, ours: &Value, theirs: &Value, tolerance: Tolerance) -> bool {
-    let site = site.inside();
-    if ours == theirs {
-        return true;
+impl Tolerance {
+    fn admits(self, trust: Trust) -> bool {
+        trust == Trust::Fact || self != Self::Exact
     }
-    if let (Some(ours), Some(theirs)) = (policy::canonical(ours), policy::canonical(theirs)) {
-        return ours == theirs;
-    }
-    let lenient = tolerance != Tolerance::Exact;
-    match (ours, theirs) {
-        (Value::Number(ours), Value::Number(theirs)) => numbers_agree(ours, theirs),
-        (Value::Object(members), Value::Object(others)) => {
-            let keys =
-                members.keys().chain(others.keys().filter(|key| !members.contains_key(*key)));
-            keys.into_iter().all(|key| match (members.get(key), others.get(key)) {
-                (Some(ours), Some(theirs)) => agree(site.property(key), ours, theirs, tolerance),
-                (Some(ours), None) => {
-                    lenient && may_be_left_out(site.property(key), ours, tolerance)
-                }
-                (None, _) => {
-                    lenient
-                        && (document::is_empty(theirs.get(key))
-                            || site.property(key).attribute().is_some())
-                }
-            })
+}
+
+pub fn agree(site: Site, ours: &Document, theirs: &Document, tolerance: Tolerance) -> bool {
+    Judge { tolerance, is_open: false }.agree(site, ours, theirs)
+}
+
+#[derive(Clone, Copy)]
+struct Judge {
+    tolerance: Tolerance,
+    /// The service adds members that no schema declares.
+    is_open: bool,
+}
+
+impl Judge {
+    fn agree(mut self, site: Site, ours: &Document, theirs: &Document) -> bool {
+        let (site, lenient) = (site.inside(), self.tolerance != Tolerance::Exact);
+        if ours == theirs {
+            return true;
         }
-        (Value::List(ours), Value::List(theirs)) if ours.len() == theirs.len() => {
-            let fits = |a: usize, b: usize| agree(site.element(), &ours[a], &theirs[b], tolerance);
-            if is_unordered(site) {
-                Pairs::none(ours.len(), theirs.len()).maximum(fits).is_complete()
-            } else {
-                (0..ours.len()).all(|index| fits(index, index))
+        if !site.table.is_exact()
+            && let (Some(ours), Some(theirs)) = (policy::canonical(ours), policy::canonical(theirs))
+        {
+            return ours == theirs
+                || (lenient && policy::abbreviated(&ours, &theirs) == Some(ours));
+        }
+        self.is_open |= lenient && site.extended().is_some() && !matches!(site.ty, Type::List(..));
+        match (ours, theirs) {
+            (Document::Number(ours), Document::Number(theirs)) => {
+                lenient && ours.has_value_of(theirs)
             }
+            (Document::String(ours), Document::String(theirs)) => {
+                let spellings = site.table.spellings().filter(|(each, trust)| {
+                    lenient || (*trust == Trust::Fact && !likeness::is_loose(*each))
+                });
+                likeness::are_alike(spellings.map(|(each, _)| each), ours, theirs)
+            }
+            (Document::Object(_), Document::Object(_)) => self.objects_agree(site, ours, theirs),
+            (Document::List(ours), Document::List(theirs)) => self.lists_agree(site, ours, theirs),
+            (Document::String(text), other @ (Document::Bool(_) | Document::Number(_)))
+            | (other @ (Document::Bool(_) | Document::Number(_)), Document::String(text)) => {
+                lenient && (*text == other.text() || *text == canonical(site, other).text())
+            }
+            (_, Document::String(text)) if site.table.spelling(Spelling::JsonText).is_some() => {
+                Document::parse_container(text).is_some_and(|inner| self.agree(site, ours, &inner))
+            }
+            _ => false,
         }
-        (Value::String(text), other @ (Value::Bool(_) | Value::Number(_)))
-        | (other @ (Value::Bool(_) | Value::Number(_)), Value::String(text)) => {
-            lenient && *text == document::text(other)
+    }
+
+    fn objects_agree(self, site: Site, ours: &Document, theirs: &Document) -> bool {
+        let (Document::Object(members), Document::Object(others)) = (ours, theirs) else {
+            return false;
+        };
+        let lenient = self.tolerance != Tolerance::Exact;
+        let is_filled_in = |key: &str, added: &Document| {
+            lenient
+                && (self.is_open || added.is_empty() || site.property(key).attribute().is_some())
+        };
+        members.iter().all(|(key, ours)| match others.get(key) {
+            Some(theirs) => self.agree(site.property(key), ours, theirs),
+            None => lenient && self.may_be_left_out(site.property(key), ours),
+        }) && others
+            .iter()
+            .all(|(key, added)| members.contains_key(key) || is_filled_in(key, added))
+    }
+
+    fn lists_agree(self, site: Site, ours: &[Document], theirs: &[Document]) -> bool {
+        let may_grow = matches!(site.ty, Type::List(..) | Type::Set(..))
+            && site.table.extended().is_some()
+            && self.tolerance != Tolerance::Exact;
+        if ours.len() != theirs.len() && !(may_grow && ours.len() < theirs.len()) {
+            return false;
         }
-        _ => false,
+        let element = site.element();
+        let fits = |a: usize, b: usize| self.agree(element, &ours[a], &theirs[b]);
+        if !may_grow && !site.unordered().is_some_and(|trust| self.tolerance.admits(trust)) {
+            return (0..ours.len()).all(|index| fits(index, index));
+        }
+        let same = Pairs::none(ours.len(), theirs.len()).by_key(|a| &ours[a], |b| &theirs[b], fits);
+        same.maximum([ours, theirs], fits).ours_alone().is_empty()
+    }
+
+    fn may_be_left_out(self, site: Site, ours: &Document) -> bool {
+        (site.is_unreported() && self.tolerance == Tolerance::Report)
+            || (ours.is_empty() && !matches!(ours, Document::Object(_)))
+            || site.default().is_some_and(|default| default.to_json() == ours.to_json())
     }
 }
 
-fn may_be_left_out(site: Site, ours: &Value, tolerance: Tolerance) -> bool {
-    (site.write_only && tolerance == Tolerance::Report)
-        || (document::is_empty(ours) && !matches!(ours, Value::Object(_)))
-        || site.default_document().as_ref() == Some(ours)
+/// The document with its numbers and policies in one spelling, and its unordered lists in one
+/// order. Private state stores fingerprints of this, so it follows the schema and not the table.
+pub fn canonical(site: Site, document: &Document) -> Document {
+    sorted(site.without_table(), &Document::from(&document.to_json()))
 }
 
-/// The document with its policies in one spelling, and its unordered lists in one order.
-pub fn canonical(site: Site, document: &Value) -> Value {
+fn sorted(site: Site, document: &Document) -> Document {
     let site = site.inside();
     policy::canonical(document).unwrap_or_else(|| match document {
-        Value::Object(members) => document::object(
-            members.iter().map(|(key, member)| (key, canonical(site.property(key), member))),
+        Document::Object(members) => Document::object(
+            members.iter().map(|(key, member)| (key, sorted(site.property(key), member))),
         ),
-        Value::List(elements) => {
+        Document::List(elements) => {
             let mut elements: Vec<_> =
-                elements.iter().map(|each| canonical(site.element(), each)).collect();
-            if is_unordered(site) {
-                elements.sort_by_cached_key(document::text);
+                elements.iter().map(|each| sorted(site.element(), each)).collect();
+            if site.unordered().is_some() {
+                elements.sort_by_cached_key(Document::text);
             }
-            Value::List(elements)
+            Document::List(elements)
         }
         scalar => scalar.clone(),
     })
 }
 
-fn is_unordered(site: Site) -> bool {
-    matches!(site.kind(), Kind::List(Order::Unordered | Order::AttributeList))
-}
-
-/// JSON carries a fraction as a float, so digits past a float's do not count.
-pub fn numbers_agree(a: &Number, b: &Number) -> bool {
-    match (a.as_i64(), b.as_i64()) {
-        (Some(a), Some(b)) => a == b,
-        _ => a.as_f64() == b.as_f64(),
+/// The two hold the same numbers, and spell one of them differently.
+pub fn respells_a_number(ours: &Document, theirs: &Document) -> bool {
+    fn collect<'a>(document: &'a Document, found: &mut Vec<&'a Numeral>) {
+        match document {
+            Document::Number(number) => found.push(number),
+            _ => document.children().for_each(|child| collect(child, found)),
+        }
     }
+    let [ours, theirs] = [ours, theirs].map(|document| {
+        let mut found = Vec::new();
+        collect(document, &mut found);
+        found.sort_by(|a, b| a.as_f64().total_cmp(&b.as_f64()).then(a.cmp(b)));
+        found
+    });
+    ours != theirs
+        && ours.len() == theirs.len()
+        && ours.iter().zip(&theirs).all(|(a, b)| a.has_value_of(b))
 }

@@ -1,22 +1,23 @@
 //! The one equivalence that read, plan and patch share.
 
+mod extras;
 mod json;
 mod jsonata;
 mod policy;
 mod text;
 mod transform;
 
-use super::document;
+pub use self::extras::{extra_id, is_hidden, is_unconfigured_setting, noted_id};
+pub use self::json::{Tolerance, agree as documents_agree};
+pub use self::transform::Whole;
+use super::document::{Document, Numeral};
 use super::node::{Data, NULL, Node, Origin, Owner, Report};
 use super::pairing::{self, Pairs};
 use super::site::{Kind, Site};
-use crate::schema::{Order, Shape};
+use super::table::Trust;
+use super::{convert, likeness};
+use crate::behaviour::Spelling;
 use crate::value::Value;
-pub use json::Tolerance;
-pub use json::agree as documents_agree;
-
-/// The longest spelling that private state keeps as it is. It is the longest that an ARN can be.
-const LONGEST_SPELLING: usize = 2048;
 
 /// What "ours" and "theirs" are in a comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,14 +34,13 @@ pub enum Mode {
 pub struct Comparison<'a> {
     mode: Mode,
     /// Our whole resource and our nearest object, which are what transforms refer to.
-    root: (Site, &'a Node),
+    whole: &'a Whole<'a>,
     parent: (Site, &'a Node),
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(mode: Mode, shape: &'static Shape, ours: &'a Node) -> Self {
-        let root = (Site::root(shape), ours);
-        Self { mode, root, parent: root }
+    pub fn new(mode: Mode, whole: &'a Whole<'a>) -> Self {
+        Self { mode, whole, parent: (whole.site, whole.node) }
     }
 
     pub fn with_mode(self, mode: Mode) -> Self {
@@ -72,7 +72,7 @@ impl<'a> Comparison<'a> {
             (_, Kind::Map) => {
                 self.maps_agree(site, ours, theirs) || self.is_transformed(site, ours, theirs)
             }
-            (_, Kind::List(_)) => {
+            (_, Kind::List) => {
                 self.lists_agree(site, ours, theirs) || self.is_transformed(site, ours, theirs)
             }
         }
@@ -80,9 +80,8 @@ impl<'a> Comparison<'a> {
 
     /// Whether the value is the attribute's default.
     pub fn is_default(self, site: Site, node: &Node) -> bool {
-        let Some(default) = site.default() else { return false };
-        let comparison = Comparison { mode: Mode::Edit, root: self.root, parent: self.parent };
-        comparison.agrees(site, &default, node)
+        let Some(default) = convert::default(site) else { return false };
+        self.with_mode(Mode::Edit).agrees(site, &default, node)
     }
 
     fn may_stay_unconfigured(self, site: Site, prior: &Node) -> bool {
@@ -107,6 +106,7 @@ impl<'a> Comparison<'a> {
         let unseen = |site, part| self.agrees(site, part, &NULL);
         ours.is_omitted()
             || site.write_only
+            || (site.table.is_not_read_back && self.mode == Mode::Report)
             || site.is_blank(ours)
             || self.is_default(site, ours)
             || match site.kind() {
@@ -116,7 +116,7 @@ impl<'a> Comparison<'a> {
                 Kind::Object(_) => {
                     site.members().all(|(attribute, site)| unseen(site, ours.get(attribute.name)))
                 }
-                Kind::List(_) | Kind::Map => {
+                Kind::List | Kind::Map => {
                     ours.children().all(|child| unseen(site.element(), child))
                 }
             }
@@ -127,16 +127,21 @@ impl<'a> Comparison<'a> {
             && theirs.members().all(|(key, entry)| {
                 entry.is_null()
                     || !ours.get(key).is_null()
-                    || (self.mode == Mode::Report && is_hidden(site, ours, Some(key), entry))
+                    || self.is_spare(site, ours, Some(key), entry)
             })
+    }
+
+    /// Whether an entry that only they have is the service's own.
+    fn is_spare(self, site: Site, ours: &Node, key: Option<&str>, entry: &Node) -> bool {
+        match self.mode {
+            Mode::Report => is_hidden(site, ours, key, entry),
+            _ => is_unconfigured_setting(site, entry),
+        }
     }
 
     fn lists_agree(self, site: Site, ours: &'a Node, theirs: &Node) -> bool {
         let pairs = self.matches(site, ours, theirs);
-        let spare = |extra: &Node| match self.mode {
-            Mode::Report => is_hidden(site, ours, None, extra),
-            _ => is_unconfigured_setting(site, extra),
-        };
+        let spare = |extra| self.is_spare(site, ours, None, extra);
         pairs
             .ours_alone()
             .into_iter()
@@ -147,21 +152,25 @@ impl<'a> Comparison<'a> {
 
     pub fn order_matters(self, site: Site, ours: &Node, theirs: &Node) -> bool {
         let state = if self.mode == Mode::Report { ours } else { theirs };
-        // After an import, the order may be the service's own, and that is no reason to replace.
-        let unproven =
-            self.mode != Mode::Report && site.is_create_only() && state.note.owner != Owner::User;
-        matches!(site.kind(), Kind::List(Order::Ordered))
-            && state.note.report != Some(Report::Reordered)
-            && !unproven
+        let is_edit = self.mode != Mode::Report && state.note.owner == Owner::User;
+        state.note.report != Some(Report::Reordered)
+            && match site.unordered() {
+                Some(Trust::Fact) => false,
+                Some(Trust::Guess) => is_edit,
+                // After an import, the order may be the service's own, and that is no reason to replace.
+                None => is_edit || self.mode == Mode::Report || !site.is_create_only(),
+            }
     }
 
     /// Pairs the elements that agree.
     pub fn matches(self, site: Site, ours: &'a Node, theirs: &Node) -> Pairs {
         let (ours, theirs) = (ours.elements(), theirs.elements());
-        let agree = |a: usize, b: usize| self.agrees(site.element(), &ours[a], &theirs[b]);
+        let element = site.element();
+        let agree = |a: usize, b: usize| self.agrees(element, &ours[a], &theirs[b]);
+        let same = |a: usize, b: usize| ours[a].is_identical(&theirs[b]) && agree(a, b);
         Pairs::none(ours.len(), theirs.len())
-            .first_fit(|a, b| ours[a].is_identical(&theirs[b]) && agree(a, b))
-            .maximum(agree)
+            .by_key(|a| ours[a].digest(), |b| theirs[b].digest(), same)
+            .maximum([ours, theirs], agree)
     }
 
     /// Pairs the elements that agree, and then those that look like one element changed.
@@ -169,14 +178,14 @@ impl<'a> Comparison<'a> {
         let (left, right, element) = (ours.elements(), theirs.elements(), site.element());
         let mut pairs = self.matches(site, ours, theirs);
         if self.mode == Mode::Edit {
-            pairs = pairs.first_fit(|a, b| {
+            pairs = pairs.first_fit([left, right], |a, b| {
                 self.with_mode(Mode::Adoption).agrees(element, &left[a], &right[b])
             });
         }
-        pairs.closest(|a, b| {
+        pairs.closest([left, right], |a, b| {
             let hidden = self.mode == Mode::Report && is_hidden(site, ours, None, &right[b]);
-            let same_key = extra_id(site, &left[a]) == extra_id(site, &right[b]);
-            pairing::resemblance(element, &left[a], &right[b]).filter(|_| !hidden || same_key)
+            let same_key = || extra_id(site, &left[a]) == extra_id(site, &right[b]);
+            pairing::resemblance(element, &left[a], &right[b]).filter(|_| !hidden || same_key())
         })
     }
 
@@ -186,8 +195,12 @@ impl<'a> Comparison<'a> {
         if (0..planned.elements().len()).all(|index| origin(index).is_none()) {
             return self.with_mode(Mode::Edit).pairs(site, planned, prior);
         }
-        Pairs::none(planned.elements().len(), prior.elements().len())
-            .first_fit(|ours, theirs| origin(ours) == Some(Origin::Index(theirs)))
+        Pairs::none(planned.elements().len(), prior.elements().len()).by_choice(
+            |ours| match origin(ours)? {
+                Origin::Index(theirs) => Some(theirs),
+                Origin::New => None,
+            },
+        )
     }
 
     fn leaves_agree(self, site: Site, ours: &'a Node, theirs: &Node) -> bool {
@@ -196,7 +209,7 @@ impl<'a> Comparison<'a> {
         }
         match (&ours.data, &theirs.data) {
             (Data::Scalar(Value::Number(a)), Data::Scalar(Value::Number(b)))
-                if json::numbers_agree(a, b) =>
+                if Numeral::from(a).has_value_of(&b.into()) =>
             {
                 true
             }
@@ -210,12 +223,11 @@ impl<'a> Comparison<'a> {
             return self.is_transformed(site, state, live);
         };
         match &state.note.report {
-            Some(known) if Some(known) == spelling(site, live).as_ref() => true,
+            Some(known) if *known == text::spelling(site, theirs) => true,
             // A bare id stood for one ARN. It does not also stand for another account's.
-            Some(Report::Spelled(known)) if text::are_rival_arns(known, theirs) => false,
+            Some(Report::Spelled(known)) if likeness::are_rival_arns(known, theirs) => false,
             _ => {
-                text::agree(site, ours, theirs, Tolerance::Report)
-                    || text::is_arn_and_its_id(ours, theirs)
+                text::may_be_reported_as(site, ours, theirs, Tolerance::Report)
                     || self.is_transformed(site, state, live)
             }
         }
@@ -228,29 +240,30 @@ impl<'a> Comparison<'a> {
             // A transform may map several numbers to one, but a user who changes one means it.
             return !was_sent && self.is_transformed(site, config, prior);
         };
-        let tolerance = match self.mode {
-            Mode::Adoption => Tolerance::Report,
-            _ if was_sent => Tolerance::Exact,
-            _ => Tolerance::Imported,
-        };
-        if text::agree(site, new, old, tolerance)
-            || spelling(site, config).is_some_and(|s| Some(s) == prior.note.report)
-        {
+        let report = prior.note.report.as_ref();
+        if report.is_some_and(|report| text::is_as_reported(site, new, old, report)) {
             return true;
         }
-        let reported = match &prior.note.report {
+        let reported = match report {
             Some(Report::Spelled(reported)) => reported,
             _ => old,
         };
-        // Where the service echoes what it is sent, an ARN and its id may well be two values, and
-        // an update costs less than a missed change.
-        let echoes = was_sent && prior.note.report.is_none() && !site.is_create_only();
-        !text::are_rival_arns(new, old)
-            && ((!echoes && text::is_arn_and_its_id(new, reported))
-                || self.is_transformed(site, config, &Node::from(&Value::from(reported))))
+        let tolerance =
+            if self.mode == Mode::Adoption { Tolerance::Report } else { Tolerance::Imported };
+        // State that we never sent holds the service's own words, which a guess may excuse.
+        let is_alike = if was_sent {
+            text::is_no_edit(site, new, old, report)
+        } else {
+            text::may_be_reported_as(site, new, reported, tolerance)
+        };
+        let has_transform = site.attribute().is_some_and(|each| each.transform.is_some());
+        (is_alike || has_transform)
+            && !likeness::are_rival_arns(new, old)
+            && (is_alike || self.is_transformed(site, config, &Node::from(&Value::from(reported))))
     }
 
-    /// Whether the attribute's transform turns our value into theirs.
+    /// Whether the attribute's transform turns our value into theirs. The format does not say
+    /// whether its names start at the property's parent or at the model's root, and schemas do both.
     pub fn is_transformed(self, site: Site, ours: &Node, theirs: &Node) -> bool {
         let Some(source) = site.attribute().and_then(|attribute| attribute.transform) else {
             return false;
@@ -258,52 +271,27 @@ impl<'a> Comparison<'a> {
         if !ours.is_known() || theirs.is_null() {
             return false;
         }
-        let contexts = [self.parent, self.root].map(|(site, node)| document::write(site, node));
-        let reported = document::write(site, theirs);
-        transform::results(source, &contexts).iter().any(|result| {
-            let converted = document::write(site, &document::read(site, result));
+        let reported = convert::write(site, theirs);
+        let fits = |result: &Document| {
+            let converted = convert::write(site, &convert::read(site, result));
             json::agree(site, &converted, &reported, Tolerance::Exact)
                 || (self.mode == Mode::Report
                     && transform::matches_as_pattern(result, ours.as_str(), &reported))
-        })
+        };
+        let (parent, object) = self.parent;
+        (!parent.is_root() && transform::results(source, parent, object).iter().any(fits))
+            || self.whole.results(source).iter().any(fits)
     }
 }
 
 /// How private state records the service's spelling of a string.
 pub fn spelling(site: Site, reported: &Node) -> Option<Report> {
-    let text = reported.as_str()?;
-    let parsed = document::parse_container(text);
-    if parsed.is_none() && !site.is_secret() && text.len() <= LONGEST_SPELLING {
-        return Some(Report::Spelled(text.to_owned()));
-    }
-    let canonical = parsed
-        .map_or_else(|| text.to_owned(), |parsed| document::text(&json::canonical(site, &parsed)));
-    Some(Report::Fingerprint(site.fingerprint(&Node::from(&Value::String(canonical)))))
+    Some(text::spelling(site, reported.as_str()?))
 }
 
-/// An entry that the service reports in a collection, and that state leaves out.
-pub fn is_hidden(site: Site, state: &Node, key: Option<&str>, entry: &Node) -> bool {
-    site.is_system_tag(key, entry)
-        || (matches!(site.kind(), Kind::List(Order::AttributeList))
-            && state.note.owner.is_configured())
-        || (!state.note.extras.is_empty()
-            && state
-                .note
-                .extras
-                .contains(&key.map_or_else(|| extra_id(site, entry), str::to_owned)))
-}
-
-/// An element of an attribute list that state holds only because the service reported it.
-pub fn is_unconfigured_setting(site: Site, element: &Node) -> bool {
-    matches!(site.kind(), Kind::List(Order::AttributeList)) && !element.note.owner.is_configured()
-}
-
-/// Names an element that the service added to a list: by its key if it has one, since the service
-/// is free to change the rest.
-pub fn extra_id(site: Site, element: &Node) -> String {
-    let keys = pairing::key_names(site.element())
-        .into_iter()
-        .map(|name| (name.to_owned(), element.get(name).clone()));
-    let keys = Node::new(Data::Object(keys.collect()), Owner::Service);
-    site.element().fingerprint(if keys.is_empty() { element } else { &keys })
+/// Whether the service may have put what an alias stands for in its place. Any key would pass, so
+/// this can explain the read after a write and no other.
+pub fn may_be_resolved(site: Site, sent: &Node, live: &Node) -> bool {
+    site.table.spelling(Spelling::ArnOrId).is_some()
+        && sent.as_str().zip(live.as_str()).is_some_and(|(a, b)| likeness::may_be_alias_of(a, b))
 }

@@ -1,26 +1,49 @@
 //! Evaluates a schema's `propertyTransform`: what the service may report for a configured value.
 
-use super::jsonata;
-use crate::engine::document;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use ccforge_constraints::pattern;
 
-use crate::value::Value;
+use super::jsonata;
+use crate::engine::convert;
+use crate::engine::document::Document;
+use crate::engine::node::Node;
+use crate::engine::site::Site;
 
-/// The results of every alternative in every context. The format does not say whether names start
-/// at the model's root or at the property's parent, and schemas do both. A failure gives no result.
-pub fn results(source: &str, contexts: &[Value]) -> Vec<Value> {
-    let outcomes =
-        contexts.iter().flat_map(|context| jsonata::evaluate(source, &document::to_json(context)));
-    outcomes
-        .filter_map(Result::ok)
-        .filter(|result| !result.is_null())
-        .map(|result| document::from_json(&result))
-        .collect()
+/// Our whole resource, with what each transform gives on it. Every element of a list asks for that.
+pub struct Whole<'a> {
+    pub site: Site,
+    pub node: &'a Node,
+    results: RefCell<HashMap<&'static str, Rc<[Document]>>>,
+}
+
+impl<'a> Whole<'a> {
+    pub fn new(site: Site, node: &'a Node) -> Self {
+        Self { site, node, results: RefCell::default() }
+    }
+
+    pub fn results(&self, source: &'static str) -> Rc<[Document]> {
+        let mut known = self.results.borrow_mut();
+        Rc::clone(known.entry(source).or_insert_with(|| results(source, self.site, self.node)))
+    }
+}
+
+/// The result of every alternative on one object. A failure gives no result.
+pub fn results(source: &str, site: Site, object: &Node) -> Rc<[Document]> {
+    let outcomes = jsonata::evaluate(source, &convert::write(site, object).to_json());
+    let results = outcomes.into_iter().filter_map(Result::ok).filter(|result| !result.is_null());
+    results.map(|result| Document::from(&result)).collect()
 }
 
 /// Whether a result is a regular expression that matches all of what the service reported. It is
 /// one only if the transform itself added pattern syntax: the dots in a lowercased name are dots.
-pub fn matches_as_pattern(result: &Value, configured: Option<&str>, reported: &Value) -> bool {
+pub fn matches_as_pattern(
+    result: &Document,
+    configured: Option<&str>,
+    reported: &Document,
+) -> bool {
     let syntax = |text: &str| text.matches(['[', '(', '*', '+', '?', '^', '$', '\\', '{']).count();
     let (Some(result), Some(reported)) = (result.as_str(), reported.as_str()) else { return false };
     // Schemas write a literal bracket as Java reads it.

@@ -4,6 +4,8 @@
 //! the same index of a list. So a collection either stays as it is in state, or is planned
 //! "verbatim": in the configuration's order and spelling throughout.
 
+pub mod dependents;
+pub mod foresight;
 mod notice;
 mod ownership;
 
@@ -12,12 +14,12 @@ use std::collections::BTreeSet;
 use self::notice::Notice;
 use self::ownership::{claim, displaced, release};
 use super::compare::{self, Comparison, Mode, Tolerance};
-use super::document;
+use super::convert;
 use super::node::{Data, NULL, Node, Origin, Owner};
 use super::site::{Kind, Site};
 use super::update::protected;
 use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::schema::{Replace, Shape, Type};
+use crate::schema::{Replace, Type};
 
 pub struct Outcome {
     pub planned: Node,
@@ -26,49 +28,30 @@ pub struct Outcome {
 }
 
 /// Plans a create when `prior` is null, and an update otherwise.
-pub fn plan(shape: &'static Shape, config: &Node, prior: &Node, imported: bool) -> Outcome {
+pub fn plan<'a>(
+    comparison: Comparison<'a>,
+    root: Site,
+    config: &'a Node,
+    prior: &Node,
+    imported: bool,
+) -> Outcome {
     let mut planner = Planner { imported, ..Planner::default() };
     let at = Cursor {
-        site: Site::root(shape),
+        site: root,
         path: Path::default(),
-        comparison: Comparison::new(Mode::Edit, shape, config),
+        comparison,
         owner: Owner::User,
         verbatim: false,
         undecided: false,
         plain: false,
     };
-    let planned = planner.object(&at, shape, config, prior);
+    let planned = planner.object(&at, config, prior);
     if prior.is_null() {
         return Outcome { planned, replace: Vec::new(), warnings: Vec::new() };
     }
     let notices = planner.notices.into_iter().filter(|_| planner.replace.is_empty());
     let warnings = notices.map(|(notice, path)| notice.warning(path)).collect();
     Outcome { planned, replace: planner.replace.into_iter().collect(), warnings }
-}
-
-/// Makes the read-only values that every update changes unknown.
-pub fn forget_changing_values(site: Site, planned: &mut Node) {
-    match &mut planned.data {
-        Data::Object(members) if matches!(site.kind(), Kind::Object(_)) => {
-            for (attribute, site) in site.members() {
-                if attribute.changes_on_update && site.read_only {
-                    members.insert(
-                        attribute.name.to_owned(),
-                        Node::new(Data::Unknown, Owner::Service),
-                    );
-                } else if let Some(member) = members.get_mut(attribute.name) {
-                    forget_changing_values(site, member);
-                }
-            }
-        }
-        Data::Object(entries) => {
-            entries.values_mut().for_each(|entry| forget_changing_values(site.element(), entry))
-        }
-        Data::List(elements) => {
-            elements.iter_mut().for_each(|element| forget_changing_values(site.element(), element))
-        }
-        _ => {}
-    }
 }
 
 #[derive(Clone)]
@@ -89,8 +72,7 @@ struct Cursor<'a> {
 
 impl Cursor<'_> {
     fn descend(&self, site: Site, step: Step) -> Self {
-        let is_collection = |site: Site| matches!(site.kind(), Kind::List(_) | Kind::Map);
-        let plain = self.plain || (is_collection(self.site) && is_collection(site));
+        let plain = self.plain || dependents::is_plain(self.site, site);
         Self { site, path: self.path.join(step), plain, ..self.clone() }
     }
 }
@@ -119,8 +101,8 @@ impl Planner {
                 }
                 Data::Unknown
             }
-            (_, Kind::Object(shape)) => return self.object(at, shape, config, prior),
-            (_, Kind::List(_)) => self.list(at, config, prior),
+            (_, Kind::Object(_)) => return self.object(at, config, prior),
+            (_, Kind::List) => self.list(at, config, prior),
             (_, Kind::Map) => self.map(at, config, prior),
             (data, Kind::Leaf) => {
                 if !agrees {
@@ -148,39 +130,37 @@ impl Planner {
         self.changed(at);
         if at.site.is_json() {
             let [new, old] = [config, prior]
-                .map(|node| protected::create_only_part(at.site, &document::write(at.site, node)));
+                .map(|node| protected::create_only_part(at.site, &convert::write(at.site, node)));
             if !compare::documents_agree(at.site, &new, &old, Tolerance::Imported) {
                 self.replace.insert(outermost(&at.path));
             }
         }
     }
 
-    fn object<'a>(
-        &mut self,
-        at: &Cursor<'a>,
-        shape: &'static Shape,
-        config: &'a Node,
-        prior: &Node,
-    ) -> Node {
+    fn object<'a>(&mut self, at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
         let within = Cursor { comparison: at.comparison.within(at.site, config), ..at.clone() };
         if prior.is_null() && config.is_empty() && at.site.inside_create_only && !self.imported {
             self.changed(at);
         }
-        let displaced = displaced(at.site, shape, config, prior);
+        let displaced = displaced(at.site, config, prior);
         let edited = at.verbatim && !at.comparison.agrees(at.site, config, prior);
         let members = at.site.members().map(|(attribute, site)| {
             let mut at = within.descend(site, Step::Attribute(attribute.name.to_owned()));
             let (config, before) = (config.get(attribute.name), prior.get(attribute.name));
-            let unknown = Node::new(Data::Unknown, Owner::Service);
+            let (unknown, may_differ) = (Node::unknown(), edited && !site.table.follows());
             let planned = if !config.is_null() && !site.read_only {
-                if self.imported && site.write_only && site.is_create_only() && before.is_null() {
+                if self.imported
+                    && site.is_unreported()
+                    && site.is_create_only()
+                    && before.is_null()
+                {
                     self.notices.insert((Notice::Adopted, outermost(&at.path)));
                     at.site.replace = Replace::Never;
                     Planner::default().value(&at, config, before)
                 } else {
                     self.value(&at, config, before)
                 }
-            } else if at.undecided || (site.read_only && (prior.is_null() || edited)) {
+            } else if at.undecided || (site.read_only && (prior.is_null() || may_differ)) {
                 unknown
             } else if site.read_only {
                 before.clone()
@@ -215,7 +195,7 @@ impl Planner {
             }
             match site.kind() {
                 _ if !site.holds_create_only(prior) => {}
-                Kind::Object(shape) => return self.object(at, shape, &NULL, prior),
+                Kind::Object(_) => return self.object(at, &NULL, prior),
                 _ => {
                     self.notices.insert((Notice::Stays, outermost(&at.path)));
                     return prior.disowned();
@@ -223,7 +203,11 @@ impl Planner {
             }
         }
         self.changed(at);
-        match site.default() {
+        if prior.note.owner.is_configured() && site.table.cannot_reset() && site.default().is_none()
+        {
+            self.notices.insert((Notice::RemovalIgnored, outermost(&at.path)));
+        }
+        match convert::default(site) {
             Some(default) => plan_default(at, &default, prior),
             None => initial(at),
         }
@@ -260,7 +244,9 @@ impl Planner {
             ..at.descend(at.site.element(), Step::Key(key.clone()))
         };
         for (key, gone) in prior.members().filter(|(key, _)| config.get(key).is_null()) {
-            self.dropped(&entry_at(key), gone);
+            if !compare::is_unconfigured_setting(at.site, gone) {
+                self.dropped(&entry_at(key), gone);
+            }
         }
         let entries = config
             .members()
@@ -298,7 +284,7 @@ impl Planner {
 
 /// The plan for an unconfigured attribute that has no value yet.
 fn initial(at: &Cursor) -> Node {
-    match at.site.default() {
+    match convert::default(at.site) {
         Some(default) => plan_default(at, &default, &NULL),
         None => {
             Node::new(if at.site.write_only { Data::Null } else { Data::Unknown }, Owner::Service)

@@ -7,34 +7,67 @@ pub enum Notice {
     Adopted,
     Stays,
     MayBeRefused,
+    Refused,
+    RemovalIgnored,
+    SentAgain,
 }
 
 impl Notice {
     pub fn warning(self, path: Path) -> Diagnostic {
-        let warning = match self {
-            Self::Adopted => Diagnostic::warning(
+        const REPLACE: &str = "-replace, which destroys the resource with all that it holds";
+        let (code, summary, detail) = match self {
+            Self::Adopted => (
+                "write-only-adopted",
                 "Write-only value adopted",
                 format!(
-                    "The service never reports {path}, and cannot change it. This resource was imported, so the \
-                     configured value is taken to be the one that it has, and nothing is sent. If it is not, use \
-                     -replace."
+                    "The service never reports {path}, and cannot change it. This resource was \
+                     imported, so the configured value is taken to be the one that it has, and \
+                     nothing is sent. Giving it another takes {REPLACE}."
                 ),
             ),
-            Self::Stays => Diagnostic::warning(
+            Self::Stays => (
+                "create-only-stays",
                 "Create-only value stays",
                 format!(
-                    "{path} is no longer configured, but only a replacement can change it, so it keeps its value. \
-                     To create the resource without it, use -replace."
+                    "{path} is no longer configured, but no update can change it, so it keeps its \
+                     value. Being rid of it takes {REPLACE}."
                 ),
             ),
-            Self::MayBeRefused => Diagnostic::warning(
-                "Change may need a replacement",
+            Self::MayBeRefused => (
+                "may-be-refused",
+                "Change may be refused",
                 format!(
-                    "The service can change {path} in place only in some cases, and its schema does not say which. \
-                     If it refuses this update, use -replace."
+                    "The service can change {path} in place only in some cases, and its schema \
+                     does not say which. This plan updates it in place, and the service may refuse."
+                ),
+            ),
+            Self::Refused => (
+                "will-be-refused",
+                "Update will be refused",
+                format!(
+                    "{path} is required, write-only and create-only, so Cloud Control refuses an \
+                     update both with it and without it. Make the change outside Terraform, or use \
+                     {REPLACE}."
+                ),
+            ),
+            Self::RemovalIgnored => (
+                "will-be-ignored",
+                "Removal will be ignored",
+                format!(
+                    "The service keeps {path} when an update takes it out, and no value is known \
+                     to reset it. To change it, set the value that you want."
+                ),
+            ),
+            Self::SentAgain => (
+                "sent-again",
+                "Unchanged value is sent again",
+                format!(
+                    "{path} has not changed, but the schema requires it and reads leave it out, so \
+                     this update carries it. The service may act on it again, and undo a change \
+                     that was made to it outside Terraform."
                 ),
             ),
         };
-        warning.at(path)
+        Diagnostic::warning(summary, detail).at(path).code(code)
     }
 }

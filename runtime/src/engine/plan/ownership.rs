@@ -1,11 +1,12 @@
 //! Passes values between the service and the user, where the values themselves need no change.
 
 use super::Cursor;
+use crate::engine::document::Document;
 use crate::engine::node::{Data, Node, Owner};
 use crate::engine::site::{Kind, Site};
 use crate::engine::validate::rules;
-use crate::engine::{document, refresh};
-use crate::schema::{Attribute, Shape, Type};
+use crate::engine::{convert, refresh};
+use crate::schema::{Attribute, Type};
 
 /// The prior value, marked as owned wherever the configuration sets it.
 pub(super) fn claim<'a>(at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
@@ -65,12 +66,8 @@ pub(super) fn release(at: &Cursor, prior: &Node) -> Node {
 }
 
 /// The members that the service chose, and that cannot stay beside a newly configured one.
-pub(super) fn displaced(
-    site: Site,
-    shape: &'static Shape,
-    config: &Node,
-    prior: &Node,
-) -> Vec<&'static Attribute> {
+pub(super) fn displaced(site: Site, config: &Node, prior: &Node) -> Vec<&'static Attribute> {
+    let Kind::Object(shape) = site.kind() else { return Vec::new() };
     let is_set = |node: &Node, attribute: &Attribute| !node.get(attribute.name).is_null();
     if prior.is_null()
         || !shape.attributes.iter().any(|each| is_set(config, each) && !is_set(prior, each))
@@ -97,7 +94,7 @@ pub(super) fn displaced(
                 } else {
                     config
                 };
-            (attribute.property, document::write(member, source.get(attribute.name)))
+            (attribute.property, convert::write(member, source.get(attribute.name)))
         });
-    rules::surplus(shape, &document::object(remaining), expendable)
+    rules::surplus(shape, &Document::object(remaining), expendable)
 }

@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use self::model::{TagSet, Tagging};
+use super::document::Document;
 use super::node::{Data, Node};
 use super::site::is_system_tag_key;
 use super::update::target::Target;
-use super::{Engine, Opened, document};
+use super::{Engine, Opened, convert};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::value::Value;
 
@@ -69,20 +70,16 @@ impl Engine<'_> {
         self.own_tags(&configured)
     }
 
-    fn read_without(&self, live: &Value, is_hidden: impl Fn(&str) -> bool) -> Node {
+    fn read_without(&self, live: &Document, is_hidden: impl Fn(&str) -> bool) -> Node {
         let visible = self.tagging().map(|tagging| tagging.without(live, is_hidden));
-        document::read(self.root(), visible.as_ref().unwrap_or(live))
+        convert::read(self.root(), visible.as_ref().unwrap_or(live))
     }
 
     /// The value of the all-tags attribute.
     pub(super) fn all_tags(&self, state: &Opened) -> Value {
         let provided = state.provided.iter().map(|(key, tag)| (key.clone(), tag.value.clone()));
-        document::object(
-            self.own_tags(&state.node)
-                .into_iter()
-                .chain(provided)
-                .map(|(key, value)| (key, Value::String(value))),
-        )
+        let all = self.own_tags(&state.node).into_iter().chain(provided);
+        Value::Object(all.map(|(key, value)| (key, Value::String(value))).collect())
     }
 
     /// Decides which default tags the resource gets, and plans the all-tags attribute. `prior` is the
@@ -90,7 +87,7 @@ impl Engine<'_> {
     pub(super) fn plan_tags(
         &self,
         tagging: Tagging,
-        config: &Value,
+        config: &Document,
         prior: Option<(&Opened, &Value)>,
         planned: &mut Opened,
         warnings: &mut Vec<Diagnostic>,
@@ -143,8 +140,8 @@ impl Engine<'_> {
         &self,
         planned: &Opened,
         prior: &Opened,
-        live: &Value,
-        target_from: impl FnOnce(&Value) -> Target,
+        live: &Document,
+        target_from: impl FnOnce(&Document) -> Target,
     ) -> Target {
         let Some(tagging) = self.tagging() else { return target_from(live) };
         let own = self.configured_tags(&planned.node);
@@ -169,7 +166,7 @@ impl Engine<'_> {
     }
 
     /// Notes which default tags the read after a write leaves out, and gives the rest of that read.
-    pub(super) fn settle_tags(&self, state: &mut Opened, before: &Opened, live: &Value) -> Node {
+    pub(super) fn settle_tags(&self, state: &mut Opened, before: &Opened, live: &Document) -> Node {
         let reported = self.tagging().map(|tagging| tagging.read(live)).unwrap_or_default();
         state.provided.iter_mut().for_each(|(key, tag)| tag.omitted = !reported.contains_key(key));
         let own = self.own_tags(&state.node);
@@ -182,7 +179,7 @@ impl Engine<'_> {
 
     /// Brings the default tags up to date with a read, and gives the rest of the read.
     pub(super) fn refresh_tags(&self, state: &mut Opened, live: &Json) -> Node {
-        let live = document::from_json(live);
+        let live = Document::from(live);
         let reported = self.tagging().map(|tagging| tagging.read(&live)).unwrap_or_default();
         let (own, configured) = (self.own_tags(&state.node), self.configured_tags(&state.node));
         state.provided.retain(|key, tag| tag.omitted || reported.contains_key(key));
@@ -202,6 +199,6 @@ impl Engine<'_> {
 
 fn tags_stay(tagging: Tagging) -> Diagnostic {
     let detail = "The provider's default tags differ from this resource's, but the service cannot change its tags in \
-                  place, so they stay. To create it again with today's default tags, use -replace.";
+                  place, so they stay. Only -replace would apply them, and it destroys the resource with all that it holds.";
     Diagnostic::warning("Default tags not applied", detail).at(Path::of([tagging.tags.all_name]))
 }

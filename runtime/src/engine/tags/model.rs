@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Provided;
-use crate::engine::document;
+use crate::engine::document::Document;
 use crate::engine::site::{Kind, Site};
 use crate::schema::{TagForm, Tags, Type};
-use crate::value::Value;
 
 /// Tag values by key.
 pub type TagSet = BTreeMap<String, String>;
@@ -19,7 +18,7 @@ pub struct Tagging {
 
 impl Tagging {
     /// All the tags in a document.
-    pub fn read(self, model: &Value) -> TagSet {
+    pub fn read(self, model: &Document) -> TagSet {
         let mut found = TagSet::new();
         self.each(&mut model.clone(), false, &mut |_, tags| {
             found.extend(
@@ -30,7 +29,7 @@ impl Tagging {
     }
 
     /// Whether the document's tags are known, or `None` if it has no place for tags.
-    pub fn are_known(self, model: &Value) -> Option<bool> {
+    pub fn are_known(self, model: &Document) -> Option<bool> {
         let mut known = None;
         self.each(&mut model.clone(), true, &mut |_, tags| {
             known = Some(known.unwrap_or(true) && tags.is_known())
@@ -39,11 +38,11 @@ impl Tagging {
     }
 
     /// The document without the tags whose keys pass `is_hidden`.
-    pub fn without(self, model: &Value, is_hidden: impl Fn(&str) -> bool) -> Value {
+    pub fn without(self, model: &Document, is_hidden: impl Fn(&str) -> bool) -> Document {
         let mut model = model.clone();
         self.each(&mut model, false, &mut |_, tags| match (tags, self.tags.form) {
-            (Value::Object(entries), TagForm::Map) => entries.retain(|key, _| !is_hidden(key)),
-            (Value::List(pairs), TagForm::Pairs { key, .. }) => {
+            (Document::Object(entries), TagForm::Map) => entries.retain(|key, _| !is_hidden(key)),
+            (Document::List(pairs), TagForm::Pairs { key, .. }) => {
                 pairs.retain(|pair| !pair.get(key).as_str().is_some_and(&is_hidden));
             }
             _ => {}
@@ -54,9 +53,9 @@ impl Tagging {
     /// Adds the default tags, and puts back the hidden ones of `live`, wherever the key is free.
     pub fn restore(
         self,
-        model: &mut Value,
+        model: &mut Document,
         provided: &Provided,
-        live: &Value,
+        live: &Document,
         is_kept: impl Fn(&str) -> bool,
     ) {
         let mut reported = Vec::new();
@@ -82,11 +81,11 @@ impl Tagging {
             self.entries(tags).iter().for_each(|(key, _)| drop(additions.remove(key)));
             match (tags, self.tags.form) {
                 _ if additions.is_empty() => {}
-                (Value::Object(entries), _) => entries.extend(additions),
-                (Value::List(pairs), _) => pairs.extend(additions.into_values()),
-                (absent @ Value::Null, TagForm::Map) => *absent = Value::Object(additions),
-                (absent @ Value::Null, _) => {
-                    *absent = Value::List(additions.into_values().collect())
+                (Document::Object(entries), _) => entries.extend(additions),
+                (Document::List(pairs), _) => pairs.extend(additions.into_values()),
+                (absent @ Document::Null, TagForm::Map) => *absent = Document::Object(additions),
+                (absent @ Document::Null, _) => {
+                    *absent = Document::List(additions.into_values().collect())
                 }
                 _ => {}
             }
@@ -94,7 +93,7 @@ impl Tagging {
     }
 
     /// The key of each tag, with the map's value or the list's element.
-    fn entries(self, tags: &Value) -> Vec<(String, Value)> {
+    fn entries(self, tags: &Document) -> Vec<(String, Document)> {
         match self.tags.form {
             TagForm::Map => {
                 tags.members().map(|(key, value)| (key.clone(), value.clone())).collect()
@@ -107,15 +106,15 @@ impl Tagging {
         }
     }
 
-    fn value_of(self, entry: &Value) -> String {
+    fn value_of(self, entry: &Document) -> String {
         let value = match self.tags.form {
             TagForm::Map => entry,
             TagForm::Pairs { value, .. } => entry.get(value),
         };
-        if value.is_null() || !value.is_known() { String::new() } else { document::text(value) }
+        if value.is_null() || !value.is_known() { String::new() } else { value.text() }
     }
 
-    fn entry(self, site: Site, key: &str, value: &str) -> Value {
+    fn entry(self, site: Site, key: &str, value: &str) -> Document {
         let TagForm::Pairs { key: key_name, value: value_name } = self.tags.form else {
             return value.into();
         };
@@ -123,15 +122,20 @@ impl Tagging {
         let members = site.inside().element().inside().members();
         let switches = members
             .filter(|(attribute, site)| site.is_required() && matches!(attribute.ty, Type::Bool));
-        let switches = switches.map(|(attribute, _)| (attribute.property, Value::Bool(false)));
-        document::object(
+        let switches = switches.map(|(attribute, _)| (attribute.property, Document::Bool(false)));
+        Document::object(
             [(key_name, key.into()), (value_name, value.into())].into_iter().chain(switches),
         )
     }
 
     /// Visits each place for tags. With `make_room`, that includes places inside absent objects
     /// which need nothing else. An unknown value on the way is visited in the tags' stead.
-    fn each(self, model: &mut Value, make_room: bool, visit: &mut dyn FnMut(Site, &mut Value)) {
+    fn each(
+        self,
+        model: &mut Document,
+        make_room: bool,
+        visit: &mut dyn FnMut(Site, &mut Document),
+    ) {
         walk(self.root, self.tags.path, model, make_room, visit);
     }
 }
@@ -139,9 +143,9 @@ impl Tagging {
 fn walk(
     site: Site,
     path: &[&str],
-    value: &mut Value,
+    value: &mut Document,
     make_room: bool,
-    visit: &mut dyn FnMut(Site, &mut Value),
+    visit: &mut dyn FnMut(Site, &mut Document),
 ) {
     let site = site.inside();
     let [step, rest @ ..] = path else { return visit(site, value) };
@@ -152,21 +156,21 @@ fn walk(
                 .all(|(attribute, site)| attribute.property == *step || !site.is_required())
     };
     match value {
-        Value::Unknown => visit(site, value),
-        Value::List(elements) if *step == "*" => {
+        Document::Unknown => visit(site, value),
+        Document::List(elements) if *step == "*" => {
             elements
                 .iter_mut()
                 .for_each(|element| walk(site.element(), rest, element, make_room, visit));
         }
-        Value::Object(members) => {
+        Document::Object(members) => {
             let mut member = members.remove(*step).unwrap_or_default();
             walk(site.property(step), rest, &mut member, make_room, visit);
             members.extend((!member.is_null()).then(|| ((*step).to_owned(), member)));
         }
-        Value::Null if make_room && needs_only_step() => {
-            let mut room = Value::Object(BTreeMap::new());
+        Document::Null if make_room && needs_only_step() => {
+            let mut room = Document::Object(BTreeMap::new());
             walk(site, path, &mut room, make_room, visit);
-            if !document::is_empty(&room) {
+            if !room.is_empty() {
                 *value = room;
             }
         }

@@ -1,73 +1,87 @@
 //! Makes what the service reported fit to be sent back. Reads often break their own schema, with
 //! `""` for a description or `[]` for tags, and the service then refuses every update.
 
-use super::Attempt;
 use super::protected::{is_protected, protected_part};
-use crate::engine::document;
+use super::refusals::{Condition, Sieve};
+use crate::behaviour::Spelling;
+use crate::engine::convert;
+use crate::engine::document::Document;
 use crate::engine::site::{Kind, Site};
 use crate::engine::validate::{self, rules};
 use crate::schema::{Attribute, Shape};
-use crate::value::Value;
 
 /// The value with as little changed or removed as lets it pass. Null when it has to go as a whole.
-pub fn mend(site: Site, live: &Value, attempt: Attempt) -> Value {
+pub fn mend(site: Site, live: &Document, sieve: &mut Sieve) -> Document {
     let inner = site.inside();
     if live.is_null() || is_protected(site, live) {
         return live.clone();
     }
+    let is_element = sieve.path.last().is_some_and(|step| step == "*");
+    let mut below = |step: &str, site: Site, live: &Document| {
+        sieve.path.push(step.to_owned());
+        let mended = mend(site, live, sieve);
+        sieve.path.pop();
+        mended
+    };
     let mended = match (live, inner.kind()) {
-        (Value::Object(members), Kind::Object(shape)) => {
-            let kept = members
-                .iter()
-                .filter(|(key, _)| shape.property(key).is_some() || !attempt.blames(key));
-            let mut object = document::object(
-                kept.map(|(key, member)| (key, mend(inner.property(key), member, attempt))),
-            );
+        (Document::Object(members), Kind::Object(shape)) => {
+            let all = members.iter().map(|(key, it)| (key, below(key, inner.property(key), it)));
+            let mut object = Document::object(all);
             resolve_conflicts(inner, shape, &mut object, |_| false);
             object
         }
-        (Value::Object(entries), Kind::Map) => document::object(
-            entries.iter().map(|(key, entry)| (key, mend(inner.element(), entry, attempt))),
-        ),
-        (Value::List(elements), Kind::List(_)) => {
-            let mended = elements.iter().map(|each| mend(inner.element(), each, attempt));
-            Value::List(mended.filter(|each| !each.is_null()).collect())
+        (Document::Object(entries), Kind::Map) => {
+            Document::object(entries.iter().map(|(key, it)| (key, below("*", inner.element(), it))))
         }
-        _ if document::takes(site.ty, live) => live
+        (Document::List(elements), Kind::List) => {
+            let all = elements.iter().map(|each| below("*", inner.element(), each));
+            Document::List(all.filter(|each| !each.is_null()).collect())
+        }
+        _ if is_json_text(site, live) && !sieve.refusals.is_plain => live.clone(),
+        _ if live.is_of(site.ty) => live
             .as_str()
             .and_then(|text| site.schema_spelling(text))
-            .map_or_else(|| live.clone(), Value::from),
-        _ => document::write(site, &document::read(site, live)),
+            .map_or_else(|| live.clone(), Document::from),
+        _ => match convert::write(site, &convert::read(site, live)) {
+            Document::Null => live.clone(),
+            converted => converted,
+        },
     };
-    // The service checks more than we can, such as the format of a timestamp.
-    let is_blamed = document::is_empty(&mended)
-        && site.attribute().is_some_and(|each| attempt.blames(each.property));
-    match mended {
-        Value::Null if site.is_required() => live.clone(),
-        _ if may_go(site, &mended, attempt) && (is_blamed || !validate::accepts(site, &mended)) => {
-            Value::Null
-        }
-        _ => mended,
+    if site.is_required() {
+        return mended;
+    }
+    // An empty value is no setting. Any other may only be newer than our schema, since services
+    // raise their limits, so it goes only after a refusal.
+    let is_useless = (mended.is_empty() && !validate::accepts(site, &mended))
+        || (site.table.refuses_empty() && mended.is_hollow());
+    let goes = is_useless
+        || sieve.drops(|| match condition(site, &mended) {
+            Condition::Sound if is_element || site.holds_tags() => Condition::Kept,
+            _ if !protected_part(site, &mended).is_null() => Condition::Kept,
+            condition => condition,
+        });
+    if goes { Document::Null } else { mended }
+}
+
+pub fn condition(site: Site, value: &Document) -> Condition {
+    match value {
+        _ if value.is_hollow() => Condition::Hollow,
+        _ if validate::accepts(site, value) => Condition::Sound,
+        _ => Condition::Invalid,
     }
 }
 
-/// An enum value may only be newer than our schema, and a collection or an object with something in
-/// it is someone's setting. Those go only once the service has refused them.
-fn may_go(site: Site, value: &Value, attempt: Attempt) -> bool {
-    let is_plain_scalar =
-        !matches!(value, Value::List(_) | Value::Object(_)) && site.allowed_strings().is_none();
-    !site.is_required()
-        && (document::is_empty(value)
-            || (is_plain_scalar && site.attribute().is_some())
-            || (matches!(attempt, Attempt::Stripped { .. })
-                && protected_part(site, value).is_null()))
+/// An object in the text form that the service is known to report.
+pub fn is_json_text(site: Site, live: &Document) -> bool {
+    site.table.spelling(Spelling::JsonText).is_some()
+        && live.as_str().and_then(Document::parse_container).is_some()
 }
 
 /// Takes out the members that the service added and that cannot stand beside the others.
 pub fn resolve_conflicts(
     site: Site,
     shape: &'static Shape,
-    object: &mut Value,
+    object: &mut Document,
     is_ours: impl Fn(&Attribute) -> bool,
 ) {
     let expendable = |each: &'static Attribute| {
@@ -86,7 +100,7 @@ pub fn resolve_conflicts(
             surplus.extend(Some(twin).filter(|twin| !site.member(twin).is_protected()));
         }
     }
-    if let Value::Object(members) = object {
+    if let Document::Object(members) = object {
         surplus.iter().for_each(|attribute| drop(members.remove(attribute.property)));
     }
 }

@@ -1,54 +1,80 @@
 //! The JSON Patch that turns the model as read into the target model.
 
-use json_patch::jsonptr::PointerBuf;
-use json_patch::{
-    AddOperation, MoveOperation, Patch, PatchOperation, RemoveOperation, ReplaceOperation,
-    TestOperation,
-};
+use std::collections::VecDeque;
+use std::fmt;
 
-use super::Attempt;
+use json_patch::jsonptr::PointerBuf;
+
 use super::protected::protected_part;
-use crate::engine::document::to_json;
+use crate::engine::document::Document;
 use crate::engine::pairing::Pairs;
 use crate::engine::site::{Kind, Site};
-use crate::schema::Order;
-use crate::value::Value;
+use crate::engine::table::Trust;
+
+/// It displays as JSON text, with each number as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patch(Document);
+
+impl Patch {
+    /// The number of operations, which is never zero.
+    #[expect(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.0.elements().len()
+    }
+}
+
+impl fmt::Display for Patch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 /// `None` when there is nothing to send.
-pub fn between(site: Site, live: &Value, target: &Value, attempt: Attempt) -> Option<Patch> {
-    let mut writer = Writer {
-        edits_in_place: attempt == Attempt::First,
-        guards: Vec::new(),
-        operations: Vec::new(),
-    };
+///
+/// With `edits_in_place`, a list that holds protected values is edited behind `test` operations,
+/// which fail if its order has changed since the read. Any other list is replaced whole.
+pub fn between(
+    site: Site,
+    live: &Document,
+    target: &Document,
+    edits_in_place: bool,
+) -> Option<Patch> {
+    let mut writer = Writer { edits_in_place, guards: Vec::new(), operations: Vec::new() };
     writer.value(site, &PointerBuf::new(), live, target);
-    (!writer.operations.is_empty()).then(|| Patch([writer.guards, writer.operations].concat()))
+    let Writer { guards, operations, .. } = writer;
+    (!operations.is_empty()).then(|| Patch(Document::List([guards, operations].concat())))
+}
+
+fn operation(name: &str, path: &PointerBuf, rest: Option<(&str, Document)>) -> Document {
+    let members = [("op", name.into()), ("path", path.as_str().into())].into_iter().chain(rest);
+    Document::Object(members.map(|(key, member)| (key.to_owned(), member)).collect())
 }
 
 struct Writer {
     edits_in_place: bool,
-    guards: Vec<PatchOperation>,
-    operations: Vec<PatchOperation>,
+    guards: Vec<Document>,
+    operations: Vec<Document>,
 }
 
 impl Writer {
-    fn value(&mut self, site: Site, path: &PointerBuf, live: &Value, target: &Value) {
+    fn value(&mut self, site: Site, path: &PointerBuf, live: &Document, target: &Document) {
         let site = site.inside();
-        if site.is_protected() || (live == target && (!site.write_only || target.is_null())) {
+        let is_resent = site.write_only && site.table.resends && !site.table.is_withdrawn;
+        if site.is_protected() || (live == target && (!is_resent || target.is_null())) {
             return;
         }
         match (live, target, site.kind()) {
-            (_, Value::Null, _) => self.remove(path.clone()),
+            (_, Document::Null, _) => self.remove(path.clone()),
             // The service takes no other operation on a write-only path.
             _ if live.is_null() || site.write_only => self.add(path.clone(), target),
-            (Value::Object(before), Value::Object(after), Kind::Object(_) | Kind::Map) => {
+            (Document::Object(before), Document::Object(after), Kind::Object(_) | Kind::Map) => {
                 for key in
                     before.keys().chain(after.keys().filter(|key| !before.contains_key(*key)))
                 {
                     let (site, path) = (site.property(key), path.with_trailing_token(key.as_str()));
                     match (before.get(key), after.get(key)) {
                         // A read should hold no nulls, and a model that does fails validation.
-                        (Some(Value::Null), None)
+                        (Some(Document::Null), None)
                             if site.attribute().is_some() && !site.is_protected() =>
                         {
                             self.remove(path)
@@ -57,10 +83,13 @@ impl Writer {
                     }
                 }
             }
-            (Value::List(before), Value::List(after), Kind::List(order)) => {
-                let pairs =
-                    Pairs::none(after.len(), before.len()).first_fit(|a, b| after[a] == before[b]);
-                if pairs.is_complete() && order != Order::Ordered {
+            (Document::List(before), Document::List(after), Kind::List) => {
+                let pairs = Pairs::none(after.len(), before.len()).by_key(
+                    |a| &after[a],
+                    |b| &before[b],
+                    |_, _| true,
+                );
+                if pairs.is_complete() && site.unordered() == Some(Trust::Fact) {
                     return;
                 }
                 if self.edits_in_place && !protected_part(site, live).is_null() {
@@ -77,14 +106,14 @@ impl Writer {
         &mut self,
         site: Site,
         path: &PointerBuf,
-        live: &[Value],
-        target: &[Value],
+        live: &[Document],
+        target: &[Document],
         pairs: Pairs,
     ) {
         let element = site.element();
         let at = |index: usize| path.with_trailing_token(index);
         // Elements with the same protected values are one element, changed.
-        let pairs = pairs.closest(|a, b| {
+        let pairs = pairs.closest([target, live], |a, b| {
             let protected = protected_part(element, &live[b]);
             let shared =
                 target[a].members().filter(|(key, member)| live[b].get(key) == *member).count();
@@ -92,10 +121,11 @@ impl Writer {
                 && (shared > 0 || !protected.is_null()))
             .then_some(shared)
         });
-        let is_ordered = matches!(site.kind(), Kind::List(Order::Ordered));
+        let is_ordered = site.unordered() != Some(Trust::Fact);
+        let moves = is_ordered && !pairs.keeps_order();
         for (index, before) in live.iter().enumerate() {
             let after = pairs.ours(index).map(|partner| &target[partner]);
-            if after != Some(before) || (is_ordered && !pairs.keeps_order()) {
+            if after != Some(before) || moves {
                 self.guard(element, &at(index), before);
             }
             if let Some(after) = after {
@@ -105,21 +135,19 @@ impl Writer {
         for index in pairs.theirs_alone().into_iter().rev() {
             self.remove(at(index));
         }
-        let mut standing: Vec<usize> =
-            (0..live.len()).filter_map(|index| pairs.ours(index)).collect();
+        // The elements that have yet to reach their place, in the order in which they stand.
+        let mut standing: VecDeque<_> = (0..live.len()).filter_map(|it| pairs.ours(it)).collect();
         for (index, wanted) in target.iter().enumerate() {
-            match standing.iter().position(|each| *each == index) {
-                None if !is_ordered => self.add(path.with_trailing_token("-"), wanted),
-                None => {
-                    self.add(at(index), wanted);
-                    standing.insert(index, index);
-                }
-                Some(position) if is_ordered && position != index => {
-                    self.operations.push(PatchOperation::Move(MoveOperation {
-                        from: at(position),
-                        path: at(index),
-                    }));
-                    standing[index..=position].rotate_right(1);
+            match pairs.theirs(index) {
+                None if is_ordered => self.add(at(index), wanted),
+                None => self.add(path.with_trailing_token("-"), wanted),
+                Some(_) if moves => {
+                    let offset = standing.iter().take_while(|each| **each != index).count();
+                    standing.remove(offset);
+                    if offset > 0 {
+                        let from = Some(("from", at(index + offset).as_str().into()));
+                        self.operations.push(operation("move", &at(index), from));
+                    }
                 }
                 Some(_) => {}
             }
@@ -127,46 +155,40 @@ impl Writer {
     }
 
     /// Tests the scalars of an element, so that the patch cannot land on another one.
-    fn guard(&mut self, site: Site, path: &PointerBuf, live: &Value) {
+    fn guard(&mut self, site: Site, path: &PointerBuf, live: &Document) {
         match live {
             _ if site.is_protected() || site.write_only => {}
-            Value::Object(members) => members.iter().for_each(|(key, member)| {
+            Document::Object(members) => members.iter().for_each(|(key, member)| {
                 self.guard(
                     site.inside().property(key),
                     &path.with_trailing_token(key.as_str()),
                     member,
                 );
             }),
-            Value::List(_) | Value::Null => {}
-            scalar => self.guards.push(PatchOperation::Test(TestOperation {
-                path: path.clone(),
-                value: to_json(scalar),
-            })),
+            Document::List(_) | Document::Null => {}
+            scalar => self.guards.push(operation("test", path, Some(("value", scalar.clone())))),
         }
     }
 
-    fn replace(&mut self, site: Site, path: &PointerBuf, value: &Value) {
+    fn replace(&mut self, site: Site, path: &PointerBuf, value: &Document) {
         if holds_write_only(site, value) {
             return self.add(path.clone(), value);
         }
-        self.operations.push(PatchOperation::Replace(ReplaceOperation {
-            path: path.clone(),
-            value: to_json(value),
-        }));
+        self.operations.push(operation("replace", path, Some(("value", value.clone()))));
     }
 
-    fn add(&mut self, path: PointerBuf, value: &Value) {
-        self.operations.push(PatchOperation::Add(AddOperation { path, value: to_json(value) }));
+    fn add(&mut self, path: PointerBuf, value: &Document) {
+        self.operations.push(operation("add", &path, Some(("value", value.clone()))));
     }
 
     fn remove(&mut self, path: PointerBuf) {
-        self.operations.push(PatchOperation::Remove(RemoveOperation { path }));
+        self.operations.push(operation("remove", &path, None));
     }
 }
 
 /// Only a member's value counts: at a list's index, `add` would insert and not replace.
-fn holds_write_only(site: Site, value: &Value) -> bool {
-    fn search(site: Site, value: &Value) -> bool {
+fn holds_write_only(site: Site, value: &Document) -> bool {
+    fn search(site: Site, value: &Document) -> bool {
         let site = site.inside();
         site.write_only
             || value.members().any(|(key, member)| search(site.property(key), member))

@@ -2,9 +2,8 @@
 
 use ccforge_constraints::{Constraint, Subject, View, first_repeat};
 
-use crate::engine::document;
+use crate::engine::document::Document;
 use crate::schema::Check;
-use crate::value::Value;
 
 impl ccforge_constraints::Check for Check {
     type Text = &'static str;
@@ -29,7 +28,7 @@ impl ccforge_constraints::Check for Check {
     }
 }
 
-impl Subject for Value {
+impl Subject for Document {
     fn view(&self) -> View<'_> {
         match self {
             Self::String(text) => View::Text(text),
@@ -46,7 +45,7 @@ impl Subject for Value {
 
     fn repeat(&self) -> Option<(usize, usize)> {
         let known = self.elements().iter().enumerate().filter(|(_, element)| element.is_known());
-        first_repeat(known.map(|(index, element)| (index, document::to_json(element).to_string())))
+        first_repeat(known)
     }
 
     fn is_settled(&self) -> bool {

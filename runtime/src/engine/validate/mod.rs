@@ -5,24 +5,23 @@ pub mod rules;
 
 use ccforge_constraints::Check as _;
 
-use super::document;
+use super::document::Document;
 use super::site::Site;
 use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::schema::{Check, Presence, Shape, Type};
-use crate::value::Value;
 
 /// The longest string that an error repeats.
 const LONGEST_QUOTE: usize = 120;
 
 /// Every way in which a configuration breaks its schema.
-pub fn configuration(site: Site, document: &Value) -> Vec<Diagnostic> {
+pub fn configuration(site: Site, document: &Document) -> Vec<Diagnostic> {
     let mut validator = Validator { source: Source::Configuration, errors: Vec::new() };
     validator.value(site, &Place::default(), document);
     validator.errors
 }
 
 /// Whether the service's schema allows a value that the service reported.
-pub fn accepts(site: Site, document: &Value) -> bool {
+pub fn accepts(site: Site, document: &Document) -> bool {
     let mut validator = Validator { source: Source::Service, errors: Vec::new() };
     validator.value(site, &Place::default(), document);
     validator.errors.is_empty()
@@ -75,12 +74,12 @@ impl Validator {
             .push(Diagnostic::error(summary, format!("{place} {problem}.")).at(place.path.clone()));
     }
 
-    fn value(&mut self, site: Site, place: &Place, value: &Value) {
+    fn value(&mut self, site: Site, place: &Place, value: &Document) {
         match site.ty {
-            _ if *value == Value::Unknown => {}
+            _ if *value == Document::Unknown => {}
             Type::Any => {}
             Type::Json(_) => self.json(site, place, value),
-            ty if !document::takes(ty, value) => {
+            ty if !value.is_of(ty) => {
                 self.fail("Invalid value", place, &format!("must be {}", describe(ty)))
             }
             Type::Union(choices) => self.union(site, choices, place, value),
@@ -101,10 +100,9 @@ impl Validator {
         }
     }
 
-    fn json(&mut self, site: Site, place: &Place, value: &Value) {
+    fn json(&mut self, site: Site, place: &Place, value: &Document) {
         // Text that did not parse arrives here as the string that it is.
-        let unparsed =
-            value.as_str().filter(|_| place.pointer.is_none() && !document::takes(site.ty, value));
+        let unparsed = value.as_str().filter(|_| place.pointer.is_none() && !value.is_of(site.ty));
         match unparsed.and_then(|text| serde_json::from_str::<serde_json::Value>(text).err()) {
             Some(error) => self.fail(
                 "Invalid JSON",
@@ -122,24 +120,21 @@ impl Validator {
     }
 
     /// Reports the errors of the choice that comes closest.
-    fn union(&mut self, site: Site, choices: &[Type], place: &Place, value: &Value) {
-        let attempts =
-            choices.iter().filter(|choice| document::takes(**choice, value)).map(|choice| {
-                let mut attempt = Validator { source: self.source, errors: Vec::new() };
-                attempt.value(site.with_type(*choice), place, value);
-                attempt.errors
-            });
+    fn union(&mut self, site: Site, choices: &[Type], place: &Place, value: &Document) {
+        let attempts = choices.iter().filter(|choice| value.is_of(**choice)).map(|choice| {
+            let mut attempt = Validator { source: self.source, errors: Vec::new() };
+            attempt.value(site.with_type(*choice), place, value);
+            attempt.errors
+        });
         let closest = attempts.min_by_key(Vec::len).unwrap_or_default();
         self.errors.extend(closest);
     }
 
-    fn checks(&mut self, site: Site, checks: &[Check], place: &Place, value: &Value) {
+    fn checks(&mut self, site: Site, checks: &[Check], place: &Place, value: &Document) {
         for problem in checks.iter().filter_map(|check| check.violation(value)) {
             let quotable =
-                matches!(value, Value::String(_) | Value::Number(_)) && !site.is_secret();
-            match Some(document::to_json(value).to_string())
-                .filter(|quote| quotable && quote.len() <= LONGEST_QUOTE)
-            {
+                matches!(value, Document::String(_) | Document::Number(_)) && !site.is_secret();
+            match Some(value.to_string()).filter(|quote| quotable && quote.len() <= LONGEST_QUOTE) {
                 Some(quote) => {
                     self.fail("Invalid value", place, &format!("is {quote}, but {problem}"))
                 }
@@ -148,7 +143,7 @@ impl Validator {
         }
     }
 
-    fn object(&mut self, site: Site, shape: &'static Shape, place: &Place, object: &Value) {
+    fn object(&mut self, site: Site, shape: &'static Shape, place: &Place, object: &Document) {
         let configured = self.source == Source::Configuration;
         for (attribute, site) in site.members() {
             let member = object.get(attribute.property);
@@ -157,7 +152,7 @@ impl Validator {
             }
             let place = place.join(Step::Attribute(attribute.name.to_owned()), attribute.property);
             match attribute.presence {
-                Presence::ReadOnly if configured && *member != Value::Unknown => {
+                Presence::ReadOnly if configured && *member != Document::Unknown => {
                     self.fail(
                         "Read-only attribute",
                         &place,

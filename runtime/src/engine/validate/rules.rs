@@ -2,15 +2,14 @@
 
 use ccforge_constraints::count;
 
-use crate::engine::document;
+use crate::engine::document::Document;
 use crate::schema::{Attribute, Branch, DefaultValue, Rule, Shape};
-use crate::value::Value;
 
 /// An object of a document, to be held against its shape's rules.
 #[derive(Clone, Copy)]
 pub struct Members<'a> {
     pub shape: &'static Shape,
-    pub object: &'a Value,
+    pub object: &'a Document,
     /// Messages name properties, as the user wrote them inside a JSON string.
     pub in_json: bool,
 }
@@ -53,10 +52,10 @@ impl Members<'_> {
         self.shape.rules.iter().all(|rule| self.violation(rule).is_none())
     }
 
-    fn value(&self, name: &str) -> &Value {
+    fn value(&self, name: &str) -> &Document {
         self.shape
             .attribute(name)
-            .map_or(&Value::Null, |attribute| self.object.get(attribute.property))
+            .map_or(&Document::Null, |attribute| self.object.get(attribute.property))
     }
 
     /// `None` while that depends on an unknown value, or on a default that will be sent.
@@ -64,8 +63,8 @@ impl Members<'_> {
         let is_sent =
             |attribute: &Attribute| matches!(attribute.default, Some(DefaultValue::Sent(_)));
         match self.value(name) {
-            Value::Unknown => None,
-            Value::Null if self.shape.attribute(name).is_some_and(is_sent) => None,
+            Document::Unknown => None,
+            Document::Null if self.shape.attribute(name).is_some_and(is_sent) => None,
             value => Some(!value.is_null()),
         }
     }
@@ -76,7 +75,9 @@ impl Members<'_> {
         let values = branch.values.iter().map(|(name, allowed)| {
             let value = self.value(name);
             self.is_set(name).map(|set| {
-                !set || allowed.iter().any(|each| document::from_literal(*each) == *value)
+                !set || allowed
+                    .iter()
+                    .any(|each| Document::from(*each).to_json() == value.to_json())
             })
         });
         let parts: Vec<_> = required.chain(forbidden).chain(values).collect();
@@ -103,9 +104,7 @@ impl Members<'_> {
                 .filter(|name| !is_pinned(name))
                 .map(|name| self.name(name).to_owned());
             let values = branch.values.iter().map(|(name, allowed)| {
-                let allowed = allowed
-                    .iter()
-                    .map(|each| document::to_json(&document::from_literal(*each)).to_string());
+                let allowed = allowed.iter().map(|each| Document::from(*each).to_string());
                 format!("{} = {}", self.name(name), allowed.collect::<Vec<_>>().join(" or "))
             });
             // Only the forbidden members that the user did set are worth naming.
@@ -124,13 +123,13 @@ impl Members<'_> {
 /// `expendable`. None if it already obeys them, or if that would not be enough.
 pub fn surplus(
     shape: &'static Shape,
-    object: &Value,
+    object: &Document,
     expendable: impl Fn(&'static Attribute) -> bool,
 ) -> Vec<&'static Attribute> {
     let obeys_without = |dropped: &[&Attribute]| {
         let kept =
             object.members().filter(|(key, _)| dropped.iter().all(|each| each.property != *key));
-        let object = document::object(kept.map(|(key, value)| (key, value.clone())));
+        let object = Document::object(kept.map(|(key, value)| (key, value.clone())));
         Members { shape, object: &object, in_json: false }.obeys_rules()
     };
     if (Members { shape, object, in_json: false }).obeys_rules() {
@@ -141,7 +140,7 @@ pub fn surplus(
         .iter()
         .filter(|each| expendable(each) && !object.get(each.property).is_null())
         .collect();
-    candidates.sort_by_key(|each| !document::is_empty(object.get(each.property)));
+    candidates.sort_by_key(|each| !object.get(each.property).is_empty());
     // Drop ever more, empty values first, and then put back all that can come back.
     let Some(enough) = (1..=candidates.len()).find(|count| obeys_without(&candidates[..*count]))
     else {

@@ -4,33 +4,25 @@
 //! ones. Where it differs from the plan, the difference is noted, so that a refresh can tell the
 //! service's habits from drift.
 
-use std::collections::BTreeSet;
+mod difference;
 
-use super::compare::{self, Comparison, Mode};
-use super::node::{Data, NULL, Node, Owner, Report};
+use self::difference::{Difference, Differences};
+use super::compare::{self, Comparison, Mode, Whole};
+use super::document::Document;
+use super::node::{Data, Node, Owner, Report};
 use super::pairing::{self, Pairs};
-use super::refresh;
 use super::site::{Kind, Site};
+use super::table::Trust;
+use super::{convert, refresh};
 use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::schema::Shape;
 
-/// The most differences that the warning lists.
-const MOST_LISTED: usize = 12;
-
-pub fn settle(
-    shape: &'static Shape,
-    planned: &Node,
-    before: &Node,
-    live: &Node,
-) -> (Node, Option<Diagnostic>) {
-    let mut settler = Settler { differences: BTreeSet::new() };
-    let at = Cursor {
-        site: Site::root(shape),
-        path: Path::default(),
-        comparison: Comparison::new(Mode::Report, shape, planned),
-    };
+pub fn settle(root: Site, planned: &Node, before: &Node, live: &Node) -> (Node, Vec<Diagnostic>) {
+    let mut settler = Settler { differences: Differences::default() };
+    let whole = Whole::new(root, planned);
+    let comparison = Comparison::new(Mode::Report, &whole);
+    let at = Cursor { site: root, path: Path::default(), comparison };
     let state = settler.value(&at, Sides { planned, before, live });
-    (state, settler.warning())
+    (state, settler.differences.warnings())
 }
 
 /// The state when the resource could not be read: what was planned, with null for the rest.
@@ -43,11 +35,6 @@ pub fn unread(planned: &Node) -> Node {
         part.note.origin = None;
     });
     state
-}
-
-/// A string such as `****`, which a service reports in place of a secret.
-pub fn is_mask(live: &Node) -> bool {
-    live.as_str().is_some_and(|text| text.len() >= 3 && text.bytes().all(|byte| byte == b'*'))
 }
 
 struct Cursor<'a> {
@@ -64,6 +51,33 @@ impl<'a> Cursor<'a> {
     /// Whether the read shows this value from state.
     fn shows(&self, site: Site, state: &'a Node, live: &Node) -> bool {
         !state.is_null() && self.comparison.agrees(site, state, live)
+    }
+
+    /// Whether the value is one that the service would have unasked.
+    fn is_usual(&self, site: Site, value: &Node) -> bool {
+        let known = [site.table.usual, site.table.reset].into_iter().flatten();
+        known
+            .map(|each| convert::read(site, &Document::from(*each)))
+            .any(|usual| !usual.is_null() && self.comparison.agrees(site, &usual, value))
+            || self.comparison.is_default(site, value)
+    }
+
+    /// Whether the read still has something that was configured here, and that it would not have
+    /// anyway.
+    fn lingers(&self, site: Site, before: &'a Node, live: &Node) -> bool {
+        if !before.note.owner.is_configured()
+            || site.is_blank(live)
+            || site.is_protected()
+            || site.table.has_twin()
+        {
+            return false;
+        }
+        match site.kind() {
+            Kind::Object(_) => site
+                .members()
+                .any(|(each, site)| self.lingers(site, before.get(each.name), live.get(each.name))),
+            _ => !site.write_only && self.shows(site, before, live) && !self.is_usual(site, live),
+        }
     }
 }
 
@@ -85,23 +99,13 @@ impl Sides<'_> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Difference {
-    Omitted,
-    Respelled,
-    Reordered,
-    Extended,
-    OtherDefault,
-    OtherValue,
-}
-
 struct Settler {
-    differences: BTreeSet<(Path, Difference)>,
+    differences: Differences,
 }
 
 impl Settler {
     fn note(&mut self, at: &Cursor, difference: Difference) {
-        self.differences.insert((at.path.clone(), difference));
+        self.differences.note(&at.path, difference);
     }
 
     fn value<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
@@ -109,7 +113,12 @@ impl Settler {
         let site = at.site;
         let is_ours = planned.note.owner != Owner::Service && !site.read_only;
         match &planned.data {
-            Data::Unknown => return refresh::adopt(site, live),
+            Data::Unknown => {
+                if at.lingers(site, before, live) {
+                    self.note(at, Difference::NotRemoved);
+                }
+                return refresh::adopt(site, live);
+            }
             // Noted although the schema says as much, because a later schema may not.
             _ if site.write_only && is_ours => {
                 return unread(planned).reported(Some(Report::Omitted));
@@ -123,7 +132,9 @@ impl Settler {
             && (before.is_null() || before.is_identical(planned))
             && site.attribute().is_some();
         if is_untouched_default && !live.is_null() && !at.comparison.agrees(site, planned, live) {
-            self.note(at, Difference::OtherDefault);
+            if !site.is_blank(live) && !at.is_usual(site, live) {
+                self.note(at, Difference::OtherDefault);
+            }
             return self.value(at, Sides { planned: &planned.disowned(), before, live });
         }
         let mut state = match site.kind() {
@@ -142,7 +153,7 @@ impl Settler {
                 Node::new(Data::Object(members.collect()), planned.note.owner)
             }
             Kind::Map => self.map(at, sides),
-            Kind::List(_) => self.list(at, sides),
+            Kind::List => self.list(at, sides),
         };
         if live.is_null() && is_ours {
             state.note.report = Some(Report::Omitted);
@@ -156,16 +167,19 @@ impl Settler {
         if state.is_identical(live) {
             return state;
         }
-        let is_explained = at.comparison.agrees(site, &state, live);
+        let is_explained = at.comparison.agrees(site, &state, live)
+            || (compare::may_be_resolved(site, planned, live) && !before.is_identical(live));
         let is_edited = !at.comparison.with_mode(Mode::Edit).agrees(site, planned, before);
         if live.is_null() || (live.is_empty() && !is_explained && !before.is_identical(live)) {
-            if !is_explained && !before.is_omitted() {
+            let is_expected =
+                site.is_unreported() || site.table.has_twin() || at.is_usual(site, planned);
+            if !is_explained && !is_expected && !before.is_omitted() {
                 self.note(at, Difference::Omitted);
             }
             return state.reported(Some(Report::Omitted));
         }
         let is_as_before = at.shows(site, before, live);
-        if is_explained || (is_as_before && (!is_edited || is_mask(live))) {
+        if is_explained || (is_as_before && (!is_edited || live.is_mask())) {
             return state.reported(compare::spelling(site, live));
         }
         // Another boolean, number or enum value is another setting, and the old value is an update
@@ -188,10 +202,15 @@ impl Settler {
         });
         let mut state = Node::new(Data::Object(entries.collect()), planned.note.owner);
         for (key, entry) in live.members().filter(|(key, _)| planned.get(key).is_null()) {
-            if !at.site.is_system_tag(Some(key), entry) {
+            if !compare::is_hidden(
+                at.site,
+                &Node::new(Data::Null, planned.note.owner),
+                Some(key),
+                entry,
+            ) {
                 let lingers =
                     !before.get(key).is_null() && before.get(key).note.owner != Owner::Service;
-                self.extra(at, &mut state, before, key.clone(), lingers);
+                self.extra(at, &mut state, before, (Some(key), entry), lingers);
             }
         }
         state
@@ -200,19 +219,21 @@ impl Settler {
     fn list<'a>(&mut self, at: &Cursor<'a>, Sides { planned, before, live }: Sides<'a>) -> Node {
         let (site, element) = (at.site, at.site.element());
         let earlier = at.comparison.origins(site, planned, before);
-        let was_removed = |entry: &Node| {
-            let mut removed =
-                earlier.theirs_alone().into_iter().map(|index| &before.elements()[index]);
-            removed.any(|old| old.note.owner != Owner::Service && at.shows(element, old, entry))
+        let pairs = at.comparison.pairs(site.as_settable(), planned, live);
+        let new = live.elements();
+        let removed = earlier.theirs_alone().into_iter().map(|index| &before.elements()[index]);
+        let removed: Vec<_> = removed.filter(|old| old.note.owner != Owner::Service).collect();
+        let unplanned = pairs.theirs_alone();
+        let entries: Vec<_> = unplanned.iter().map(|index| &new[*index]).collect();
+        let lingering = Pairs::none(removed.len(), entries.len())
+            .first_fit([&removed, &entries], |a, b| at.shows(element, removed[a], entries[b]));
+        let was_removed = |index: usize| {
+            unplanned.binary_search(&index).is_ok_and(|rank| lingering.ours(rank).is_some())
         };
-        let is_foreign =
-            |entry: &Node| compare::is_hidden(site, before, None, entry) || was_removed(entry);
-        let pairs = pair_respelled(
-            at.comparison.pairs(site.as_settable(), planned, live),
-            planned,
-            live,
-            is_foreign,
-        );
+        let is_foreign = |index: usize| {
+            compare::is_hidden(site, before, None, &new[index]) || was_removed(index)
+        };
+        let pairs = pair_respelled(pairs, planned, live, is_foreign);
         let elements = planned.elements().iter().enumerate().map(|(index, planned)| {
             let sides = Sides {
                 planned,
@@ -222,61 +243,54 @@ impl Settler {
             self.value(&at.descend(element, site.step(index)), sides)
         });
         let mut state = Node::new(Data::List(elements.collect()), planned.note.owner);
-        for entry in pairs.theirs_alone().into_iter().map(|index| &live.elements()[index]) {
-            if !compare::is_hidden(site, &Node::new(Data::Null, planned.note.owner), None, entry) {
-                self.extra(
-                    at,
-                    &mut state,
-                    before,
-                    compare::extra_id(site, entry),
-                    was_removed(entry),
-                );
+        let unnoted = Node::new(Data::Null, planned.note.owner);
+        for index in pairs.theirs_alone() {
+            if !compare::is_hidden(site, &unnoted, None, &new[index]) {
+                self.extra(at, &mut state, before, (None, &new[index]), was_removed(index));
             }
         }
         if before.note.report == Some(Report::Reordered) {
             state.note.report = Some(Report::Reordered);
-        } else if !pairs.keeps_order()
-            && at.comparison.order_matters(site, &NULL, live)
-            && !site.read_only
-        {
+        } else if !pairs.keeps_order() && site.unordered() != Some(Trust::Fact) && !site.read_only {
             let is_old_order =
                 !earlier.keeps_order() && at.comparison.matches(site, before, live).keeps_order();
-            self.note(
-                at,
-                if is_old_order { Difference::OtherValue } else { Difference::Reordered },
-            );
-            state.note.report = (!is_old_order).then_some(Report::Reordered);
+            match site.unordered() {
+                Some(_) => state.note.report = Some(Report::Reordered),
+                None if is_old_order || site.table.ordered() == Some(Trust::Fact) => {
+                    self.note(at, Difference::OtherValue);
+                }
+                None => {
+                    self.note(at, Difference::Reordered);
+                    state.note.report = Some(Report::Reordered);
+                }
+            }
         }
         state
     }
 
     /// Notes an entry that the read has and the plan has not. One that `lingers` was to be removed.
-    fn extra(&mut self, at: &Cursor, state: &mut Node, before: &Node, id: String, lingers: bool) {
+    fn extra(
+        &mut self,
+        at: &Cursor,
+        state: &mut Node,
+        before: &Node,
+        (key, entry): (Option<&str>, &Node),
+        lingers: bool,
+    ) {
         if state.note.owner == Owner::Service {
             return;
         }
         if lingers {
             return self.note(at, Difference::OtherValue);
         }
-        if !before.note.extras.contains(&id) {
+        if at.site.extended().is_none() && compare::noted_id(at.site, before, key, entry).is_none()
+        {
             self.note(at, Difference::Extended);
         }
-        state.note.extras.insert(id);
-    }
-
-    fn warning(self) -> Option<Diagnostic> {
-        let (first, _) = self.differences.first()?;
-        let mut lines: Vec<_> =
-            self.differences.iter().take(MOST_LISTED).map(|(path, each)| each.line(path)).collect();
-        if self.differences.len() > MOST_LISTED {
-            lines.push(format!("- and {} more", self.differences.len() - MOST_LISTED));
-        }
-        let detail =
-            format!("The read after this change differs from the plan:\n{}", lines.join("\n"));
-        Some(
-            Diagnostic::warning("The service reports other values than were applied", detail)
-                .at(first.clone()),
-        )
+        state
+            .note
+            .extras
+            .insert(key.map_or_else(|| compare::extra_id(at.site, entry), str::to_owned));
     }
 }
 
@@ -285,14 +299,11 @@ fn pair_respelled(
     mut pairs: Pairs,
     planned: &Node,
     live: &Node,
-    is_foreign: impl Fn(&Node) -> bool,
+    is_foreign: impl Fn(usize) -> bool,
 ) -> Pairs {
     let ours = pairs.ours_alone();
-    let theirs: Vec<_> = pairs
-        .theirs_alone()
-        .into_iter()
-        .filter(|index| !is_foreign(&live.elements()[*index]))
-        .collect();
+    let theirs: Vec<_> =
+        pairs.theirs_alone().into_iter().filter(|index| !is_foreign(*index)).collect();
     if ours.len() == theirs.len() {
         for (ours, theirs) in ours.into_iter().zip(theirs) {
             let (sent, reported) = (&planned.elements()[ours], &live.elements()[theirs]);
@@ -306,24 +317,4 @@ fn pair_respelled(
         }
     }
     pairs
-}
-
-impl Difference {
-    fn line(self, path: &Path) -> String {
-        const ACCEPTED: &str = "That is not drift for as long as it stays so.";
-        match self {
-            Self::Omitted => format!("- {path} is left out. {ACCEPTED}"),
-            Self::Respelled => format!("- {path} is spelled another way. {ACCEPTED}"),
-            Self::Reordered => {
-                format!("- {path} is in another order. Its order is ignored from now on.")
-            }
-            Self::Extended => format!("- {path} has entries that the service added. {ACCEPTED}"),
-            Self::OtherDefault => {
-                format!("- {path} is not its documented default. The service's value stands.")
-            }
-            Self::OtherValue => {
-                format!("- {path} has another value. If it still does, the next plan will show it.")
-            }
-        }
-    }
 }

@@ -1,0 +1,118 @@
+//! The target of an object: its members, and then what cannot be sent together.
+
+use super::{Builder, Sides};
+use crate::behaviour::Path;
+use crate::engine::compare::Comparison;
+use crate::engine::document::Document;
+use crate::engine::site::{Kind, Site};
+use crate::engine::update::mend::{mend, resolve_conflicts};
+use crate::engine::update::resend;
+
+impl Builder<'_, '_> {
+    pub(super) fn object<'a>(
+        &mut self,
+        comparison: Comparison<'a>,
+        site: Site,
+        sides: Sides<'a>,
+    ) -> Document {
+        let Kind::Object(shape) = site.kind() else { return Document::Null };
+        let within = comparison.within(site, sides.planned);
+        let mut members = Vec::new();
+        for (each, site) in site.members() {
+            let sides = sides.get(each.name, each.property);
+            members.push((
+                each.property,
+                self.below(each.property, |it| it.value(within, site, sides)),
+            ));
+        }
+        for (key, newer) in sides.live.members().filter(|(key, _)| shape.property(key).is_none()) {
+            members.push((key, self.below(key, |it| mend(site.property(key), newer, it.sieve))));
+        }
+        let mut object = Document::object(members);
+        resolve_conflicts(site, shape, &mut object, |each| {
+            sides.planned.get(each.name).note.owner.is_configured()
+        });
+        if self.is_update {
+            self.hold_back(within, site, sides, &mut object);
+            choose_twins(within, site, sides, &mut object);
+        }
+        object
+    }
+
+    /// Takes out the unchanged members that are not to be sent again.
+    fn hold_back<'a>(
+        &mut self,
+        comparison: Comparison<'a>,
+        site: Site,
+        sides: Sides<'a>,
+        object: &mut Document,
+    ) {
+        // Where the whole object is held back, its parent decides.
+        if !site.table.resends || !site.table.holds_back() {
+            return;
+        }
+        let is_edited = |name, site| sides.get(name, "").is_edited(comparison, site);
+        // The write-only members of a nested object belong together, as a bucket and a key do.
+        if !site.is_root()
+            && site.members().any(|(each, it)| it.write_only && is_edited(each.name, it))
+        {
+            return;
+        }
+        for (each, member) in site.members() {
+            if member.table.resends || is_edited(each.name, member) {
+                continue;
+            }
+            resend::hold_back(site, each, object, sides.live);
+            if resend::carries_held(
+                member,
+                object.get(each.property),
+                sides.live.get(each.property),
+            ) {
+                self.forced.insert([&self.sieve.path[..], &[each.property.to_owned()]].concat());
+            }
+        }
+    }
+}
+
+/// Where a read shows a configured value only as its twin, sends one of the two.
+fn choose_twins<'a>(
+    comparison: Comparison<'a>,
+    site: Site,
+    sides: Sides<'a>,
+    object: &mut Document,
+) {
+    let find = |path: Path| {
+        path.iter().try_fold((site, sides), |(site, sides), property| {
+            let site = site.property(property);
+            Some((site, sides.get(site.attribute()?.name, property)))
+        })
+    };
+    for link in site.table.links().filter(|link| link.is_twin) {
+        let Some(((own_site, own), (twin_site, twin))) = find(link.place).zip(find(link.source))
+        else {
+            continue;
+        };
+        let is_sent = |path: Path| !path.iter().fold(&*object, |it, key| it.get(key)).is_null();
+        if !(own.planned.note.owner.is_configured() && own.live.is_null())
+            || twin.planned.note.owner.is_configured()
+            || !(is_sent(link.place) && is_sent(link.source))
+        {
+            continue;
+        }
+        if !own_site.write_only && !own.is_edited(comparison, own_site) {
+            remove(object, link.place);
+        } else if !twin_site.is_protected() {
+            remove(object, link.source);
+        }
+    }
+}
+
+fn remove(object: &mut Document, path: Path) {
+    match (object, path) {
+        (object, [last]) => object.set(last, Document::Null),
+        (Document::Object(members), [first, rest @ ..]) => {
+            members.get_mut(*first).into_iter().for_each(|member| remove(member, rest));
+        }
+        _ => {}
+    }
+}
