@@ -1,12 +1,33 @@
 //! What went wrong with a call or a request, and whether trying again can help.
 
-use std::error::Error;
 use std::time::Duration;
-
-use aws_sdk_cloudcontrol::error::{ProvideErrorMetadata, SdkError};
 
 /// As often as the provider block's `max_retries` allows.
 const UNLIMITED: u32 = u32::MAX;
+
+/// How services say that they cannot use a role, a policy or an instance profile. IAM takes
+/// seconds to show a new one everywhere. Model-labelled.
+const UNUSABLE_ROLE: [&str; 19] = [
+    "be assumed",
+    "assume role",
+    "assume the",
+    "assume provided",
+    "assume your",
+    "assumerole",
+    "role does not have",
+    "role doesn't have",
+    "role is not authorized",
+    "role does not exist",
+    "role is invalid",
+    "role arn value is invalid",
+    "invalid role",
+    "invalid iam",
+    "invalid principal",
+    "invalid instance profile",
+    "invalid instanceprofile",
+    "trust relationship",
+    "trust policy",
+];
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -40,24 +61,9 @@ impl Failure {
         Self { stage, code, message, request_token: None, identifier: None }
     }
 
-    pub fn of_call<E: Error + ProvideErrorMetadata + 'static>(error: &SdkError<E>) -> Self {
-        let SdkError::ServiceError(service) = error else {
-            let mut causes = std::iter::successors(error.source(), |error| (*error).source());
-            let sent = match causes.find_map(|cause| cause.downcast_ref::<reqwest::Error>()) {
-                Some(transport) => !transport.is_connect(),
-                None => matches!(error, SdkError::ResponseError(_) | SdkError::TimeoutError(_)),
-            };
-            let stage = if sent { Stage::Broken } else { Stage::Unsent };
-            return Self::new(stage, "NoAnswer", crate::aws::describe(error));
-        };
-        let status = service.raw().status();
-        let code = error.code().map_or_else(|| format!("HTTP {status}"), str::to_owned);
-        let broken = status.is_server_error() || status.is_success();
-        let stage = if broken { Stage::Broken } else { Stage::Refused };
-        Self::new(stage, code, error.message().unwrap_or_default())
-    }
-
-    pub fn malformed(message: impl Into<String>) -> Self {
+    /// A success that does not hold this.
+    pub(super) fn malformed(lacking: &str) -> Self {
+        let message = format!("The service reported success, but its answer lacks {lacking}.");
         Self::new(Stage::Broken, "MalformedAnswer", message)
     }
 
@@ -75,29 +81,51 @@ impl Failure {
         self.code.strip_suffix("Exception").unwrap_or(&self.code)
     }
 
-    fn mentions(&self, words: &str) -> bool {
+    pub fn mentions(&self, words: &str) -> bool {
         self.message.to_lowercase().contains(words)
     }
 
-    /// Some read handlers crash on a missing resource, and say so only in words.
     pub fn is_not_found(&self) -> bool {
         matches!(self.kind(), "ResourceNotFound" | "NotFound")
-            || (self.kind() == "HandlerFailure" && self.mentions("not found"))
     }
 
-    /// Some create handlers report a taken name under a general code.
+    /// Some handlers crash on a missing resource, and say so only in words. Those may as well be
+    /// about something else, so they call for a check and settle nothing.
+    pub fn suggests_absence(&self) -> bool {
+        let is_vague = matches!(
+            self.kind(),
+            "HandlerFailure" | "HandlerInternalFailure" | "InternalFailure" | "GeneralService"
+        );
+        let says_so = self.mentions("not found") || self.mentions("does not exist");
+        self.is_not_found() || (is_vague && says_so)
+    }
+
     pub fn is_already_exists(&self) -> bool {
-        self.kind() == "AlreadyExists" || self.mentions("already exists")
+        self.kind() == "AlreadyExists"
+    }
+
+    /// Some handlers report a taken name only in words, which may as well be about a rule or a tag.
+    pub fn suggests_clash(&self) -> bool {
+        self.is_already_exists() || self.mentions("already exist")
     }
 
     pub fn is_nothing_to_update(&self) -> bool {
         self.mentions("no updates are to be performed")
     }
 
-    /// The service refused the input before any handler changed anything.
+    /// The service or its handler refused the input.
     pub fn is_invalid(&self) -> bool {
-        (self.stage == Stage::Refused || self.mentions("model validation failed"))
-            && matches!(self.kind(), "Validation" | "InvalidRequest")
+        matches!(self.kind(), "Validation" | "InvalidRequest")
+    }
+
+    /// The handler may only have failed to see a role or a policy that is seconds old.
+    pub(super) fn suggests_new_role(&self) -> bool {
+        let is_handlers = match self.kind() {
+            "InvalidRequest" => true,
+            "GeneralService" | "AccessDenied" | "NotFound" => self.stage == Stage::Failed,
+            _ => false,
+        };
+        is_handlers && UNUSABLE_ROLE.iter().any(|words| self.mentions(words))
     }
 
     pub fn is_expired_credentials(&self) -> bool {
@@ -109,7 +137,7 @@ impl Failure {
         self.is_throttling() || matches!(self.stage, Stage::Unsent | Stage::Broken)
     }
 
-    fn is_throttling(&self) -> bool {
+    pub(super) fn is_throttling(&self) -> bool {
         matches!(
             self.kind(),
             "Throttling" | "Throttled" | "TooManyRequests" | "RequestLimitExceeded" | "HTTP 429"
@@ -119,7 +147,6 @@ impl Failure {
     /// How often the same call, with the same client token, is worth repeating.
     pub(super) fn retries(&self) -> u32 {
         match (self.stage, self.kind()) {
-            _ if self.is_not_found() => 0,
             _ if self.is_throttling() => UNLIMITED,
             // The SDK corrects its clock from the refusal of a signature.
             (_, "InvalidSignature" | "RequestTimeTooSkewed") => 1,
@@ -127,13 +154,14 @@ impl Failure {
             // A request may be too new for the first poll to find it.
             (_, "RequestTokenNotFound") => 3,
             // More often a mistake or a bug than bad luck, and the user is waiting to hear of it.
-            (Stage::Unsent, _) | (_, "HandlerFailure" | "HandlerInternalFailure") => 5,
+            (Stage::Unsent, _)
+            | (_, "HandlerFailure" | "HandlerInternalFailure" | "MalformedAnswer") => 5,
             (Stage::Broken, _) | (_, "ResourceConflict") => UNLIMITED,
             _ => 0,
         }
     }
 
-    /// How often a new request for the same change is worth sending.
+    /// How often a new request for the same change is worth sending, where that is safe.
     pub(super) fn resubmissions(&self) -> u32 {
         match (self.stage, self.kind()) {
             (Stage::Failed, "Throttling" | "ResourceConflict") => UNLIMITED,
@@ -144,7 +172,7 @@ impl Failure {
 
     /// Another request holds the resource, for as long as its handler takes.
     pub(super) fn is_busy(&self) -> bool {
-        self.stage == Stage::Refused && self.kind() == "ConcurrentOperation"
+        self.kind() == "ConcurrentOperation"
     }
 
     /// The request that an earlier try of the same call started, when its answer was lost.

@@ -1,206 +1,134 @@
-//! The one state machine for creates, updates and deletes: submit, poll, and perhaps resubmit.
+//! One request, from its submission to its end, and whether another is worth sending.
 
-use std::time::{Duration, SystemTime};
-
-use aws_sdk_cloudcontrol::types::{HookProgressEvent, OperationStatus, ProgressEvent};
-use serde_json::Value as Json;
-use tokio::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::backoff::Backoff;
-use super::{Client, Failure, STOP_GRACE, Stage};
+use super::client::Client;
+use super::failure::{Failure, Stage};
+use super::presence::LAG;
+use super::service::{Change, Event, Service, Status};
 
-/// RetryAfter is a time on the service's clock, so a wrong clock here must not stall the wait.
-const LONGEST_HINT: Duration = Duration::from_secs(60);
-/// Cloud Control forgets a request after this long, so no wait needs to be longer.
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+/// How long a role or a policy may take to be seen by other services.
+const ROLE_PATIENCE: Duration = Duration::from_secs(60);
 
-#[derive(Clone, Copy)]
-pub enum Change<'a> {
-    Create { desired: &'a Json },
-    Update { identifier: &'a str, patch: &'a json_patch::Patch },
-    Delete { identifier: &'a str },
+/// The requests that it has taken so far to make one change.
+pub struct Resubmissions {
+    waits: Backoff,
+    counted: u32,
+    role_deadline: Option<Instant>,
+    miss_deadline: Option<Instant>,
 }
 
-/// The requests that it takes to make one change, under one deadline.
-pub struct Operation<'a> {
-    client: &'a Client,
-    timeout: Duration,
-    deadline: Instant,
-    resubmissions: Backoff,
-}
-
-/// What is known of a request so far.
-struct Progress {
-    token: String,
-    /// Kept from any event that had it, because a later one may not.
-    identifier: Option<String>,
-    event: ProgressEvent,
-    hooks: Vec<HookProgressEvent>,
-}
-
-impl<'a> Operation<'a> {
-    pub fn new(client: &'a Client, timeout: Duration) -> Self {
-        let deadline = Instant::now() + timeout.min(LONGEST_TIMEOUT);
-        Self { client, timeout, deadline, resubmissions: Backoff::retries() }
+impl Default for Resubmissions {
+    fn default() -> Self {
+        Self { waits: Backoff::retries(), counted: 0, role_deadline: None, miss_deadline: None }
     }
+}
 
+impl<S: Service> Client<S> {
     /// Sends one request and follows it to its end. Success gives the identifier, if any came.
     pub async fn request(&self, change: Change<'_>) -> Result<Option<String>, Failure> {
-        if self.client.stop.asked.is_cancelled() {
-            return Err(Failure { stage: Stage::Unsent, ..Failure::interrupted() });
-        }
-        match self.bounded(self.submit(change)).await {
+        self.may_go_on().map_err(|reason| Failure { stage: Stage::Unsent, ..reason })?;
+        let (name, client_token) = (change.call_name(), uuid::Uuid::new_v4().to_string());
+        log::info!("{}: {name}", self.type_name);
+        match self.call(name, || self.service.submit(change, &client_token)).await {
             Ok(event) => {
-                let token = event.as_ref().and_then(|event| event.request_token.clone());
-                let token = token.ok_or_else(|| Failure::malformed("it has no request token"))?;
-                log::info!("{}: request {token} accepted", self.client.type_name);
-                let mut progress = Progress::new(token);
-                progress.note(event);
-                self.follow(progress).await
+                log::info!("{}: request {} accepted", self.type_name, event.request_token);
+                self.follow(event, true).await
             }
             Err(failure) => match failure.earlier_request() {
-                Some(token) => self.resume(token).await,
+                Some(token) => self.resume(token, true).await,
                 None => Err(failure),
             },
         }
     }
 
-    /// Follows a request that was sent before.
-    pub async fn resume(&self, token: &str) -> Result<Option<String>, Failure> {
-        self.follow(Progress::new(token.to_owned())).await
+    /// Follows a request that was sent before, or without patience asks once how it stands.
+    pub(super) async fn resume(
+        &self,
+        token: &str,
+        is_patient: bool,
+    ) -> Result<Option<String>, Failure> {
+        let status = Status::Running(Duration::ZERO);
+        self.follow(Event { request_token: token.to_owned(), identifier: None, status }, is_patient)
+            .await
     }
 
     /// Waits and says yes if a new request for the same change could succeed where this one failed.
-    pub async fn should_resubmit(&mut self, failure: &Failure) -> bool {
-        let allowed = failure.resubmissions().min(self.client.session.settings.max_retries);
-        if !failure.is_busy() && self.resubmissions.count() >= allowed {
-            return false;
+    /// Whether it is safe is for the caller to say.
+    pub async fn should_resubmit(&self, failure: &Failure, sent: &mut Resubmissions) -> bool {
+        let now = self.service.now();
+        let is_worthwhile = if failure.is_busy() {
+            true
+        } else if failure.suggests_new_role() {
+            sent.waits.count() < self.max_retries
+                && now < *sent.role_deadline.get_or_insert(now + ROLE_PATIENCE)
+        } else {
+            sent.counted += 1;
+            sent.counted <= failure.resubmissions().min(self.max_retries)
+        };
+        if is_worthwhile {
+            log::info!("{}: sending again after {}", self.type_name, failure.code);
         }
-        log::info!("{}: sending again after {}", self.client.type_name, failure.code);
-        self.client.pause(self.resubmissions.next(), self.deadline).await
+        is_worthwhile && self.pause(sent.waits.next()).await.is_ok()
     }
 
-    /// Every try carries the same client token, so the service starts at most one request.
-    async fn submit(&self, change: Change<'_>) -> Result<Option<ProgressEvent>, Failure> {
-        let (client, token) = (self.client, uuid::Uuid::new_v4().to_string());
-        macro_rules! send {
-            ($name:literal, $call:expr) => {{
-                let call = $call.type_name(client.type_name).set_role_arn(client.role());
-                let call = call.client_token(token);
-                log::info!("{}: {}", client.type_name, $name);
-                Ok(client.call($name, || call.clone().send()).await?.progress_event)
-            }};
-        }
-        match change {
-            Change::Create { desired } => {
-                send!(
-                    "CreateResource",
-                    client.sdk.create_resource().desired_state(desired.to_string())
-                )
-            }
-            Change::Update { identifier, patch } => {
-                let call = client.sdk.update_resource().patch_document(patch.to_string());
-                send!("UpdateResource", call.identifier(identifier))
-            }
-            Change::Delete { identifier } => {
-                send!("DeleteResource", client.sdk.delete_resource().identifier(identifier))
-            }
-        }
+    /// The same for an update that did not find its resource, as it may not while reads lag.
+    pub async fn should_resubmit_after_miss(
+        &self,
+        failure: &Failure,
+        sent: &mut Resubmissions,
+    ) -> bool {
+        let now = self.service.now();
+        failure.is_not_found()
+            && now < *sent.miss_deadline.get_or_insert(now + LAG)
+            && self.pause(sent.waits.next()).await.is_ok()
     }
 
-    async fn follow(&self, mut progress: Progress) -> Result<Option<String>, Failure> {
-        let mut polls = Backoff::polls();
-        let mut going_on = true;
-        loop {
-            if let Some(outcome) = progress.outcome() {
-                let code = outcome.as_ref().map_or_else(|failure| &*failure.code, |_| "success");
-                log::info!("{}: request {} ended: {code}", self.client.type_name, progress.token);
-                return outcome;
-            }
-            if !going_on {
-                return Err(progress.failure(Stage::Unfinished, self.reason_to_give_up()));
+    async fn follow(&self, first: Event, is_patient: bool) -> Result<Option<String>, Failure> {
+        let Event { request_token: token, mut identifier, mut status } = first;
+        let (mut polls, mut going_on) = (Backoff::polls(), Ok(()));
+        let cause = loop {
+            let hint = match status {
+                Status::Running(hint) => hint,
+                Status::Succeeded => {
+                    log::info!("{}: request {token} ended: success", self.type_name);
+                    return Ok(identifier);
+                }
+                Status::Failed { code, message } => {
+                    log::info!("{}: request {token} ended: {code}", self.type_name);
+                    break Failure::new(Stage::Failed, code, message);
+                }
+            };
+            if let Err(reason) = going_on {
+                break Failure { stage: Stage::Unfinished, ..reason };
             }
             // When the wait is cut short, one last look may still find the identifier or the end.
-            let delay = polls.next().max(progress.hint());
-            going_on = self.client.pause(delay, self.deadline).await;
-            let call = self.client.sdk.get_resource_request_status().request_token(&progress.token);
-            let poll = self.client.call("GetResourceRequestStatus", || call.clone().send());
-            match self.bounded(poll).await {
-                Ok(output) => {
-                    progress.note(output.progress_event);
-                    progress.hooks = output.hooks_progress_event.unwrap_or_default();
+            going_on = match is_patient {
+                true => self.pause(polls.next().max(hint)).await,
+                false => Err(Failure::timed_out(Duration::ZERO)),
+            };
+            match self.call("GetResourceRequestStatus", || self.service.status(&token)).await {
+                Ok(event) => {
+                    // A later event may lack the identifier that an earlier one had.
+                    (status, identifier) = (event.status, event.identifier.or(identifier));
+                    log::debug!("request {token} is {}", status.name());
                 }
                 // The request runs on whether or not it can be watched.
                 Err(failure) if failure.is_outage() => {}
-                Err(failure) => return Err(progress.failure(Stage::Unfinished, failure)),
+                Err(failure) => break Failure { stage: Stage::Unfinished, ..failure },
             }
-        }
-    }
-
-    /// Cuts a call's retries short once the deadline is well past.
-    async fn bounded<T>(
-        &self,
-        call: impl Future<Output = Result<T, Failure>>,
-    ) -> Result<T, Failure> {
-        let limit = self.deadline.max(Instant::now()) + STOP_GRACE;
-        let outcome = tokio::time::timeout_at(limit, call).await;
-        outcome.unwrap_or_else(|_| Err(Failure::timed_out(self.timeout)))
-    }
-
-    fn reason_to_give_up(&self) -> Failure {
-        match self.client.stop.asked.is_cancelled() {
-            true => Failure::interrupted(),
-            false => Failure::timed_out(self.timeout),
-        }
-    }
-}
-
-impl Progress {
-    fn new(token: String) -> Self {
-        Self { token, identifier: None, event: ProgressEvent::builder().build(), hooks: Vec::new() }
-    }
-
-    fn note(&mut self, event: Option<ProgressEvent>) {
-        let Some(event) = event else { return };
-        log::debug!("request {} is {:?}", self.token, event.operation_status);
-        let identifier = event.identifier.clone().filter(|text| !text.is_empty());
-        self.identifier = identifier.or(self.identifier.take());
-        self.event = event;
-    }
-
-    /// How long the service asked to be left alone.
-    fn hint(&self) -> Duration {
-        let time = self.event.retry_after.and_then(|time| SystemTime::try_from(time).ok());
-        let wait = time.and_then(|time| time.duration_since(SystemTime::now()).ok());
-        wait.unwrap_or_default().min(LONGEST_HINT)
-    }
-
-    /// None while the request runs, and for any status that is new to us.
-    fn outcome(&self) -> Option<Result<Option<String>, Failure>> {
-        let code = match self.event.operation_status.as_ref()? {
-            OperationStatus::Success => return Some(Ok(self.identifier.clone())),
-            OperationStatus::Failed => self.event.error_code().map_or("Failed", |it| it.as_str()),
-            OperationStatus::CancelComplete => "Cancelled",
-            _ => return None,
         };
-        let lines = self.event.status_message.iter().cloned();
-        let message = lines.chain(self.hooks.iter().filter_map(hook_failure)).collect::<Vec<_>>();
-        Some(
-            Err(self.failure(Stage::Failed, Failure::new(Stage::Failed, code, message.join("\n")))),
-        )
-    }
-
-    fn failure(&self, stage: Stage, cause: Failure) -> Failure {
-        let (request_token, identifier) = (Some(self.token.clone()), self.identifier.clone());
-        Failure { stage, request_token, identifier, ..cause }
+        Err(Failure { request_token: Some(token), identifier, ..cause })
     }
 }
 
-fn hook_failure(hook: &HookProgressEvent) -> Option<String> {
-    let status = hook.hook_status().filter(|status| status.ends_with("FAILED"))?;
-    Some(format!(
-        "Hook {} ended {status}: {}",
-        hook.hook_type_name().unwrap_or("without a name"),
-        hook.hook_status_message().unwrap_or("no message"),
-    ))
+impl Status {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Running(_) => "in progress",
+            Self::Succeeded => "done",
+            Self::Failed { .. } => "failed",
+        }
+    }
 }

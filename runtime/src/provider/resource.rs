@@ -1,12 +1,9 @@
 //! The calls on a managed resource that change nothing: validate, upgrade, refresh and plan.
 
-use std::time::Duration;
-
 use serde_json::{Value as Json, json};
 
+use super::apply::lifecycle::{Record, Refreshed};
 use super::check::check;
-use super::create::{self, Resolution};
-use super::explain::Subject;
 use super::schemas::{Outline, STATE_VERSION};
 use super::stored::{Action, Instance};
 use super::{Answer, Server, identity, misuse, parse};
@@ -47,7 +44,7 @@ impl Server {
             deferred: self.deferral(),
             diagnostics: Vec::new(),
         };
-        let (Some(mut prior), None) = (prior, &unchanged.deferred) else { return Ok(unchanged) };
+        let (Some(prior), None) = (prior, &unchanged.deferred) else { return Ok(unchanged) };
         if self.configured()?.session.is_none() {
             return Ok(unchanged.with([Diagnostic::warning(
                 "Not refreshed",
@@ -55,30 +52,14 @@ impl Server {
                  starts from the stored state.",
             )]));
         }
-        let client = self.client(resource, &request.provider_meta)?;
+        let flows = self.lifecycle(resource, self.client(resource, &request.provider_meta)?)?;
+        let Refreshed { instance, diagnostics } = flows.refresh(prior).await?;
         let gone = proto::ReadResponse { state: Instance::absent(), ..Default::default() };
-
-        // Without an id there is nothing to plan with, so then the create is waited for.
-        let patience = match prior.id {
-            Value::Null => prior.timeout(Action::Create)?,
-            _ => Duration::ZERO,
-        };
-        let id = match create::resolve(&client, &prior, patience).await? {
-            Resolution::Exists(id) => id,
-            Resolution::NeverMade => return Ok(gone),
-            Resolution::Running(warning) => return Ok(unchanged.with([warning])),
-        };
-        let live = client.get(&identity::address(resource, &id, &prior.model.value)).await;
-        let subject = Subject::of(&prior, None);
-        let Some(live) = live.map_err(|failure| subject.explain("read", &failure))? else {
-            log::info!("{}: {id} is gone, and leaves the state", resource.type_name);
-            return Ok(gone);
-        };
-        prior.model = self.engine(resource)?.refresh(&prior.model, &live.properties)?;
-        (prior.id, prior.pending) = (Value::String(id), None);
-        let identity = self.identity(&client, &prior, unchanged.identity).await;
-        let (state, private) = prior.encode();
-        Ok(proto::ReadResponse { state, private, identity, ..Default::default() })
+        let gone = gone.with(diagnostics);
+        let Some(instance) = instance else { return Ok(gone) };
+        let identity = self.identity(&flows.client, &instance, unchanged.identity).await;
+        let (state, private) = instance.encode();
+        Ok(proto::ReadResponse { state, private, identity, ..gone })
     }
 
     pub fn plan(&self, request: proto::PlanRequest) -> Answer<proto::PlanResponse> {
@@ -91,8 +72,9 @@ impl Server {
         let prior_model = prior.as_ref().map(|prior| &prior.model);
         let plan = self.engine(resource)?.plan(&config.model.value, prior_model)?;
         let identity = request.identity.filter(|_| prior.is_some());
-        let (id, pending) = prior.map_or((Value::Unknown, None), |prior| (prior.id, prior.pending));
-        let (planned, private) = Instance { model: plan.planned, id, pending, ..config }.encode();
+        let new = (Value::Unknown, Record::of(&request.private));
+        let (id, record) = prior.map_or(new, |prior| (prior.id, prior.record));
+        let (planned, private) = Instance { model: plan.planned, id, record, ..config }.encode();
         let requires_replace = plan.replace.into_iter().map(Into::into).collect();
         let diagnostics = plan.warnings.into_iter().map(Into::into).collect();
         Ok(proto::PlanResponse { planned, private, requires_replace, identity, diagnostics })

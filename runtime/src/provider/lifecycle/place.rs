@@ -1,0 +1,78 @@
+//! Where a resource lives. From any other region or account it looks deleted, and its name may be
+//! another resource's.
+
+use super::instance::Instance;
+use super::{Answer, Lifecycle};
+use crate::cloud_control::Client;
+use crate::diagnostic::Diagnostic;
+
+impl Lifecycle {
+    /// Records the client's place for a resource that was found there, unless one is recorded.
+    pub async fn locate(&self, instance: &mut Instance) {
+        let account = match instance.record.account {
+            Some(_) => None,
+            None => account(&self.client).await,
+        };
+        record(&self.client, instance, account);
+    }
+}
+
+pub fn record(client: &Client, instance: &mut Instance, account: Option<&str>) {
+    let region = (!instance.resource.global).then_some(client.session().region.as_str());
+    instance.record.presume_place(region, account);
+}
+
+pub async fn account(client: &Client) -> Option<&str> {
+    client.bounded(client.session().account_if_at_hand()).await.ok()?
+}
+
+pub fn check_region(client: &Client, state: &Instance) -> Answer<()> {
+    let here = &client.session().region;
+    match state.record.region().filter(|_| !state.resource.global) {
+        Some(home) if home != here => Err(elsewhere(state, "region", home, here)),
+        _ => Ok(()),
+    }
+}
+
+/// Fails if the client is known to be elsewhere. It may cost the run's one call to STS.
+pub async fn check(client: &Client, state: &Instance) -> Answer<()> {
+    check_region(client, state)?;
+    let Some(home) = &state.record.account else { return Ok(()) };
+    match account(client).await {
+        Some(here) if home != here => Err(elsewhere(state, "account", home, here)),
+        _ => Ok(()),
+    }
+}
+
+/// Fails unless the client is known to be in the right place, as it must be for an absence to count.
+pub async fn prove(client: &Client, state: &Instance) -> Answer<()> {
+    check(client, state).await?;
+    let Some(home) = &state.record.account else { return Ok(()) };
+    if account(client).await.is_some() {
+        return Ok(());
+    }
+    let detail = format!(
+        "The service does not find {}. It lives in the account {home}, and STS did not say which \
+         account the provider's credentials are for, so it stays in the state. If it was deleted, \
+         use `terraform state rm`.",
+        describe(state)
+    );
+    Err(Diagnostic::error("Cannot tell whether the resource was deleted", detail))
+}
+
+fn elsewhere(state: &Instance, what: &str, home: &str, here: &str) -> Diagnostic {
+    let detail = format!(
+        "The state has {} in the {what} {home}, but the provider is configured for {here}. Nothing \
+         was changed. Point the provider at {home} again. To leave the resource there and manage \
+         another in {here}, first use `terraform state rm`.",
+        describe(state)
+    );
+    Diagnostic::error(format!("The resource is in another {what}"), detail).code("wrong-place")
+}
+
+fn describe(state: &Instance) -> String {
+    match state.id.as_str() {
+        Some(id) => format!("the {} {id:?}", state.resource.type_name),
+        None => format!("this {}", state.resource.type_name),
+    }
+}
