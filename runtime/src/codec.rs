@@ -32,13 +32,8 @@ impl Layout {
     }
 
     /// Objects leave their null members out. Maps keep their null entries.
-    pub fn decode(&self, mut msgpack: &[u8]) -> Result<Value, Error> {
-        let pack = rmpv::decode::read_value_with_max_depth(&mut msgpack, MAX_DEPTH)
-            .map_err(|error| Error::new(format!("not MessagePack ({error})")))?;
-        if !msgpack.is_empty() {
-            return Err(Error::new("bytes follow the value"));
-        }
-        self.read(pack)
+    pub fn decode(&self, msgpack: &[u8]) -> Result<Value, Error> {
+        self.read(unpack(msgpack)?)
     }
 
     pub fn decode_json(&self, json: &Json) -> Result<Value, Error> {
@@ -46,13 +41,10 @@ impl Layout {
     }
 
     pub fn encode(&self, value: &Value) -> Vec<u8> {
-        let pack = match value {
+        bytes(&match value {
             Value::Object(_) => write_object(self.0.iter().copied(), value),
             other => write(Type::Any, other),
-        };
-        let mut bytes = Vec::new();
-        rmpv::encode::write_value(&mut bytes, &pack).expect("a vector takes every write");
-        bytes
+        })
     }
 
     fn read(&self, pack: Pack) -> Result<Value, Error> {
@@ -68,6 +60,27 @@ impl FromIterator<(&'static str, Type)> for Layout {
     fn from_iter<I: IntoIterator<Item = (&'static str, Type)>>(members: I) -> Self {
         Self(members.into_iter().collect())
     }
+}
+
+/// A value that stands alone, as the argument of a function does.
+pub fn decode(ty: Type, msgpack: &[u8]) -> Result<Value, Error> {
+    read(ty, unpack(msgpack)?)
+}
+
+pub fn encode(ty: Type, value: &Value) -> Vec<u8> {
+    bytes(&write(ty, value))
+}
+
+fn unpack(mut msgpack: &[u8]) -> Result<Pack, Error> {
+    let pack = rmpv::decode::read_value_with_max_depth(&mut msgpack, MAX_DEPTH)
+        .map_err(|error| Error::new(format!("not MessagePack ({error})")))?;
+    if msgpack.is_empty() { Ok(pack) } else { Err(Error::new("bytes follow the value")) }
+}
+
+fn bytes(pack: &Pack) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    rmpv::encode::write_value(&mut bytes, pack).expect("a vector takes every write");
+    bytes
 }
 
 fn read(ty: Type, pack: Pack) -> Result<Value, Error> {

@@ -11,7 +11,9 @@ pub mod diagnostic;
 #[doc(hidden)]
 pub mod engine;
 mod logging;
+mod name_service;
 mod plugin;
+mod protocol;
 mod provider;
 pub mod schema;
 #[doc(hidden)]
@@ -32,6 +34,7 @@ pub fn serve_supplemented(
     provider: &'static schema::Provider,
     supplements: &'static [&'static supplement::Supplement],
 ) -> ExitCode {
+    name_service::keep_to_built_ins();
     logging::start(provider.name);
     match plugin::run(provider, supplements) {
         Ok(()) => ExitCode::SUCCESS,

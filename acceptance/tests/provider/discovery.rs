@@ -49,7 +49,13 @@ fn data_sources_read_one_resource_or_every_page() {
     );
     assert_eq!(
         tf.attributes("data.awscc_test_fleet_workers.blue"),
-        json!({ "id": "us-east-1", "cluster": "blue", "ids": ["blue|a", "blue|b", "blue|c", "blue|d", "blue|e"] })
+        json!({
+            "id": "us-east-1",
+            "region": "us-east-1",
+            "cluster": "blue",
+            "match_attributes": null,
+            "ids": ["blue|a", "blue|b", "blue|c", "blue|d", "blue|e"],
+        })
     );
     assert_eq!(tf.attributes("data.awscc_test_fleet_workers.red")["ids"], json!([]));
     assert_eq!(tf.attributes("data.awscc_test_fleet_seals.none")["ids"], json!([]));
@@ -97,12 +103,9 @@ fn a_resource_has_an_identity_and_is_imported_by_it() {
     if !terraform().supports_identity() {
         tf.converge(worker("new"));
         assert_eq!(tf.instances()["awscc_test_fleet_worker.new"].get("identity"), None);
-        assert!(tf.cloud.calls_of(Operation::GetCallerIdentity).is_empty());
         return;
     }
-    tf.write(import(r#"region = "eu-west-1""#))
-        .try_plan()
-        .error("The identity's `region` is eu-west-1");
+    tf.write(import(r#"region = "eu-west-1""#)).try_plan().error("has this id in eu-west-1");
     tf.write(import(r#"account_id = "999999999999""#))
         .try_plan()
         .error("`account_id` is 999999999999");

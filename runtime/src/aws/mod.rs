@@ -30,6 +30,7 @@ use crate::env;
 /// A network that reaches Cloud Control may not reach STS.
 const ACCOUNT_PATIENCE: Duration = Duration::from_secs(5);
 
+#[derive(Clone)]
 pub struct Session {
     pub settings: Arc<Settings>,
     pub region: String,
@@ -37,8 +38,22 @@ pub struct Session {
     sdk: SdkConfig,
     transport: Transport,
     cloud_control: aws_sdk_cloudcontrol::Client,
-    account: OnceCell<Result<String, String>>,
+    learnt: Arc<Learnt>,
+}
+
+/// What is asked for once, and holds in every region.
+#[derive(Default)]
+struct Learnt {
+    caller: OnceCell<Result<Caller, String>>,
+    account: OnceCell<Result<String, Diagnostic>>,
     account_at_hand: OnceCell<Option<String>>,
+}
+
+/// Whom the credentials belong to.
+pub struct Caller {
+    pub account: String,
+    pub arn: String,
+    pub user_id: String,
 }
 
 impl Session {
@@ -77,8 +92,7 @@ impl Session {
         let session = Self {
             cloud_control: aws_sdk_cloudcontrol::Client::from_conf(config.build()),
             region: region.to_string(),
-            account: OnceCell::new(),
-            account_at_hand: OnceCell::new(),
+            learnt: Arc::default(),
             settings,
             credentials,
             sdk,
@@ -87,6 +101,17 @@ impl Session {
         session.check_account().await?;
         log::info!("using the region {}", session.region);
         Ok(session)
+    }
+
+    /// The same credentials, for Cloud Control in another region.
+    pub fn in_region(self: &Arc<Self>, region: &str) -> Arc<Self> {
+        if region == self.region {
+            return self.clone();
+        }
+        let config =
+            self.cloud_control.config().to_builder().region(Region::new(region.to_owned()));
+        let cloud_control = aws_sdk_cloudcontrol::Client::from_conf(config.build());
+        Arc::new(Self { region: region.to_owned(), cloud_control, ..Self::clone(self) })
     }
 
     /// A client that adds a module's products to the user agent.
@@ -102,18 +127,30 @@ impl Session {
     /// The account of the credentials. STS is asked at most once, and only if they do not say.
     pub async fn account(&self) -> Result<&str, Diagnostic> {
         let find = async || {
-            let credentials = self.credentials.current().await.map_err(|error| error.detail)?;
+            let credentials = self.credentials.current().await?;
             // AWS_ACCOUNT_ID is only a claim, which may be left over from other keys.
             let claimed = env("AWS_ACCOUNT_ID");
             let known = credentials.account_id().map(|id| id.as_str().to_owned());
             if let Some(account) = known.filter(|known| Some(known) != claimed.as_ref()) {
                 return Ok(account);
             }
+            Ok(self.caller().await?.account.clone())
+        };
+        self.learnt.account.get_or_init(find).await.as_deref().map_err(Clone::clone)
+    }
+
+    pub async fn caller(&self) -> Result<&Caller, Diagnostic> {
+        let ask = async || {
+            let credentials = self.credentials.current().await.map_err(|error| error.detail)?;
             let call = sts_client(&self.sdk, &self.settings, credentials).get_caller_identity();
             let output = call.send().await.map_err(|error| describe_call(&error))?;
-            output.account.ok_or_else(|| "the answer names no account".to_owned())
+            Ok(Caller {
+                account: output.account.ok_or("the answer names no account")?,
+                arn: output.arn.unwrap_or_default(),
+                user_id: output.user_id.unwrap_or_default(),
+            })
         };
-        self.account.get_or_init(find).await.as_deref().map_err(|reason| {
+        self.learnt.caller.get_or_init(ask).await.as_ref().map_err(|reason| {
             let detail = format!("STS GetCallerIdentity failed: {reason}");
             Diagnostic::error("Cannot tell which AWS account the credentials are for", detail)
         })
@@ -125,7 +162,8 @@ impl Session {
         let Settings { endpoints, assume_role, web_identity, .. } = &*self.settings;
         let moved = |given: &Option<String>, service| given.is_some() || self.has_endpoint(service);
         let emulated = moved(&endpoints.cloud_control, "CloudControl");
-        let asked = self.account.initialized() || assume_role.is_some() || web_identity.is_some();
+        let asked =
+            self.learnt.account.initialized() || assume_role.is_some() || web_identity.is_some();
         if emulated && !moved(&endpoints.sts, "STS") && !asked {
             return None;
         }
@@ -133,7 +171,7 @@ impl Session {
             let found = tokio::time::timeout(ACCOUNT_PATIENCE, self.account()).await;
             Some(found.ok()?.ok()?.to_owned())
         };
-        self.account_at_hand.get_or_init(find).await.as_deref()
+        self.learnt.account_at_hand.get_or_init(find).await.as_deref()
     }
 
     /// The environment or the profile gives this service an endpoint.

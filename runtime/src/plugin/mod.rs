@@ -1,6 +1,5 @@
 //! The plugin process: the handshake with Terraform, mutual TLS and gRPC.
 
-pub mod proto;
 mod router;
 mod tls;
 
@@ -57,7 +56,7 @@ pub fn run(
         writeln!(std::io::stdout(), "1|6|{}|grpc|{certificate}", listener.address()?)?;
         serve(Server::new(provider, supplements), listener, acceptor).await
     });
-    // A name lookup that is still running must not keep Terraform waiting.
+    // A name lookup or an abandoned comparison that is still running must not keep Terraform waiting.
     runtime.shutdown_background();
     outcome
 }

@@ -17,9 +17,9 @@ use tonic::codegen::{BoxFuture, BoxStream, http};
 use tonic::server::Grpc;
 use tonic_prost::{ProstCodec, ProstDecoder};
 
-use super::proto::{Empty, ListRequest, Response};
 use crate::diagnostic::Diagnostic;
-use crate::provider::Server;
+use crate::protocol::{Empty, ListRequest, Response};
+use crate::provider::{self, Server};
 
 /// A request holds a resource up to three times, and one attribute can run to megabytes.
 const MAX_REQUEST_BYTES: usize = 256 << 20;
@@ -33,7 +33,10 @@ pub async fn route(
     log::trace!("{path}");
     macro_rules! answer {
         ($method:ident) => {
-            unary(call, |request| async move { finish(server.$method(request)) }).await
+            unary(call, |request| async move {
+                finish(server.off_thread(|server| server.$method(request)).await)
+            })
+            .await
         };
         ($method:ident.await) => {
             unary(call, |request| async move { finish(server.$method(request).await) }).await
@@ -42,7 +45,8 @@ pub async fn route(
     Ok(match path.strip_prefix("/tfplugin6.Provider/").unwrap_or(&path) {
         "GetProviderSchema" => plain(call, move || Box::new(server.schemas())).await,
         "GetResourceIdentitySchemas" => plain(call, move || whole(&server.identities())).await,
-        "GetFunctions" => plain(call, || whole(&Empty {})).await,
+        "GetFunctions" => plain(call, || whole(&provider::functions())).await,
+        "CallFunction" => unary(call, |request| async { whole(&provider::call(request)) }).await,
         "ValidateProviderConfig" => answer!(validate_provider),
         "ValidateResourceConfig" => answer!(validate_resource),
         "ValidateDataResourceConfig" => answer!(validate_data_source),

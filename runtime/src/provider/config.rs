@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use aws_credential_types::Credentials;
 
-use super::Answer;
 use super::check::check;
-use super::schemas::STRING;
+use super::lifecycle::duration;
+use super::{Answer, STRING, optional, required, shape};
 use crate::aws::settings::{Endpoints, Role, Settings};
 use crate::diagnostic::{Diagnostic, Path, Severity};
 use crate::engine::TagPolicy;
-use crate::schema::{Attribute, Check, Order, Presence, Shape, Type};
+use crate::schema::{Attribute, Check, Order, Shape, Type};
 use crate::value::Value;
 
 const DEFAULT_MAX_RETRIES: u32 = 25;
@@ -24,20 +24,8 @@ const ARN: Type = Type::String(&[Check::Pattern("^arn:[^:]+:[^:]+:[^:]*:[^:]*:.+
 const ACCOUNTS: Type = Type::Set(&Type::String(&[Check::Pattern("^[0-9]{12}$")]), &[]);
 const URL: Type = Type::String(&[Check::Pattern("^(https?://.+)?$")]);
 
-const fn optional(name: &'static str, ty: Type, description: &'static str) -> Attribute {
-    Attribute { name, property: name, ty, description, ..Attribute::OPTIONAL }
-}
-
-const fn required(name: &'static str, ty: Type, description: &'static str) -> Attribute {
-    Attribute { presence: Presence::Required, ..optional(name, ty, description) }
-}
-
 const fn secret(name: &'static str, description: &'static str) -> Attribute {
     Attribute { sensitive: true, ..optional(name, STRING, description) }
-}
-
-const fn shape(attributes: &'static [Attribute]) -> Shape {
-    Shape { attributes, rules: &[] }
 }
 
 #[rustfmt::skip]
@@ -196,15 +184,6 @@ pub fn tag_policy(block: &Value) -> TagPolicy {
 
 pub fn module_products(meta: &Value) -> Vec<String> {
     texts(meta.get("user_agent"))
-}
-
-/// The duration in the value at this path, if it is set and known.
-pub fn duration(value: &Value, path: [&str; 2]) -> Answer<Option<Duration>> {
-    let Some(text) = text(value) else { return Ok(None) };
-    humantime::parse_duration(&text).map(Some).map_err(|error| {
-        let detail = format!("{text:?} is not a duration such as \"30m\" or \"1h15m\": {error}.");
-        Diagnostic::error("Invalid duration", detail).at(Path::of(path))
-    })
 }
 
 fn keys(block: &Value) -> Answer<Option<Credentials>> {

@@ -1,161 +1,238 @@
-//! Reading what Terraform does not manage: data sources and list resources.
+//! Data sources.
 
-use tokio::sync::mpsc::Sender;
+use std::sync::Arc;
 
-use super::explain::Subject;
-use super::import::id_form;
-use super::schemas::Outline;
-use super::stored::Instance;
-use super::{Answer, Server, decode, encode, misuse};
-use crate::cloud_control::{Client, Failure, Live, Stage};
-use crate::engine::{self, Stored};
-use crate::plugin::proto::{self, Response};
-use crate::schema::{Listing, Resource};
-use crate::value::Value;
+use super::context::Context;
+use super::lookup::{self, Criteria};
+use super::outline::Outline;
+use super::served::Served;
+use super::server::Server;
+use super::wire::{decode, encode};
+use super::{Answer, region};
+use crate::cloud_control::Client;
+use crate::codec::Layout;
+use crate::diagnostic::{Diagnostic, Path};
+use crate::engine;
+use crate::protocol::{self as proto, DynamicValue, Response};
+use crate::schema::{Listing, Presence, Type};
+use crate::value::{Members, Number, Value};
+
+/// How many of too many results an error names.
+const NAMED_RESULTS: usize = 5;
+
+#[derive(Clone, Copy)]
+enum Source {
+    Singular(&'static Served),
+    Plural(&'static Served, &'static Listing),
+    Context(Context),
+}
+
+/// What to list, and which of that to keep.
+struct Search {
+    listing: &'static Listing,
+    arguments: Value,
+    criteria: Criteria,
+}
+
+impl Source {
+    fn layout(self) -> Layout {
+        match self {
+            Self::Singular(served) => Outline::singular(served).layout(),
+            Self::Plural(served, listing) => Outline::plural(served, listing).layout(),
+            Self::Context(context) => Layout::of(context.shape()),
+        }
+    }
+
+    /// The search that a valid configuration asks for, if it asks for one.
+    fn search(self, config: &Value) -> Result<Option<Search>, Vec<Diagnostic>> {
+        let (invalid_region, search) = match self {
+            Self::Singular(served) => {
+                (region::check(served, served.resource.shape, config), singular(served, config))
+            }
+            Self::Plural(served, listing) => (
+                region::check(served, listing.arguments, config),
+                plural(served, listing, config).map(Some),
+            ),
+            Self::Context(_) => (region::check_name("region", config), Ok(None)),
+        };
+        invalid_region.map_or(search, |error| Err(vec![error]))
+    }
+}
 
 impl Server {
     pub fn validate_data_source(
         &self,
         request: proto::ValidateRequest,
     ) -> Answer<proto::Diagnostics> {
-        let response = proto::Diagnostics::default();
-        let (_, Some(listing)) = self.data_source(&request.type_name)? else { return Ok(response) };
-        let config = decode(&Outline::plural(listing).layout(), &request.config)?;
-        Ok(response.with(engine::validate(listing.arguments, &config)))
+        let source = self.data_source(&request.type_name)?;
+        let config = decode(&source.layout(), &request.config)?;
+        Ok(proto::Diagnostics::default().with(source.search(&config).err().unwrap_or_default()))
     }
 
     pub async fn read_data_source(
         &self,
         request: proto::ReadDataRequest,
     ) -> Answer<proto::ReadDataResponse> {
-        let (resource, listing) = self.data_source(&request.type_name)?;
-        let layout = listing.map_or_else(|| Outline::singular(resource), Outline::plural).layout();
+        let source = self.data_source(&request.type_name)?;
+        let layout = source.layout();
         if let deferred @ Some(_) = self.deferral() {
             let state = encode(&layout, &Value::Unknown);
             return Ok(proto::ReadDataResponse { state, deferred, ..Default::default() });
         }
-        let client = self.client(resource, &request.provider_meta)?;
-        let mut value = decode(&layout, &request.config)?;
-        if let Some(listing) = listing {
-            let ids = identifiers(&client, resource, listing, &value, usize::MAX).await?;
-            value.set("ids", Value::List(ids.into_iter().map(Value::String).collect()));
-            value.set("id", client.session().region.as_str().into());
-        } else {
-            let id = value.get("id").clone();
-            let live = find(&client, resource, id.as_str().unwrap_or_default(), "read").await?;
-            value = engine::from_document(resource.shape, &live.properties);
-            value.set("id", id);
-        }
+        let config = decode(&layout, &request.config)?;
+        let search = match source.search(&config) {
+            Ok(search) => search,
+            Err(errors) => return Ok(proto::ReadDataResponse::default().with(errors)),
+        };
+        let meta = &request.provider_meta;
+        let value = match source {
+            Source::Singular(served) => self.read_one(served, config, search, meta).await?,
+            Source::Plural(served, listing) => {
+                let region = region::given(served, listing.arguments, &config);
+                let client = Arc::new(self.client(served, region, meta)?);
+                let ids = self.run(&client, served, search).await?.unwrap_or_default();
+                let (mut value, region) = (config, Value::from(client.session().region.as_str()));
+                value.set("ids", Value::List(ids.into_iter().map(Value::String).collect()));
+                if let Some(name) = served.region_name(listing.arguments) {
+                    value.set(name, region.clone());
+                }
+                value.set("id", region);
+                value
+            }
+            Source::Context(context) => {
+                context.read(self.session(&request.type_name)?, &config).await?
+            }
+        };
         Ok(proto::ReadDataResponse { state: encode(&layout, &value), ..Default::default() })
     }
 
-    pub fn validate_list(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
-        let (_, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
-        Ok(proto::Diagnostics::default().with(engine::validate(listing.arguments, &config)))
-    }
-
-    /// Sends an event for each resource, until Terraform stops listening.
-    pub async fn list(
+    async fn read_one(
         &self,
-        request: proto::ListRequest,
-        events: &Sender<proto::ListEvent>,
-    ) -> Answer<()> {
-        let (resource, listing, config) =
-            self.list_arguments(&request.type_name, &request.config)?;
-        let (client, engine) = (self.client(resource, &None)?, self.engine(resource)?);
-        let limit = request.limit.try_into().ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
-        for id in identifiers(&client, resource, listing, &config, limit).await? {
-            let mut model = Stored { value: Value::Null, private: Vec::new() };
-            // A list is sure to give only identifiers, so a whole resource takes a read.
-            if request.include_resource {
-                let subject = Subject::named(resource, Some(&id));
-                match client.get(&id).await.map_err(|failure| subject.explain("read", &failure))? {
-                    Some(live) => model = engine.import(&live.properties),
-                    None => continue,
-                }
-            }
-            let instance = Instance::new(resource, model, id.as_str().into());
-            let event = proto::ListEvent {
-                identity: self.identity(&client, &instance, None).await,
-                display_name: id,
-                resource: instance.encode().0.filter(|_| request.include_resource),
-                diagnostics: Vec::new(),
-            };
-            if events.send(event).await.is_err() {
-                break;
-            }
+        served: &Served,
+        config: Value,
+        search: Option<Search>,
+        meta: &Option<DynamicValue>,
+    ) -> Answer<Value> {
+        let (resource, shape) = (served.resource, served.resource.shape);
+        let client = Arc::new(self.client(served, region::given(served, shape, &config), meta)?);
+        let region = client.session().region.as_str();
+        let id = match self.run(&client, served, search).await? {
+            Some(ids) => only_one(served, ids, region)?,
+            None => config.get("id").as_str().unwrap_or_default().to_owned(),
+        };
+        let live = lookup::find(&client, resource, &id, "read").await?;
+        let mut value = engine::from_document(shape, &live.properties);
+        value.set("id", Value::String(id));
+        if let Some(name) = served.region_name(shape) {
+            value.set(name, region.into());
         }
-        Ok(())
+        if let Some(name) = served.match_name(shape) {
+            value.set(name, config.get(name).clone());
+        }
+        Ok(value)
     }
 
-    /// The type behind a data source, with its list handler if the name is the plural one.
-    fn data_source(&self, name: &str) -> Answer<(&'static Resource, Option<&'static Listing>)> {
-        self.resource(name).map(|resource| (resource, None)).or_else(|unknown| {
-            let plural = self.provider.resources.iter().find_map(|&resource| {
-                let listing = resource.listing.as_ref().filter(|it| it.plural_name == name)?;
-                Some((resource, Some(listing)))
-            });
-            plural.ok_or(unknown)
+    /// The ids that a search finds.
+    async fn run(
+        &self,
+        client: &Arc<Client>,
+        served: &Served,
+        search: Option<Search>,
+    ) -> Answer<Option<Vec<String>>> {
+        let Some(Search { listing, arguments, criteria }) = search else { return Ok(None) };
+        let listed = lookup::list(client, served.resource, listing, &arguments, usize::MAX).await?;
+        lookup::select(client, served.resource, listed, &criteria, &self.stop).await.map(Some)
+    }
+
+    fn data_source(&self, name: &str) -> Answer<Source> {
+        self.served(name).map(Source::Singular).or_else(|unknown| {
+            let plural = self.plural(name).map(|(served, listing)| Source::Plural(served, listing));
+            let context = || self.contexts().find(|(each, _)| each == name);
+            plural.or_else(|| Some(Source::Context(context()?.1))).ok_or(unknown)
         })
     }
+}
 
-    fn list_arguments(
-        &self,
-        name: &str,
-        config: &Option<proto::DynamicValue>,
-    ) -> Answer<(&'static Resource, &'static Listing, Value)> {
-        let resource = self.resource(name)?;
-        let listing = resource.listing.as_ref();
-        let listing = listing.ok_or_else(|| misuse(format!("{name} cannot be listed")))?;
-        let config = match decode(&Outline::arguments(listing.arguments).layout(), config)? {
-            // A list block without `config` must still be told what its type needs.
-            Value::Null => Value::Object(Default::default()),
-            config => config,
-        };
-        Ok((resource, listing, config))
+fn plural(
+    served: &Served,
+    listing: &'static Listing,
+    config: &Value,
+) -> Result<Search, Vec<Diagnostic>> {
+    let errors = engine::validate(listing.arguments, config);
+    let criteria = match served.match_name(listing.arguments) {
+        _ if !errors.is_empty() => return Err(errors),
+        Some(name) => Criteria::parse(served.resource, name, config.get(name).members())?,
+        None => Criteria::default(),
+    };
+    Ok(Search { listing, arguments: config.clone(), criteria })
+}
+
+/// A singular data source has no arguments for the list handler, so `match` gives those too.
+fn singular(served: &Served, config: &Value) -> Result<Option<Search>, Vec<Diagnostic>> {
+    let resource = served.resource;
+    let Some((name, listing)) = served.match_name(resource.shape).zip(resource.listing.as_ref())
+    else {
+        return Ok(None);
+    };
+    let entries = match (config.get("id"), config.get(name)) {
+        (Value::Null, Value::Null) | (Value::String(_), Value::Object(_)) => {
+            let detail = format!("Set either `id` or `{name}`.");
+            return Err(vec![Diagnostic::error("Invalid combination of attributes", detail)]);
+        }
+        (_, Value::Object(entries)) => entries,
+        _ => return Ok(None),
+    };
+    let given = listing.arguments.attributes.iter().filter_map(|attribute| {
+        Some((attribute.name.to_owned(), typed(attribute.ty, entries.get(attribute.name)?)?))
+    });
+    let arguments = Value::Object(given.collect::<Members>());
+    // A required argument names the parent, which a read may leave out or spell another way.
+    let is_parent = |key: &str| {
+        let argument = listing.arguments.attribute(key);
+        !arguments.get(key).is_null()
+            && argument.is_some_and(|it| it.presence == Presence::Required)
+    };
+    let criteria =
+        Criteria::parse(resource, name, entries.iter().filter(|(key, _)| !is_parent(key)))?;
+    let errors: Vec<_> = (engine::validate(listing.arguments, &arguments).into_iter())
+        .map(|error| {
+            let detail = format!(
+                "{} The entries of `{name}` are also the arguments for listing {}.",
+                error.detail, resource.type_name
+            );
+            Diagnostic::error(error.summary, detail).at(Path::of([name]))
+        })
+        .collect();
+    if errors.is_empty() { Ok(Some(Search { listing, arguments, criteria })) } else { Err(errors) }
+}
+
+/// An entry of `match` as a value of this type.
+fn typed(ty: Type, entry: &Value) -> Option<Value> {
+    let Value::String(text) = entry else { return Some(entry.clone()) };
+    match ty {
+        Type::String(_) | Type::Json(_) => Some(entry.clone()),
+        Type::Bool => text.parse().ok().map(Value::Bool),
+        Type::Integer(_) | Type::Number(_) => Number::parse(text).map(Value::Number),
+        Type::List(element, ..) | Type::Set(element, _) => {
+            Some(Value::List(vec![typed(*element, entry)?]))
+        }
+        _ => None,
     }
 }
 
-async fn identifiers(
-    client: &Client,
-    resource: &'static Resource,
-    listing: &Listing,
-    arguments: &Value,
-    limit: usize,
-) -> Answer<Vec<String>> {
-    let model = engine::to_document(listing.arguments, arguments);
-    let model = model.as_object().is_some_and(|members| !members.is_empty()).then_some(&model);
-    let listed = client.list(model, limit).await;
-    listed.map_err(|failure| Subject::named(resource, None).explain("list", &failure))
-}
-
-/// The resource with an id that the user wrote. A wrong one is answered with the right form.
-pub async fn find(
-    client: &Client,
-    resource: &'static Resource,
-    id: &str,
-    verb: &str,
-) -> Answer<Live> {
-    let (given, expected) = (id.split('|').count(), resource.identifier.len());
-    let refusal = |code, message: String| Failure::new(Stage::Refused, code, message);
-    // An identifier may also be a JSON object, which only the service can judge.
-    let failure = if id.is_empty() {
-        refusal("Validation", "The id is empty.".to_owned())
-    } else if given < expected && !id.starts_with('{') {
-        refusal("Validation", format!("The id has {given} of its {expected} parts."))
-    } else {
-        match client.get(id).await {
-            Ok(Some(live)) => return Ok(live),
-            Ok(None) => {
-                let region = &client.session().region;
-                refusal("NotFound", format!("Nothing has this id in {region}."))
-            }
-            Err(failure) => failure,
+fn only_one(served: &Served, mut ids: Vec<String>, region: &str) -> Answer<String> {
+    let (count, name) = (ids.len(), served.supplement.match_name);
+    let advice = match count {
+        0 => "Values must be as the service spells them.".to_owned(),
+        1 => return Ok(ids.remove(0)),
+        _ => {
+            let more = if count > NAMED_RESULTS { "\n  ..." } else { "" };
+            let named = ids[..count.min(NAMED_RESULTS)].join("\n  ");
+            format!("Narrow `{name}`, or use the plural data source.\n\n  {named}{more}")
         }
     };
-    let mut error = Subject::named(resource, Some(id)).explain(verb, &failure);
-    if expected > 0 && (failure.is_invalid() || failure.is_not_found()) {
-        error.detail += &format!("\n\nThe id of {} is {}.", resource.name, id_form(resource));
-    }
-    Err(error)
+    let summary = format!("Found {count} matches for {}", served.resource.type_name);
+    let detail =
+        format!("The lookup needs exactly one result, and has {count} in {region}. {advice}");
+    Err(Diagnostic::error(summary, detail).at(Path::of([name])))
 }

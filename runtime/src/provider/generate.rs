@@ -4,9 +4,10 @@
 //! attribute that is left out keeps the service's value, so the plan stays empty without it.
 
 use super::check::check;
-use super::stored::Instance;
-use super::{Answer, Server};
-use crate::plugin::proto;
+use super::held::Held;
+use super::server::Server;
+use super::{Answer, wire};
+use crate::protocol as proto;
 use crate::schema::{Presence, Shape, Type};
 use crate::value::{Members, Value};
 
@@ -15,13 +16,16 @@ impl Server {
         &self,
         request: proto::GenerateConfigRequest,
     ) -> Answer<proto::ValueResponse> {
-        let resource = self.resource(&request.type_name)?;
-        let value = match Instance::decode(resource, &request.state, &[])? {
+        let served = self.served(&request.type_name)?;
+        let value = match Held::decode(served, &request.state, &[])? {
             Some(mut state) => {
-                state.model.value = configurable(Type::Object(resource.shape), &state.model.value);
-                Instance { id: Value::Null, ..state }.encode().0
+                let model = &mut state.instance.model.value;
+                *model = configurable(Type::Object(served.resource.shape), model);
+                state.instance.id = Value::Null;
+                state.region = self.region_to_write(state.region);
+                state.encode().0
             }
-            None => Instance::absent(),
+            None => wire::null(),
         };
         Ok(proto::ValueResponse { value, diagnostics: Vec::new() })
     }

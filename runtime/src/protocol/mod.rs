@@ -1,9 +1,11 @@
 //! The messages of plugin protocol 6 that this provider uses, with only the fields that it uses.
 
+mod functions;
 mod schemas;
 
 use prost::Message;
 
+pub use self::functions::*;
 pub use self::schemas::*;
 use crate::diagnostic::{self, Path, Severity, Step};
 
@@ -63,6 +65,8 @@ pub struct PathStep {
 pub struct ClientCapabilities {
     #[prost(bool, tag = "1")]
     pub deferral_allowed: bool,
+    #[prost(bool, tag = "2")]
+    pub write_only_allowed: bool,
 }
 
 #[derive(Clone, Message)]
@@ -88,6 +92,16 @@ pub struct ValidateProviderRequest {
 }
 
 #[derive(Clone, Message)]
+pub struct ValidateResourceRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+    #[prost(message, optional, tag = "3")]
+    pub capabilities: Option<ClientCapabilities>,
+}
+
+#[derive(Clone, Message)]
 pub struct ValidateProviderResponse {
     #[prost(message, repeated, tag = "2")]
     pub diagnostics: Vec<Diagnostic>,
@@ -103,7 +117,7 @@ pub struct ConfigureRequest {
     pub capabilities: Option<ClientCapabilities>,
 }
 
-/// For a resource, a data source or a list resource.
+/// For a data source or a list resource.
 #[derive(Clone, Message)]
 pub struct ValidateRequest {
     #[prost(string, tag = "1")]
@@ -211,6 +225,8 @@ pub struct ApplyRequest {
     pub prior: Option<DynamicValue>,
     #[prost(message, optional, tag = "3")]
     pub planned: Option<DynamicValue>,
+    #[prost(message, optional, tag = "4")]
+    pub config: Option<DynamicValue>,
     #[prost(bytes = "vec", tag = "5")]
     pub private: Vec<u8>,
     #[prost(message, optional, tag = "6")]

@@ -6,7 +6,7 @@
 use prost::Message;
 use prost::bytes::Bytes;
 
-use super::ServerCapabilities;
+use super::{NamedFunction, ServerCapabilities};
 
 /// Encoded messages merge when joined, so this one is sent in a piece for each type.
 #[derive(Clone, Message)]
@@ -21,6 +21,8 @@ pub struct ProviderSchemas {
     pub provider_meta: Option<Schema>,
     #[prost(message, optional, tag = "6")]
     pub capabilities: Option<ServerCapabilities>,
+    #[prost(message, repeated, tag = "7")]
+    pub functions: Vec<NamedFunction>,
     #[prost(message, repeated, tag = "9")]
     pub list_resources: Vec<NamedSchema>,
 }
@@ -85,6 +87,8 @@ pub struct Attribute {
     /// An encoded [`NestedType`].
     #[prost(bytes = "vec", tag = "10")]
     pub nested_type: Vec<u8>,
+    #[prost(bool, tag = "11")]
+    pub write_only: bool,
 }
 
 #[derive(Clone, Message)]

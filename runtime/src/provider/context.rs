@@ -1,0 +1,107 @@
+//! The data sources that say who the provider acts as, and where.
+
+use super::server::Server;
+use super::{Answer, STRING, optional, shape};
+use crate::aws::Session;
+use crate::schema::{Attribute, Presence, Shape};
+use crate::value::Value;
+
+/// The start of a region's name, its partition, and the domain of that partition's services.
+const PARTITIONS: [(&str, &str, &str); 7] = [
+    ("cn-", "aws-cn", "amazonaws.com.cn"),
+    ("eu-isoe-", "aws-iso-e", "cloud.adc-e.uk"),
+    ("eusc-", "aws-eusc", "amazonaws.eu"),
+    ("us-gov-", "aws-us-gov", "amazonaws.com"),
+    ("us-iso-", "aws-iso", "c2s.ic.gov"),
+    ("us-isob-", "aws-iso-b", "sc2s.sgov.gov"),
+    ("us-isof-", "aws-iso-f", "csp.hci.ic.gov"),
+];
+
+const fn result(name: &'static str, description: &'static str) -> Attribute {
+    Attribute { presence: Presence::ReadOnly, ..optional(name, STRING, description) }
+}
+
+static CALLER_IDENTITY: Shape = shape(&[
+    result("account_id", "The account that the credentials belong to."),
+    result("arn", "The user or the role session."),
+    result("id", "The same as `account_id`."),
+    result("user_id", "The unique id of the user or the role session."),
+]);
+
+static PARTITION: Shape = shape(&[
+    result("dns_suffix", "The domain of its services, such as `amazonaws.com`."),
+    result("id", "The same as `partition`."),
+    result("partition", "The second field of its ARNs, such as `aws`."),
+]);
+
+static REGION: Shape = shape(&[
+    result("id", "The same as `region`."),
+    optional("region", STRING, "The region. Defaults to the provider's."),
+]);
+
+#[derive(Clone, Copy)]
+pub enum Context {
+    CallerIdentity,
+    Partition,
+    Region,
+}
+
+impl Context {
+    const ALL: [(&str, Self); 3] = [
+        ("caller_identity", Self::CallerIdentity),
+        ("partition", Self::Partition),
+        ("region", Self::Region),
+    ];
+
+    pub fn shape(self) -> &'static Shape {
+        match self {
+            Self::CallerIdentity => &CALLER_IDENTITY,
+            Self::Partition => &PARTITION,
+            Self::Region => &REGION,
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::CallerIdentity => "Whom the provider's credentials belong to.",
+            Self::Partition => "The partition of the provider's region.",
+            Self::Region => "The provider's region.",
+        }
+    }
+
+    pub async fn read(self, session: &Session, config: &Value) -> Answer<Value> {
+        let members: &[(&str, &str)] = match self {
+            Self::CallerIdentity => {
+                let caller = session.caller().await?;
+                let account = caller.account.as_str();
+                &[
+                    ("account_id", account),
+                    ("arn", &caller.arn),
+                    ("id", account),
+                    ("user_id", &caller.user_id),
+                ]
+            }
+            Self::Partition => {
+                let special =
+                    PARTITIONS.iter().find(|(start, ..)| session.region.starts_with(start));
+                let &(_, name, domain) = special.unwrap_or(&("", "aws", "amazonaws.com"));
+                &[("dns_suffix", domain), ("id", name), ("partition", name)]
+            }
+            Self::Region => {
+                let region = config.get("region").as_str().unwrap_or(&session.region);
+                &[("id", region), ("region", region)]
+            }
+        };
+        Ok(Value::Object(members.iter().map(|&(name, text)| (name.into(), text.into())).collect()))
+    }
+}
+
+impl Server {
+    /// Each under its name, unless a generated data source has that name.
+    pub(super) fn contexts(&self) -> impl Iterator<Item = (String, Context)> {
+        let named = Context::ALL.map(|(name, it)| (format!("{}_{name}", self.provider.name), it));
+        named
+            .into_iter()
+            .filter(|(name, _)| self.served(name).is_err() && self.plural(name).is_none())
+    }
+}

@@ -1,0 +1,76 @@
+//! List resources, for `terraform query`.
+
+use tokio::sync::mpsc::Sender;
+
+use super::held::Held;
+use super::lifecycle::Instance;
+use super::outline::Outline;
+use super::served::Served;
+use super::server::Server;
+use super::wire::{decode, misuse};
+use super::{Answer, lookup, region};
+use crate::engine::{self, Stored};
+use crate::protocol::{self as proto, Response};
+use crate::schema::Listing;
+use crate::value::Value;
+
+impl Server {
+    pub fn validate_list(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
+        let (served, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
+        Ok(proto::Diagnostics::default()
+            .with(engine::validate(listing.arguments, &config))
+            .with(region::check(served, listing.arguments, &config)))
+    }
+
+    /// Sends an event for each resource, until Terraform stops listening.
+    pub async fn list(
+        &self,
+        request: proto::ListRequest,
+        events: &Sender<proto::ListEvent>,
+    ) -> Answer<()> {
+        let (served, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
+        let client =
+            self.client(served, region::given(served, listing.arguments, &config), &None)?;
+        let lifecycle = self.lifecycle(served, client)?;
+        let (resource, client) = (served.resource, &lifecycle.client);
+        let limit = request.limit.try_into().ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
+        for listed in lookup::list(client, resource, listing, &config, limit).await? {
+            let id = listed.identifier;
+            let mut model = Stored::default();
+            // A list is sure to give only identifiers, so a whole resource takes a read.
+            if request.include_resource {
+                let Some(live) = lookup::read(client, resource, &id).await? else { continue };
+                model = lifecycle.engine.run(move |it| Ok(it.import(&live.properties))).await?;
+            }
+            let instance = Instance::new(resource, model, id.as_str().into());
+            let identity = self.identity(client, &instance, None).await;
+            let state = Held::new(served, instance, Some(&client.session().region));
+            let event = proto::ListEvent {
+                identity,
+                display_name: id,
+                resource: state.encode().0.filter(|_| request.include_resource),
+                diagnostics: Vec::new(),
+            };
+            if events.send(event).await.is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn list_arguments(
+        &self,
+        name: &str,
+        config: &Option<proto::DynamicValue>,
+    ) -> Answer<(&'static Served, &'static Listing, Value)> {
+        let served = self.served(name)?;
+        let listing = served.resource.listing.as_ref();
+        let listing = listing.ok_or_else(|| misuse(format!("{name} cannot be listed")))?;
+        let config = match decode(&Outline::list(served, listing).layout(), config)? {
+            // A list block without `config` must still be told what its type needs.
+            Value::Null => Value::Object(Default::default()),
+            config => config,
+        };
+        Ok((served, listing, config))
+    }
+}

@@ -1,0 +1,101 @@
+//! The argument that picks a region, and what a change of region plans.
+
+use super::held::Held;
+use super::served::Served;
+use super::server::Server;
+use crate::diagnostic::{Diagnostic, Path};
+use crate::schema::Shape;
+use crate::value::Value;
+
+/// The region argument's value, in a block that has these attributes too.
+pub fn given<'a>(served: &Served, beside: &Shape, block: &'a Value) -> Option<&'a str> {
+    block.get(served.region_name(beside)?).as_str()
+}
+
+pub fn check(served: &Served, beside: &Shape, block: &Value) -> Option<Diagnostic> {
+    check_name(served.region_name(beside)?, block)
+}
+
+/// The name becomes part of a host name, so a slip would otherwise show as a network failure.
+pub fn check_name(argument: &str, block: &Value) -> Option<Diagnostic> {
+    let region = block.get(argument).as_str().filter(|text| words(text).is_none())?;
+    let detail = format!("{region:?} is not the name of a region, such as \"eu-west-1\".");
+    Some(Diagnostic::error("Invalid region", detail).at(Path::of([argument])))
+}
+
+/// The words before the number, in a text of the form that every region has.
+fn words(text: &str) -> Option<Vec<&str>> {
+    let made_of =
+        |text: &str, is: fn(&u8) -> bool| !text.is_empty() && text.bytes().all(|b| is(&b));
+    let (words, number) = text.rsplit_once('-')?;
+    let words: Vec<_> = words.split('-').collect();
+    let is_lettered = words.iter().all(|word| made_of(word, u8::is_ascii_lowercase));
+    (words.len() > 1 && is_lettered && made_of(number, u8::is_ascii_digit)).then_some(words)
+}
+
+/// Whether a text that may be anything names a region: it must have a point of the compass too.
+pub fn is_region(text: &str) -> bool {
+    let points = ["north", "south", "east", "west", "central"];
+    let direction = words(text).and_then(|words| words.last().copied());
+    direction.is_some_and(|word| points.iter().any(|point| word.starts_with(point)))
+}
+
+/// What a plan does about the region.
+pub struct Placement {
+    pub region: Value,
+    /// The configuration puts the resource outside the provider's region.
+    pub placed: bool,
+    pub replace: Option<Path>,
+    pub warning: Option<Diagnostic>,
+}
+
+impl Server {
+    /// A resource moves only when its own argument changes. Were it to follow the provider, a stray
+    /// `AWS_REGION` would plan to destroy everything.
+    pub(super) fn plan_region(&self, config: &Held, prior: Option<&Held>) -> Placement {
+        let name = config.served.region_name(config.served.resource.shape);
+        let own = self.own_region();
+        let default = || own.map_or(Value::Unknown, Value::from);
+        let home = prior.and_then(Held::home).or(own);
+        let is_away = home.zip(own).filter(|(home, own)| home != own);
+        let (region, moves) = match (&config.region, prior) {
+            (Value::Null, None) => (default(), false),
+            (Value::Null, Some(prior)) if prior.marks.placed && is_away.is_some() => {
+                (default(), true)
+            }
+            (Value::Null, Some(prior)) => (prior.region.clone(), false),
+            (Value::String(given), Some(_)) => {
+                (config.region.clone(), home.is_some_and(|home| home != given))
+            }
+            (given, prior) => (given.clone(), prior.is_some()),
+        };
+        let stays = is_away.filter(|_| config.region.is_null() && !moves);
+        Placement {
+            region,
+            placed: config.region.as_str().is_some_and(|given| Some(given) != own),
+            replace: name.filter(|_| moves).map(|name| Path::of([name])),
+            warning: stays.map(|(home, own)| stays_behind(config.served, name, home, own)),
+        }
+    }
+
+    /// The region for a generated configuration, which leaves out the provider's own.
+    pub(super) fn region_to_write(&self, region: Value) -> Value {
+        if region.as_str() == self.own_region() { Value::Null } else { region }
+    }
+}
+
+fn stays_behind(served: &Served, argument: Option<&str>, home: &str, own: &str) -> Diagnostic {
+    let remedy = match argument {
+        Some(name) => format!(
+            "Set `{name} = {home:?}` on it to keep it there, or `{name} = {own:?}` to replace it \
+             with one in {own}."
+        ),
+        None => format!("To replace it with one in {own}, plan with -replace."),
+    };
+    let detail = format!(
+        "This {} lives in {home}, and the provider's region is {own}. It is still managed in \
+         {home}. {remedy}",
+        served.resource.name
+    );
+    Diagnostic::warning("Resource outside the provider's region", detail).code("other-region")
+}

@@ -1,0 +1,167 @@
+//! What one provider process knows: its types, and its configuration once it has one.
+
+use std::sync::{Arc, OnceLock};
+
+use super::lifecycle::{Lifecycle, Worker};
+use super::served::Served;
+use super::wire::{decode, misuse};
+use super::{Answer, config};
+use crate::aws::Session;
+use crate::cloud_control::{Client, Stop};
+use crate::codec::Layout;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Engine, TagPolicy};
+use crate::protocol::{self as proto, DynamicValue, Response};
+use crate::schema::{Listing, Provider};
+use crate::supplement::Supplement;
+
+/// Terraform starts a process for each provider block.
+pub struct Server {
+    pub(super) provider: &'static Provider,
+    /// In the order of the provider's resources.
+    pub(super) types: &'static [Served],
+    pub(super) stop: Stop,
+    configured: OnceLock<Configured>,
+}
+
+pub(super) struct Configured {
+    /// None during a plan in which the provider block depends on values yet to be applied.
+    pub session: Option<Arc<Session>>,
+    tags: Arc<TagPolicy>,
+    /// Terraform can put a resource off until a later plan.
+    can_defer: bool,
+    /// Terraform stores resource identities.
+    pub keeps_identity: bool,
+}
+
+impl Server {
+    /// A crate that was generated without supplements passes none.
+    pub fn new(provider: &'static Provider, supplements: &[&'static Supplement]) -> Self {
+        let supplements = supplements.iter().copied().chain(std::iter::repeat(&Supplement::BASE));
+        let types = provider.resources.iter().zip(supplements);
+        let types = types.map(|(resource, supplement)| Served::new(resource, supplement));
+        let types = types.collect::<Vec<_>>().leak();
+        Self { provider, types, configured: OnceLock::new(), stop: Stop::default() }
+    }
+
+    pub fn validate_provider(
+        &self,
+        request: proto::ValidateProviderRequest,
+    ) -> Answer<proto::ValidateProviderResponse> {
+        let block = decode(&Layout::of(&config::BLOCK), &request.config)?;
+        Ok(proto::ValidateProviderResponse::default().with(config::validate(&block)))
+    }
+
+    pub async fn configure(&self, request: proto::ConfigureRequest) -> Answer<proto::Diagnostics> {
+        let block = decode(&Layout::of(&config::BLOCK), &request.config)?;
+        let Provider { name, version, .. } = self.provider;
+        let terraform = request.terraform_version;
+        log::info!("{name} {version}, called by Terraform {terraform}");
+        let products =
+            [format!("Terraform/{terraform}"), format!("terraform-provider-{name}/{version}")];
+        let session = match config::settings(&block, products)? {
+            Some(settings) => Some(Arc::new(Session::open(settings).await?)),
+            None => None,
+        };
+        let release: Vec<u32> = terraform.split('.').map_while(|part| part.parse().ok()).collect();
+        let configured = Configured {
+            session,
+            tags: Arc::new(config::tag_policy(&block)),
+            can_defer: request.capabilities.is_some_and(|client| client.deferral_allowed),
+            keeps_identity: release >= vec![1, 12],
+        };
+        self.configured.set(configured).map_err(|_| misuse("it configured the provider twice"))?;
+        Ok(proto::Diagnostics::default())
+    }
+
+    pub fn stop(&self) {
+        log::info!("stopping");
+        self.stop.ask();
+    }
+
+    /// Works out an answer away from the threads that serve Terraform, which can then be heard
+    /// asking to stop.
+    pub async fn off_thread<T: Send + 'static>(
+        self: Arc<Self>,
+        work: impl FnOnce(&Self) -> Answer<T> + Send + 'static,
+    ) -> Answer<T> {
+        let stop = self.stop.clone();
+        stop.off_thread(move || work(&self)).await.unwrap_or_else(|| Err(interrupted()))
+    }
+
+    pub(super) fn served(&self, name: &str) -> Answer<&'static Served> {
+        let found = self.types.binary_search_by_key(&name, |served| served.resource.name);
+        found
+            .map(|index| &self.types[index])
+            .map_err(|_| misuse(format!("{name} is no type of ours")))
+    }
+
+    /// The type whose plural data source has this name.
+    pub(super) fn plural(&self, name: &str) -> Option<(&'static Served, &'static Listing)> {
+        self.types.iter().find_map(|served| {
+            Some((served, served.resource.listing.as_ref().filter(|it| it.plural_name == name)?))
+        })
+    }
+
+    pub(super) fn configured(&self) -> Answer<&Configured> {
+        self.configured.get().ok_or_else(|| misuse("the provider is not configured yet"))
+    }
+
+    /// The region of the provider block, once that is known.
+    pub(super) fn own_region(&self) -> Option<&str> {
+        Some(&self.configured.get()?.session.as_ref()?.region)
+    }
+
+    pub(super) fn engine(&self, served: &Served) -> Answer<Engine<'_>> {
+        Ok(served.engine(&self.configured()?.tags))
+    }
+
+    /// The session, for the sake of reading `subject`.
+    pub(super) fn session(&self, subject: &str) -> Answer<&Arc<Session>> {
+        self.configured()?.session.as_ref().ok_or_else(|| {
+            Diagnostic::error(
+                "The provider's settings are not known yet",
+                format!(
+                    "{subject} cannot be read, because the provider block depends on values that \
+                     only an apply can give. Apply those first, with -target."
+                ),
+            )
+        })
+    }
+
+    /// A client for this type, in this region or else the provider's, on behalf of the module with
+    /// this `provider_meta`.
+    pub(super) fn client(
+        &self,
+        served: &Served,
+        region: Option<&str>,
+        meta: &Option<DynamicValue>,
+    ) -> Answer<Client> {
+        let type_name = served.resource.type_name;
+        let session = self.session(type_name)?;
+        let session = region.map_or_else(|| session.clone(), |region| session.in_region(region));
+        let products = config::module_products(&decode(&Layout::of(&config::META), meta)?);
+        Ok(Client::new(session, type_name, &products, self.stop.clone()))
+    }
+
+    pub(super) fn lifecycle(&self, served: &Served, client: Client) -> Answer<Lifecycle> {
+        let engine = Worker {
+            resource: served.resource,
+            behaviours: served.supplement.behaviours,
+            tags: self.configured()?.tags.clone(),
+            stop: self.stop.clone(),
+        };
+        Ok(Lifecycle { client, engine, secrets: Vec::new() })
+    }
+
+    /// The deferral for a read, if AWS is out of reach for now and Terraform can wait.
+    pub(super) fn deferral(&self) -> Option<proto::Deferred> {
+        let configured = self.configured.get()?;
+        (configured.session.is_none() && configured.can_defer)
+            .then_some(proto::Deferred::PROVIDER_CONFIG_UNKNOWN)
+    }
+}
+
+pub(super) fn interrupted() -> Diagnostic {
+    Diagnostic::error("Interrupted", "Terraform asked the provider to stop.")
+}
