@@ -3,8 +3,10 @@
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use ccforge_acceptance::{Operation, Provider, Workspace};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, copy_bidirectional};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, copy_bidirectional};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
 use tokio_rustls::TlsAcceptor;
@@ -12,11 +14,14 @@ use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 
-/// A proxy, and a TLS server whose certificate nobody trusts.
+/// Two proxies, and a TLS server whose certificate nobody trusts.
 struct Network {
     proxy: SocketAddr,
+    socks: SocketAddr,
     tls: SocketAddr,
-    /// The first line that the proxy got on each connection.
+    /// The TLS server's, in PEM.
+    certificate: String,
+    /// What a proxy was asked for on each connection.
     proxied: Arc<Mutex<Vec<String>>>,
     _runtime: Runtime,
 }
@@ -57,7 +62,19 @@ impl Network {
                 copy_bidirectional(&mut client, &mut server).await
             }
         });
-        Self { proxy, tls, proxied, _runtime: runtime }
+        let log = Arc::clone(&proxied);
+        let socks = listen(&runtime, move |mut client| {
+            let log = Arc::clone(&log);
+            async move {
+                let name = accept_socks(&mut client).await?;
+                log.lock().unwrap().push(format!("SOCKS {name}"));
+                copy_bidirectional(&mut client, &mut TcpStream::connect(cloud).await?).await
+            }
+        });
+        let encoded = BASE64_STANDARD.encode(own.cert.der());
+        let certificate =
+            format!("-----BEGIN CERTIFICATE-----\n{encoded}\n-----END CERTIFICATE-----\n");
+        Self { proxy, socks, tls, certificate, proxied, _runtime: runtime }
     }
 
     fn take_proxied(&self) -> Vec<String> {
@@ -66,6 +83,20 @@ impl Network {
         lines.dedup();
         lines
     }
+}
+
+/// Answers a SOCKS5 request for a host by name, and gives the name.
+async fn accept_socks(client: &mut TcpStream) -> std::io::Result<String> {
+    let [_version, methods] = client.read_u16().await?.to_be_bytes();
+    client.read_exact(&mut vec![0; methods.into()]).await?;
+    client.write_all(&[5, 0]).await?;
+    let connect_by_name = [5, 1, 0, 3];
+    assert_eq!(client.read_u32().await?.to_be_bytes(), connect_by_name);
+    let mut name = vec![0; client.read_u8().await?.into()];
+    client.read_exact(&mut name).await?;
+    let _port = client.read_u16().await?;
+    client.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).await?;
+    Ok(String::from_utf8(name).unwrap())
 }
 
 fn listen<F>(runtime: &Runtime, serve: impl Fn(TcpStream) -> F + Send + 'static) -> SocketAddr
@@ -117,6 +148,40 @@ fn each_scheme_has_its_proxy_and_no_proxy_goes_round_it() {
     let endpoints = format!(r#"endpoints = {{ cloudcontrolapi = "https://{tls}" }}"#);
     tf.write_provider(format!("http_proxy = \"{proxy}\"\ninsecure = true\n{endpoints}")).plan();
     assert_eq!(network.take_proxied(), [tunnel]);
+}
+
+#[test]
+fn a_socks_proxy_resolves_names_and_no_proxy_tells_ports_apart() {
+    let (tf, network) = workspace();
+    let cloud = tf.cloud.endpoint().replace("127.0.0.1", "localhost");
+    let (socks, own) = (network.socks, &cloud["http://".len()..]);
+    for (exempt, proxied) in [("localhost:1,.localhost", &["SOCKS localhost"][..]), (own, &[])] {
+        tf.write_provider(format!(
+            r#"
+            http_proxy = "socks5://{socks}"
+            no_proxy   = "{exempt}"
+            endpoints  = {{ cloudcontrolapi = "{cloud}" }}
+            "#
+        ));
+        tf.plan();
+        assert_eq!(network.take_proxied(), proxied);
+    }
+}
+
+#[test]
+fn the_profiles_ca_bundle_is_trusted_unless_the_environment_names_one() {
+    let (mut tf, network) = workspace();
+    let port = network.tls.port();
+    tf.write_file("company.pem", &network.certificate)
+        .write_file(".aws/config", "[default]\nca_bundle = company.pem\n")
+        .write_provider(format!(
+            r#"endpoints = {{ cloudcontrolapi = "https://localhost:{port}" }}"#
+        ));
+    tf.plan();
+    assert_eq!(tf.cloud.calls_of(Operation::List).len(), 1);
+
+    tf.set_env("AWS_CA_BUNDLE", "empty.pem").write_file("empty.pem", "");
+    tf.try_plan().error("Cannot read the CA bundle").assert_mentions(&["empty.pem", "no PEM"]);
 }
 
 #[test]

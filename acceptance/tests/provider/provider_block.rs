@@ -12,7 +12,7 @@ fn workspace() -> Workspace {
 }
 
 /// A configuration in which each of these provider blocks makes one list call.
-fn aliases(blocks: &[&str]) -> String {
+pub fn aliases(blocks: &[&str]) -> String {
     let alias = |(index, body)| {
         format!(
             "provider \"awscc\" {{\nalias = \"p{index}\"\n{body}\n}}\n\

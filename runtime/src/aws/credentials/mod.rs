@@ -1,23 +1,19 @@
 //! Where credentials come from, and their renewal while a long operation runs.
 
+mod search;
+
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use aws_config::SdkConfig;
-use aws_config::ecs::EcsCredentialsProvider;
-use aws_config::environment::EnvironmentVariableCredentialsProvider;
-use aws_config::imds::credentials::ImdsCredentialsProvider;
-use aws_config::meta::credentials::CredentialsProviderChain;
-use aws_config::profile::ProfileFileCredentialsProvider;
 use aws_config::provider_config::ProviderConfig;
-use aws_config::web_identity_token::WebIdentityTokenCredentialsProvider;
 use aws_credential_types::Credentials;
 use aws_credential_types::provider::error::CredentialsError;
 use aws_credential_types::provider::{ProvideCredentials, future};
 use aws_sdk_sts::types::{AssumedRoleUser, PolicyDescriptorType, Tag};
 use tokio::sync::Mutex;
 
-use super::settings::{Role, Settings, expand_home};
+use super::settings::{Role, Settings, expand_path};
 use super::{describe, describe_call, sts_client};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::env;
@@ -62,61 +58,15 @@ impl Source {
 
     async fn fetch(&self) -> Result<Credentials, Diagnostic> {
         log::debug!("loading credentials");
-        let base = match (&self.settings.web_identity, &self.settings.keys) {
-            (Some(role), _) => self.assume_with_web_identity(role).await?,
-            (None, Some(keys)) => keys.clone(),
-            (None, None) => self.search().await?,
+        let base = match (&self.settings.keys, &self.settings.web_identity) {
+            (Some(keys), _) => keys.clone(),
+            (None, Some(role)) => self.assume_with_web_identity(role).await?,
+            (None, None) => search::search(&self.settings, &self.providers).await?,
         };
         match &self.settings.assume_role {
             Some(role) => self.assume(role, base).await,
             None => Ok(base),
         }
-    }
-
-    async fn search(&self) -> Result<Credentials, Diagnostic> {
-        let (settings, config) = (&self.settings, &self.providers);
-        let profile = ProfileFileCredentialsProvider::builder()
-            .configure(config)
-            .profile_files(settings.profile_files())
-            .profile_name(settings.profile_name());
-        let mut places = vec!["`access_key` and `secret_key` in the provider block".to_owned()];
-        // A profile named in the provider block is the only source. Falling back on the
-        // environment could change another account.
-        let chain = if settings.profile.is_some() {
-            places.push(settings.describe_profile());
-            CredentialsProviderChain::first_try("Profile", profile.build())
-        } else {
-            places.extend([
-                "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY".to_owned(),
-                settings.describe_profile(),
-                "AWS_WEB_IDENTITY_TOKEN_FILE and AWS_ROLE_ARN".to_owned(),
-                "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI and _FULL_URI".to_owned(),
-            ]);
-            let web_identity = WebIdentityTokenCredentialsProvider::builder().configure(config);
-            let environment = EnvironmentVariableCredentialsProvider::new();
-            let chain = CredentialsProviderChain::first_try("Environment", environment)
-                .or_else("Profile", profile.build())
-                .or_else("WebIdentity", web_identity.build())
-                .or_else("Container", EcsCredentialsProvider::builder().configure(config).build());
-            if super::uses_metadata(settings) {
-                places.push("the EC2 instance metadata service".to_owned());
-                chain.or_else("Ec2", ImdsCredentialsProvider::builder().configure(config).build())
-            } else {
-                chain
-            }
-        };
-        chain.provide_credentials().await.map_err(|error| {
-            let looked = super::looked_in(&places);
-            match error {
-                CredentialsError::CredentialsNotLoaded(_) => {
-                    Diagnostic::error("No AWS credentials found", looked)
-                }
-                _ => Diagnostic::error(
-                    "Cannot load AWS credentials",
-                    format!("{}\n\n{looked}", describe(&error)),
-                ),
-            }
-        })
     }
 
     async fn assume(&self, role: &Role, base: Credentials) -> Result<Credentials, Diagnostic> {
@@ -145,7 +95,7 @@ impl Source {
         let file = role.token_file.clone().or_else(|| env("AWS_WEB_IDENTITY_TOKEN_FILE"));
         let token = match (&role.token, file) {
             (Some(token), _) => Ok(token.clone()),
-            (None, Some(file)) => std::fs::read_to_string(expand_home(&file))
+            (None, Some(file)) => std::fs::read_to_string(expand_path(&file))
                 .map_err(|error| format!("cannot read the token in {file}: {error}")),
             (None, None) => Err("none of `web_identity_token`, `web_identity_token_file` and \
                 AWS_WEB_IDENTITY_TOKEN_FILE is set"

@@ -1,5 +1,7 @@
 //! The HTTP client under every AWS call, with the provider block's proxies, trust and user agent.
 
+mod proxy;
+
 use std::error::Error;
 use std::time::Duration;
 
@@ -12,19 +14,15 @@ use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_runtime_api::client::runtime_components::RuntimeComponents;
 use aws_smithy_types::body::SdkBody;
 use reqwest::header::{HOST, HeaderValue, USER_AGENT};
-use reqwest::{Certificate, NoProxy, Proxy, Url};
+use reqwest::{Certificate, Url};
 
 use super::settings::{Endpoints, Settings};
-use crate::diagnostic::{Diagnostic, Path};
+use crate::diagnostic::Diagnostic;
 use crate::env;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Read and list handlers get 30 seconds, and every other call returns at once.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(90);
-
-const LOOPBACK: &str = "localhost,127.0.0.0/8,::1";
-/// Through a proxy, these addresses would give the proxy's own credentials.
-const METADATA_SERVICES: &str = "169.254.0.0/16,fd00:ec2::/32";
 
 #[derive(Clone, Debug)]
 pub struct Transport {
@@ -35,7 +33,20 @@ pub struct Transport {
 }
 
 impl Transport {
+    /// With the certificates of AWS_CA_BUNDLE, or else of the profile's `ca_bundle`.
+    #[allow(dead_code)]
+    pub async fn open(settings: &Settings) -> Result<Self, Diagnostic> {
+        let profile = settings.read_profile().await?;
+        let of_profile = || Some(profile.as_ref()?.get("ca_bundle")?.to_owned());
+        Self::trusting(settings, env("AWS_CA_BUNDLE").or_else(of_profile))
+    }
+
+    #[allow(dead_code)]
     pub fn new(settings: &Settings) -> Result<Self, Diagnostic> {
+        Self::trusting(settings, env("AWS_CA_BUNDLE"))
+    }
+
+    fn trusting(settings: &Settings, bundle: Option<String>) -> Result<Self, Diagnostic> {
         let unusable = |error: &dyn Error| {
             Diagnostic::error("Cannot set up the HTTP client", super::describe(error))
         };
@@ -44,15 +55,14 @@ impl Transport {
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
             .tls_danger_accept_invalid_certs(settings.insecure);
-        for proxy in proxies(settings)? {
+        for proxy in proxy::proxies(settings)? {
             builder = builder.proxy(proxy);
         }
-        if let Some(path) = env("AWS_CA_BUNDLE") {
-            let pem = std::fs::read(&path).map_err(|error| {
-                Diagnostic::error("Cannot read AWS_CA_BUNDLE", format!("{path}: {error}"))
-            })?;
-            let roots = Certificate::from_pem_bundle(&pem).map_err(|error| unusable(&error))?;
-            builder = builder.tls_certs_merge(roots);
+        if let Some(path) = bundle {
+            builder = builder.tls_certs_merge(certificates(&path).map_err(|reason| {
+                let detail = format!("{path}: {reason}. Correct AWS_CA_BUNDLE or `ca_bundle`.");
+                Diagnostic::error("Cannot read the CA bundle", detail)
+            })?);
         }
         Ok(Self {
             client: builder.build().map_err(|error| unusable(&error))?,
@@ -106,6 +116,15 @@ impl Transport {
     }
 }
 
+fn certificates(path: &str) -> Result<Vec<Certificate>, BoxError> {
+    let certificates = Certificate::from_pem_bundle(&std::fs::read(path)?)?;
+    if certificates.is_empty() {
+        Err("it holds no PEM certificate".into())
+    } else {
+        Ok(certificates)
+    }
+}
+
 impl HttpClient for Transport {
     fn http_connector(
         &self,
@@ -122,30 +141,4 @@ impl HttpConnector for Transport {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
         HttpConnectorFuture::new(self.clone().send(request))
     }
-}
-
-/// A proxy for each scheme, from the provider block or else from the usual variables.
-fn proxies(settings: &Settings) -> Result<Vec<Proxy>, Diagnostic> {
-    let chosen = |given: &Option<String>, name: &str| {
-        given.clone().or_else(|| env(&name.to_uppercase())).or_else(|| env(name))
-    };
-    let exempt = chosen(&settings.no_proxy, "no_proxy").unwrap_or_default();
-    let proxy = |name: &str, given: &Option<String>, new: fn(String) -> reqwest::Result<Proxy>| {
-        let address = chosen(given, name).filter(|text| !text.is_empty())?;
-        // A proxy from the environment is for the outside world, as it is for Terraform itself.
-        let local = if given.is_some() { "" } else { LOOPBACK };
-        let exempt = NoProxy::from_string(&format!("{exempt},{local},{METADATA_SERVICES}"));
-        // The address may hold a password, so the error leaves it out.
-        Some(new(address).map(|proxy| proxy.no_proxy(exempt)).map_err(|_| {
-            let detail = format!("`{name}` or {} is not a URL.", name.to_uppercase());
-            Diagnostic::error("Invalid proxy", detail).at(Path::of([name]))
-        }))
-    };
-    let http = proxy("http_proxy", &settings.http_proxy, Proxy::http);
-    // As in awscc, `http_proxy` carries HTTPS too where nothing else does.
-    let https = proxy("https_proxy", &settings.https_proxy, Proxy::https).or_else(|| {
-        let is_unset = settings.https_proxy.is_none() && settings.http_proxy.is_some();
-        is_unset.then(|| proxy("http_proxy", &settings.http_proxy, Proxy::https))?
-    });
-    http.into_iter().chain(https).collect()
 }

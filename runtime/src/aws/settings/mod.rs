@@ -1,10 +1,11 @@
 //! How to reach AWS, as the provider block says it.
 
+mod profile;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use aws_credential_types::Credentials;
-use aws_runtime::env_config::file::{EnvConfigFileKind, EnvConfigFiles};
 use reqwest::Url;
 
 use crate::env;
@@ -68,49 +69,12 @@ impl Endpoints {
     }
 }
 
-impl Settings {
-    /// The SDK would take an empty variable for a name, so it is always told which profile to use.
-    pub fn profile_name(&self) -> String {
-        self.profile.clone().or_else(|| env("AWS_PROFILE")).unwrap_or_else(|| "default".to_owned())
-    }
-
-    pub fn profile_files(&self) -> EnvConfigFiles {
-        let mut files = EnvConfigFiles::builder()
-            .include_default_config_file(self.config_files.is_empty())
-            .include_default_credentials_file(self.credentials_files.is_empty());
-        for (kind, paths) in [
-            (EnvConfigFileKind::Config, &self.config_files),
-            (EnvConfigFileKind::Credentials, &self.credentials_files),
-        ] {
-            // The SDK fails on a named file that is absent, where awscc passes over it.
-            for path in paths.iter().map(|path| expand_home(path)) {
-                files = match path.exists() {
-                    true => files.with_file(kind, path),
-                    false => files.with_contents(kind, ""),
-                };
-            }
-        }
-        files.build()
-    }
-
-    /// The profile and the files in which the SDK looks for it, for an error message.
-    pub fn describe_profile(&self) -> String {
-        let files = |given: &[String], variable: &str, default: &str| match given {
-            [] => env(variable).unwrap_or_else(|| default.to_owned()),
-            given => given.join(", "),
-        };
-        format!(
-            "the profile `{}` in {} and {}",
-            self.profile_name(),
-            files(&self.config_files, "AWS_CONFIG_FILE", "~/.aws/config"),
-            files(&self.credentials_files, "AWS_SHARED_CREDENTIALS_FILE", "~/.aws/credentials"),
-        )
-    }
-}
-
-pub fn expand_home(path: &str) -> PathBuf {
-    match (std::path::Path::new(path).strip_prefix("~"), std::env::home_dir()) {
+/// Expands variables and then `~`. As in awscc, a variable that is not set is empty.
+pub fn expand_path(path: &str) -> PathBuf {
+    let variable = |name: &str| Some(env(name).unwrap_or_default());
+    let path = PathBuf::from(&*shellexpand::env_with_context_no_errors(path, variable));
+    match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
+        _ => path,
     }
 }
