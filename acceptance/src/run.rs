@@ -182,6 +182,8 @@ pub struct Diagnostic {
     pub detail: String,
     /// The resource that it is about.
     pub address: Option<String>,
+    /// The configuration file that it points into.
+    pub file: Option<String>,
     /// The argument that Terraform underlines. It can point only at what the configuration has,
     /// so for an omitted attribute it falls back on the enclosing argument, or on none.
     pub attribute: Option<String>,
@@ -202,6 +204,7 @@ impl Diagnostic {
             summary: text(&diagnostic["summary"]).unwrap_or_default(),
             detail: text(&diagnostic["detail"]).unwrap_or_default(),
             address: text(&diagnostic["address"]),
+            file: text(&diagnostic["range"]["filename"]),
             attribute: attribute.map(str::to_owned),
             highlight: code.get(start..end).unwrap_or_default().to_owned(),
         }

@@ -204,6 +204,11 @@ impl Workspace {
         }
     }
 
+    /// Leaves the resources in the service, and Terraform without a record of them.
+    pub fn forget_state(&self) -> &Self {
+        self.write_file("terraform.tfstate", "")
+    }
+
     pub fn write_state(&self, state: &Value) -> &Self {
         self.write_file("terraform.tfstate", &state.to_string())
     }

@@ -3,15 +3,16 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use ccforge::Project;
-use ccforge_acceptance::sweep::{self, Exceptions, Mode, Outcome, Service, Sweep, Values};
+use ccforge_acceptance::sweep::{self, Exceptions, Mode, Outcome, Service, Step, Sweep, Values};
 use ccforge_acceptance::{Provider, Recipe};
 use clap::Parser;
 
-/// Take types through create, update, import and destroy, under real Terraform against the simulator
+/// Take types through create, update, drift, import and destroy, under real Terraform against the simulator
 #[derive(Parser)]
 #[command(
     bin_name = "cargo xtask sweep",
@@ -32,10 +33,10 @@ struct Args {
     /// Use only these values [default: both]
     #[arg(long)]
     values: Option<Values>,
-    /// Run only against this service [default: both]
+    /// Run only against this service [default: each]
     #[arg(long)]
     service: Option<Service>,
-    /// How many Terraform runs go at once [default: one for each core]
+    /// How many Terraform runs go at once [default: two for each core]
     #[arg(long, short)]
     jobs: Option<NonZero<usize>>,
 }
@@ -48,10 +49,11 @@ impl Args {
     fn run(self) -> Result<ExitCode> {
         let exceptions = Exceptions::listed()?;
         let provider = match &self.from {
-            Some(source) => Recipe::new("sweep").schemas(source).build(),
+            Some(source) => sweep::provider(Recipe::new("sweep").schemas(source)),
             None => Provider::committed(),
         };
-        let model = Project::open(&provider.project)?.infer()?;
+        let project = Project::open(&provider.project)?;
+        let model = project.infer()?;
         let named = self.types.iter().map(|name| {
             model.resource(name).with_context(|| format!("the provider has no type {name}"))
         });
@@ -69,24 +71,30 @@ impl Args {
             self.values.is_none_or(|values| values == mode.values)
                 && self.service.is_none_or(|service| service == mode.service)
         };
-        let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?.get();
-        let sweep =
-            Sweep { provider, modes: Mode::all().filter(chosen).collect(), seed: self.seed, jobs };
+        // A run spends part of its time waiting to poll and to retry.
+        let default_jobs = 2 * std::thread::available_parallelism()?.get();
+        let sweep = Sweep {
+            provider,
+            supplements: &project.supplements(&model)?,
+            modes: Mode::all().filter(chosen).collect(),
+            seed: self.seed,
+            jobs: self.jobs.map_or(default_jobs, NonZero::get),
+        };
 
-        let start = Instant::now();
+        let (start, so_far) = (Instant::now(), Mutex::new(Vec::<Outcome>::new()));
         let outcomes = sweep.run(&resources, |batch| {
-            batch
-                .iter()
-                .filter_map(|outcome| exceptions.surprise(outcome))
-                .for_each(|surprise| println!("{surprise}"));
-            eprintln!(
-                "{:>4} s  {} types, {}",
-                start.elapsed().as_secs(),
-                batch.len(),
-                batch[0].mode
-            );
+            let mut so_far = so_far.lock().expect("printing does not panic");
+            so_far.extend_from_slice(batch);
+            let surprises = batch.iter().filter_map(|outcome| exceptions.surprise(outcome));
+            surprises.for_each(|surprise| println!("{surprise}"));
+            let mode = batch[0].mode;
+            let of_mode: Vec<_> = so_far.iter().filter(|outcome| outcome.mode == mode).collect();
+            let seconds = start.elapsed().as_secs();
+            eprintln!("{seconds:>4} s  {mode}, {} of {}", of_mode.len(), resources.len());
+            if of_mode.len() == resources.len() {
+                summarise(mode, &of_mode, &exceptions);
+            }
         })?;
-        sweep.modes.iter().for_each(|&mode| summarise(mode, &outcomes, &exceptions));
         if outcomes.iter().all(|outcome| exceptions.surprise(outcome).is_none()) {
             return Ok(ExitCode::SUCCESS);
         }
@@ -98,17 +106,17 @@ impl Args {
     }
 }
 
-fn summarise(mode: Mode, outcomes: &[Outcome], exceptions: &Exceptions) {
-    let (passed, failed): (Vec<_>, Vec<_>) = outcomes
-        .iter()
-        .filter(|outcome| outcome.mode == mode)
-        .partition(|outcome| outcome.failure.is_none());
-    let updated = passed.iter().filter(|outcome| outcome.updatable).count();
+fn summarise(mode: Mode, outcomes: &[&Outcome], exceptions: &Exceptions) {
+    let (passed, failed): (Vec<&Outcome>, Vec<_>) =
+        outcomes.iter().partition(|outcome| outcome.failure.is_none());
+    let [updated, drifted, replaced] = [Step::Update, Step::Drift, Step::Replace]
+        .map(|step| passed.iter().filter(|outcome| outcome.optional_steps.contains(&step)).count());
     let listed = failed.iter().filter(|outcome| exceptions.surprise(outcome).is_none()).count();
     println!(
-        "{mode:16}  {} of {} pass, {updated} of them with an update; {listed} fail as listed, {} otherwise",
+        "{mode:16}  {} of {} pass: {updated} with an update, {drifted} with drift, {replaced} with a \
+         replacement; {listed} fail as listed, {} otherwise",
         passed.len(),
-        passed.len() + failed.len(),
+        outcomes.len(),
         failed.len() - listed
     );
 }

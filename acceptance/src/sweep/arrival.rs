@@ -2,83 +2,102 @@
 //! comparison, so that a fault there cannot hide itself.
 
 use ccforge::model::{Order, Resource, Type};
+use ccforge_simulator::Fact;
 use serde_json::Value;
 
-/// The first configured value that the stored model lacks. The service may have added others.
-pub fn missing(resource: &Resource, configured: &Value, stored: &Value) -> Option<String> {
-    difference(resource, &Type::Object(resource.root.clone()), configured, stored, "")
+pub struct Arrival<'a> {
+    pub resource: &'a Resource,
+    /// Those that the service acts out.
+    pub facts: &'a [Fact],
 }
 
-fn difference(
-    resource: &Resource,
-    ty: &Type,
-    configured: &Value,
-    stored: &Value,
-    path: &str,
-) -> Option<String> {
-    let same = match (ty, configured, stored) {
-        (Type::Json(inner, _), ..) => return difference(resource, inner, configured, stored, path),
-        (Type::Union(members), ..) => members
-            .iter()
-            .any(|member| difference(resource, member, configured, stored, path).is_none()),
-        (_, Value::Object(members), Value::Object(stored_members)) => {
-            let is_shape = matches!(ty, Type::Object(_));
-            let mut differences = members.iter().filter_map(|(key, member)| {
-                let attribute = if let Type::Object(shape) = ty {
-                    resource.shape(shape).property(key)
-                } else {
-                    None
-                };
-                let ty =
-                    attribute.map(|attribute| &attribute.ty).or(ty.element()).unwrap_or(&Type::Any);
-                difference(resource, ty, member, &stored[key], &format!("{path}/{key}"))
-            });
-            if let Some(first) = differences.next() {
-                return Some(first);
-            }
-            is_shape
-                || stored_members
-                    .keys()
-                    .all(|key| members.contains_key(key) || key.starts_with("aws:"))
-        }
-        (_, Value::Array(elements), Value::Array(stored)) => {
-            let stored: Vec<_> = stored
+impl Arrival<'_> {
+    /// The first configured value that the stored model lacks. The service may have added others.
+    pub fn missing(&self, configured: &Value, stored: &Value) -> Option<String> {
+        self.difference(&Type::Object(self.resource.root.clone()), configured, stored, "")
+    }
+
+    fn difference(
+        &self,
+        ty: &Type,
+        configured: &Value,
+        stored: &Value,
+        path: &str,
+    ) -> Option<String> {
+        let fact = self.facts.iter().find(|fact| fact.is_at(path));
+        let is_extended = fact.is_some_and(|fact| fact.extended);
+        let same = match (ty, configured, stored) {
+            (Type::Json(inner, _), ..) => return self.difference(inner, configured, stored, path),
+            (Type::Union(members), ..) => members
                 .iter()
-                .filter(|element| !is_system_tag(element) || elements.iter().any(is_system_tag))
-                .collect();
-            let element_type = ty.element().unwrap_or(&Type::Any);
-            let at = |index: usize, stored| {
-                difference(
-                    resource,
-                    element_type,
-                    &elements[index],
-                    stored,
-                    &format!("{path}/{index}"),
-                )
-            };
-            let in_any_order = matches!(
-                ty,
-                Type::Set(..) | Type::List(_, Order::Unordered | Order::AttributeList, _)
-            );
-            let mut lacking = (0..elements.len()).filter(|&index| {
-                !in_any_order || stored.iter().all(|stored| at(index, stored).is_some())
-            });
-            if elements.len() == stored.len() {
-                return lacking.find_map(|index| at(index, stored[index]));
+                .any(|member| self.difference(member, configured, stored, path).is_none()),
+            (_, Value::Object(members), Value::Object(stored_members)) => {
+                let is_shape = matches!(ty, Type::Object(_));
+                let mut differences = members.iter().filter_map(|(key, member)| {
+                    let attribute = if let Type::Object(shape) = ty {
+                        self.resource.shape(shape).property(key)
+                    } else {
+                        None
+                    };
+                    let ty = attribute
+                        .map(|attribute| &attribute.ty)
+                        .or(ty.element())
+                        .unwrap_or(&Type::Any);
+                    self.difference(ty, member, &stored[key], &format!("{path}/{key}"))
+                });
+                if let Some(first) = differences.next() {
+                    return Some(first);
+                }
+                is_shape
+                    || is_extended
+                    || stored_members
+                        .keys()
+                        .all(|key| members.contains_key(key) || key.starts_with("aws:"))
             }
-            false
-        }
-        (_, Value::Number(configured), Value::Number(stored)) => {
-            configured.as_f64() == stored.as_f64()
-        }
-        // The hostile service reformats JSON text, or stores it as an object.
-        (_, Value::String(text), _) if text.starts_with('{') => {
-            document(configured) == document(stored)
-        }
-        _ => configured == stored,
-    };
-    (!same)
-        .then(|| format!("{path} is {stored} in the service, but was configured as {configured}"))
+            (_, Value::Array(elements), Value::Array(stored)) => {
+                let stored: Vec<_> = stored
+                    .iter()
+                    .filter(|element| !is_system_tag(element) || elements.iter().any(is_system_tag))
+                    .collect();
+                let element_type = ty.element().unwrap_or(&Type::Any);
+                let at = |index: usize, stored| {
+                    self.difference(
+                        element_type,
+                        &elements[index],
+                        stored,
+                        &format!("{path}/{index}"),
+                    )
+                };
+                let is_sorted = fact
+                    .is_some_and(|fact| fact.order == Some(ccforge_simulator::Order::Unordered));
+                let in_any_order = is_sorted
+                    || is_extended
+                    || matches!(
+                        ty,
+                        Type::Set(..) | Type::List(_, Order::Unordered | Order::AttributeList, _)
+                    );
+                let mut lacking = (0..elements.len()).filter(|&index| {
+                    !in_any_order || stored.iter().all(|stored| at(index, stored).is_some())
+                });
+                if elements.len() == stored.len() || (is_extended && elements.len() < stored.len())
+                {
+                    return lacking.find_map(|index| at(index, stored[index]));
+                }
+                false
+            }
+            (_, Value::Number(configured), Value::Number(stored)) => {
+                configured.as_f64() == stored.as_f64()
+            }
+            // The hostile service reformats JSON text, or stores it as an object.
+            (_, Value::String(text), _) if text.starts_with('{') => {
+                document(configured) == document(stored)
+            }
+            _ => configured == stored,
+        };
+        (!same).then(|| {
+            format!("{path} is {stored} in the service, but was configured as {configured}")
+        })
+    }
 }
 
 fn is_system_tag(element: &Value) -> bool {

@@ -3,7 +3,12 @@
 mod arrival;
 mod batch;
 mod case;
+mod drift;
+mod editor;
 mod exceptions;
+mod life;
+mod output;
+mod provider;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -12,16 +17,19 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use ccforge::model::Resource;
+use ccforge::model::supplement::Supplements;
 use clap::ValueEnum;
 use serde::Deserialize;
 
 use crate::{Provider, Workspace};
 use case::Case;
+use editor::Editor;
 pub use exceptions::Exceptions;
+pub use provider::provider;
 
-/// Terraform loads every schema for each run, which favours large batches. It also writes the whole
-/// state after each resource, which favours small ones.
-const BATCH_SIZE: usize = 250;
+/// Each run starts the provider three times, which favours large batches. Terraform also writes the
+/// whole state after each resource, which favours small ones.
+const BATCH_SIZE: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -39,6 +47,8 @@ pub enum Service {
     Faithful,
     /// Also shuffles lists, fills in values, adds tags, reformats JSON and throttles
     Hostile,
+    /// Does what the overrides say that AWS does
+    Informed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,6 +80,8 @@ pub enum Step {
     PlanAfterCreate,
     Update,
     PlanAfterUpdate,
+    Drift,
+    Replace,
     Import,
     Destroy,
 }
@@ -79,20 +91,28 @@ pub enum Step {
 pub struct Outcome {
     pub type_name: String,
     pub mode: Mode,
-    /// Something about it can be updated, so it had an update to go through.
-    pub updatable: bool,
+    /// Those of update, drift and replace that it had values for.
+    pub optional_steps: Vec<Step>,
     pub failure: Option<(Step, String)>,
 }
 
-pub struct Sweep {
+impl Outcome {
+    fn failed(resource: &Resource, mode: Mode, step: Step, cause: String) -> Self {
+        let type_name = resource.type_name.clone();
+        Self { type_name, mode, optional_steps: Vec::new(), failure: Some((step, cause)) }
+    }
+}
+
+pub struct Sweep<'a> {
     pub provider: &'static Provider,
+    pub supplements: &'a Supplements,
     pub modes: Vec<Mode>,
     /// Decides the optional attributes and what the hostile service does.
     pub seed: u64,
     pub jobs: usize,
 }
 
-impl Sweep {
+impl Sweep<'_> {
     /// Outcomes by type and mode. `finished` hears of each batch as it ends.
     pub fn run(
         &self,
@@ -108,7 +128,7 @@ impl Sweep {
         let dealt =
             |first| resources.iter().copied().skip(first).step_by(count).collect::<Vec<_>>();
         let batches =
-            (0..count).flat_map(|first| self.modes.iter().map(move |&mode| (mode, dealt(first))));
+            self.modes.iter().flat_map(|&mode| (0..count).map(move |first| (mode, dealt(first))));
         let batches = Mutex::new(batches);
         let next = || batches.lock().expect("nothing panics with the lock held").next();
         let work = || {
@@ -137,29 +157,18 @@ impl Sweep {
     }
 
     fn batch(&self, mode: Mode, resources: &[&Resource]) -> Vec<Outcome> {
-        let cases: Vec<_> = resources
-            .iter()
-            .filter_map(|resource| Case::new(resource, mode.values, self.seed))
-            .collect();
-        let mut failures = batch::run(self, mode, &cases);
-        let mut outcomes = Vec::new();
+        let (mut cases, mut outcomes) = (Vec::new(), Vec::new());
         for resource in resources {
-            let case = cases.iter().find(|case| case.resource.name == resource.name);
-            let failure = match case {
-                Some(case) => failures.remove(&case.resource.name),
-                None => Some((
-                    Step::Synthesise,
-                    "found no values that pass the schema's checks".to_owned(),
-                )),
-            };
-            let updatable = case.is_some_and(|case| case.updated.is_some());
-            outcomes.push(Outcome {
-                type_name: resource.type_name.clone(),
-                mode,
-                updatable,
-                failure,
-            });
+            let editor = Editor { resource, behaviours: &self.supplements.of(resource).behaviours };
+            match Case::new(editor, mode, self.seed) {
+                Some(case) => cases.push(case),
+                None => {
+                    let cause = "found no values that pass the schema's checks".to_owned();
+                    outcomes.push(Outcome::failed(resource, mode, Step::Synthesise, cause));
+                }
+            }
         }
+        outcomes.extend(life::run(self, mode, &cases));
         outcomes
     }
 }
