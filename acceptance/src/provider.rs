@@ -162,7 +162,10 @@ impl Recipe {
             fs::create_dir_all(root.join(TYPES_DIR))?;
             for (path, bytes) in &sources.0 {
                 fs::create_dir_all(root.join(path).parent().unwrap_or(root))?;
-                fs::write(root.join(path), bytes)?;
+                // Writing a `main.rs` again would have cargo compile it again.
+                if fs::read(root.join(path)).ok().as_deref() != Some(&bytes[..]) {
+                    fs::write(root.join(path), bytes)?;
+                }
             }
             let project = Project::from_sources(sources)?;
             generate(root)?;

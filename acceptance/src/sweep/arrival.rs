@@ -1,12 +1,14 @@
 //! Whether the service holds what was configured. This shares nothing with the provider's own
 //! comparison, so that a fault there cannot hide itself.
 
+use ccforge::model::behaviour::{Behaviour, Kind};
 use ccforge::model::{Order, Resource, Type};
 use ccforge_simulator::Fact;
 use serde_json::Value;
 
 pub struct Arrival<'a> {
     pub resource: &'a Resource,
+    pub behaviours: &'a [Behaviour],
     /// Those that the service acts out.
     pub facts: &'a [Fact],
 }
@@ -15,6 +17,18 @@ impl Arrival<'_> {
     /// The first configured value that the stored model lacks. The service may have added others.
     pub fn missing(&self, configured: &Value, stored: &Value) -> Option<String> {
         self.difference(&Type::Object(self.resource.root.clone()), configured, stored, "")
+    }
+
+    fn is_unordered(&self, ty: &Type, path: &str) -> bool {
+        let steps: Vec<_> = path.split('/').skip(1).collect();
+        let mut here = self.behaviours.iter().filter(|Behaviour { path, .. }| {
+            path.len() == steps.len()
+                && path.iter().zip(&steps).all(|(wanted, step)| wanted == "*" || wanted == step)
+        });
+        match ty {
+            Type::Set(..) | Type::List(_, Order::Unordered | Order::AttributeList, _) => true,
+            _ => here.any(|behaviour| behaviour.kind == Kind::Unordered),
+        }
     }
 
     fn difference(
@@ -68,14 +82,7 @@ impl Arrival<'_> {
                         &format!("{path}/{index}"),
                     )
                 };
-                let is_sorted = fact
-                    .is_some_and(|fact| fact.order == Some(ccforge_simulator::Order::Unordered));
-                let in_any_order = is_sorted
-                    || is_extended
-                    || matches!(
-                        ty,
-                        Type::Set(..) | Type::List(_, Order::Unordered | Order::AttributeList, _)
-                    );
+                let in_any_order = is_extended || self.is_unordered(ty, path);
                 let mut lacking = (0..elements.len()).filter(|&index| {
                     !in_any_order || stored.iter().all(|stored| at(index, stored).is_some())
                 });

@@ -180,6 +180,13 @@ impl Editor<'_> {
         })
     }
 
+    /// Reads may show it, with empty members, so that setting it to `{}` changes nothing.
+    fn is_reported_empty(&self, attribute: &Attribute) -> bool {
+        self.behaviours.iter().any(|Behaviour { path, kind, .. }| {
+            *kind == Kind::EmptyRefused && path.first() == Some(&attribute.property)
+        })
+    }
+
     /// The behaviours of a top-level attribute.
     fn kinds(&self, attribute: &Attribute) -> impl Iterator<Item = &Kind> {
         let own = self.behaviours.iter().filter(|one| one.path == [attribute.property.as_str()]);
@@ -193,7 +200,11 @@ impl Editor<'_> {
             shape.attributes.iter().filter(|attribute| attribute.presence == Presence::Optional);
         let mut candidates: Vec<_> =
             candidates.filter(|attribute| minimal.get(&attribute.property).is_none()).collect();
-        candidates.sort_by_key(|attribute| !is_open_ended(&attribute.ty));
+        candidates.retain(|attribute| !self.is_reported_empty(attribute));
+        // A transform may turn any value into the one that the service has.
+        candidates.sort_by_key(|attribute| {
+            (attribute.transform.is_some(), !is_open_ended(&attribute.ty))
+        });
         candidates.into_iter().find_map(|attribute| {
             if !in_place && !self.is_fixed(attribute, &[&attribute.name]) {
                 return None;

@@ -179,7 +179,8 @@ impl Batch<'_> {
 
     fn missing_from(&self, model: &Value, case: &Case, configured: &Value) -> Option<String> {
         let facts = self.facts.of(&case.resource.type_name);
-        Arrival { resource: case.resource, facts }.missing(&self.respelled(case, configured), model)
+        Arrival { resource: case.resource, behaviours: case.editor.behaviours, facts }
+            .missing(&self.respelled(case, configured), model)
     }
 
     fn respelled(&self, case: &Case, model: &Value) -> Value {

@@ -106,15 +106,35 @@ fn keep(fact: &Fact, resource: &mut Resource, update: &Update) {
         return;
     }
     for path in fact.pointer.places(&resource.model) {
+        let former = |model| counterpart(update.patched, model, &path);
         let carried = update.patched.pointer(&path).filter(|&value| {
-            !acts_again || !(empties::is_hollow(value) || Some(value) == update.read.pointer(&path))
+            !acts_again || !(empties::is_hollow(value) || Some(value) == former(update.read))
         });
-        match (carried, update.stored.model.pointer(&path)) {
+        match (carried, former(&update.stored.model)) {
             (Some(value), _) if acts_again => resource.resent.push((path, value.clone())),
             (None, Some(kept)) => fill::apply(&mut resource.model, &[(path, kept.clone())]),
             _ => {}
         }
     }
+}
+
+/// What another model has at a place in this one. Elements may have moved, so each stands for the
+/// one that has most in common with it, and among equals for the one at its own index.
+fn counterpart<'a>(model: &Value, other: &'a Value, path: &str) -> Option<&'a Value> {
+    let mut steps = path.split('/').skip(1).map(|step| (step, format!("/{step}")));
+    let found = steps.try_fold((Some(model), other), |(own, other), (step, pointer)| {
+        let own = own.and_then(|own| own.pointer(&pointer));
+        let (Some(Value::Object(members)), Value::Array(elements)) = (own, other) else {
+            return Some((own, other.pointer(&pointer)?));
+        };
+        let likeness = |&(index, element): &(usize, &Value)| {
+            let shared = members.iter().filter(|&(name, value)| element.get(name) == Some(value));
+            (shared.count(), step.parse() == Ok(index))
+        };
+        let best = elements.iter().enumerate().max_by_key(likeness)?;
+        (likeness(&best) > (0, false)).then_some((own, best.1))
+    });
+    found.map(|(_, value)| value)
 }
 
 /// Puts the value wherever the fact's place is vacant, unless no read would show it.

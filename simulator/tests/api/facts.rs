@@ -102,6 +102,16 @@ fn a_removal_is_ignored_and_the_reset_value_works() {
 }
 
 #[test]
+fn what_is_kept_moves_with_its_element() {
+    let lane = |id, width| json!({ "LaneId": id, "Width": width });
+    let lanes = json!({ "LaneMappings": [lane("a", 1), lane("b", 2)] });
+    let cloud = till(&[("LaneMappings/*/Width", "removal_ignored = true")], lanes);
+    let moved = json!([{ "LaneId": "b" }, { "LaneId": "a" }, { "LaneId": "c" }]);
+    let read = cloud.edit(json!({ "LaneMappings": moved })).unwrap();
+    assert_eq!(read["LaneMappings"], json!([lane("b", 2), lane("a", 1), { "LaneId": "c" }]));
+}
+
+#[test]
 fn a_value_that_acts_survives_when_left_out_and_is_noted_when_carried() {
     let code = |zip| json!({ "Zip": zip });
     let cloud = till(&[("Code", "resend = false")], json!({ "Code": code("old") }));
