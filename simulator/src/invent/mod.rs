@@ -1,11 +1,16 @@
 //! Makes up identifiers and read-only values.
 
+mod sample;
+
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
 use crate::node::Node;
+use crate::place::Place;
 use crate::validate::compile_pattern;
+use sample::sample;
 
+const FORMATS: &str = include_str!("formats.txt");
 const MAX_DEPTH: usize = 4;
 const TIMESTAMP: &str = "2026-01-02T03:04:05Z";
 
@@ -93,7 +98,45 @@ impl Origin {
             lengths.contains(&text.len())
                 && regex.as_ref().is_none_or(|regex| regex.find(text).is_some())
         };
-        candidates.swap_remove(candidates.iter().position(fits).unwrap_or(0))
+        match candidates.iter().position(fits) {
+            Some(index) => candidates.swap_remove(index),
+            None => (pattern.into_iter().flat_map(|pattern| self.matches(pattern, name)))
+                .find(fits)
+                .unwrap_or_else(|| candidates.swap_remove(0)),
+        }
+    }
+
+    /// Texts that probably match a pattern. An ARN is tried first with the resource's own place.
+    fn matches(&self, pattern: &str, name: &str) -> Vec<String> {
+        let mut random = self.random(name);
+        let samples =
+            [12, 8, 36, 3].into_iter().filter_map(|run| sample(pattern, run, &mut random));
+        let placed = |text: &str| match text.splitn(6, ':').collect::<Vec<_>>()[..] {
+            ["arn", _, service, region, account, resource] => {
+                let region = if region.is_empty() { "" } else { &self.region };
+                let account = if account.is_empty() { "" } else { &self.account };
+                Some(format!("arn:{}:{service}:{region}:{account}:{resource}", self.partition()))
+            }
+            _ => None,
+        };
+        samples.flat_map(|text| placed(&text).into_iter().chain([text])).collect()
+    }
+
+    /// The value in the form that AWS gives it, if `formats.txt` has that.
+    fn known(&self, name: &str, own_name: &str) -> Option<String> {
+        let key = format!("{} {name} ", self.type_name);
+        let format = FORMATS.lines().find_map(|line| line.strip_prefix(&key))?;
+        let pattern = (format.replace("arn:aws:", &format!("arn:{}:", self.partition())))
+            .replace("<place>", "<region>:<account>")
+            .replace("<region>", &regex_syntax::escape(&self.region))
+            .replace("<account>", &regex_syntax::escape(&self.account))
+            .replace("<uuid>", "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-a[0-9a-f]{3}-[0-9a-f]{12}")
+            .replace("<name>", &regex_syntax::escape(own_name));
+        sample(&pattern, 0, &mut self.random(name))
+    }
+
+    fn partition(&self) -> &'static str {
+        Place::new(&self.account, &self.region).partition()
     }
 
     fn candidates(&self, name: &str, own_name: Option<&str>, pattern: Option<&str>) -> Vec<String> {
@@ -115,12 +158,13 @@ impl Origin {
         let id = format!("{kind}-0{}", &hex[..16]);
         let own = own_name.filter(|own| !own.starts_with("arn:")).unwrap_or(&id);
 
+        let (known, partition) = (self.known(name, own), self.partition());
         let name = name.to_lowercase();
         let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));
         let pattern = pattern.unwrap_or_default().trim_start_matches('^');
         let mut candidates = if ends(&["arn", "arns"]) || pattern.starts_with("arn:") {
             [own, &uuid, &hex[..12]]
-                .map(|own| format!("arn:aws:{service}:{region}:{account}:{kind}/{own}"))
+                .map(|own| format!("arn:{partition}:{service}:{region}:{account}:{kind}/{own}"))
                 .to_vec()
         } else if ends(&["accountid", "ownerid"]) {
             vec![account.clone()]
@@ -133,6 +177,7 @@ impl Origin {
         } else {
             Vec::new()
         };
+        candidates.splice(..0, known);
         let prefix: String =
             pattern.chars().take_while(|&c| c.is_ascii_alphanumeric() || c == '-').collect();
         candidates.extend([
@@ -149,5 +194,40 @@ impl Origin {
         }
         candidates.push(self.serial.to_string());
         candidates
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(type_name: &str, name: &str, schema: Value, serial: u64) -> String {
+        let (type_name, account, region) =
+            (type_name.into(), "111122223333".into(), "cn-north-1".into());
+        let origin = Origin { type_name, account, region, serial, seed: 0 };
+        origin.value(&Node::root(&schema), name, Some("a.b")).as_str().unwrap().into()
+    }
+
+    #[test]
+    fn known_values_have_the_form_that_aws_gives_them() {
+        let role = text("AWS::IAM::Role", "Arn", json!({}), 1);
+        assert_eq!(role, "arn:aws-cn:iam::111122223333:role/a.b");
+        for line in FORMATS.lines().filter(|line| !line.starts_with('#')) {
+            let [type_name, name, format] = Vec::from_iter(line.split(' '))[..] else {
+                panic!("{line}")
+            };
+            let start = format.split(['[', '<', ':']).next().unwrap();
+            let text = text(type_name, name, json!({}), 1);
+            assert!(text.starts_with(start) && !text.contains('<'), "{line}: {text}");
+        }
+    }
+
+    #[test]
+    fn a_value_matches_its_own_pattern_and_keeps_its_place() {
+        let pattern = r"^arn:aws[a-z-]*:till:[a-z0-9-]+:\d{12}:shop/[A-Z]{4}/drawer/d-\w+$";
+        let arn = |serial| text("Test::Shop::Till", "Arn", json!({ "pattern": pattern }), serial);
+        assert!(compile_pattern(pattern).unwrap().find(&arn(1)).is_some(), "{}", arn(1));
+        assert!(arn(1).starts_with("arn:aws-cn:till:cn-north-1:111122223333:shop/"));
+        assert_ne!(arn(1), arn(2));
     }
 }
