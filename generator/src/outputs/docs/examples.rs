@@ -1,73 +1,88 @@
-//! The examples on a page: a maintainer's own, and those for data sources.
+//! The examples for data sources and list resources.
 
-use std::collections::HashMap;
-use std::path::Path;
-
-use hcl_edit::parser::parse_body;
-
-use crate::model::{Presence, Provider, Resource, Rule, Shape};
-use crate::support::text;
-use crate::{Error, Errors, OVERRIDES_DIR, Result, Sources};
-
-/// The `.tf` files beside the overrides, by the resource that they are named after.
-///
-/// Like an override, one for a type that the provider lacks is simply unused.
-pub fn own<'a>(provider: &'a Provider, sources: &Sources) -> Result<HashMap<&'a str, String>> {
-    let mut errors = Errors::default();
-    let mut examples = HashMap::new();
-    for (file, bytes) in sources.under(OVERRIDES_DIR).filter(|(file, _)| file.ends_with(".tf")) {
-        let name = Path::new(file).file_stem().unwrap_or_default();
-        let is_named = |resource: &&Resource| *name == *resource.name || *name == *resource.stem;
-        if let Some(resource) = provider.resources.iter().find(is_named)
-            && let Some(example) = errors.keep(read(file, bytes, resource))
-            && examples.insert(resource.name.as_str(), example).is_some()
-        {
-            let message = format!("this is a second example for {}", resource.name);
-            errors.push(Error::new(file, message, "remove one of the two"));
-        }
-    }
-    errors.or(examples)
-}
-
-fn read(file: &str, bytes: &[u8], resource: &Resource) -> std::result::Result<String, Error> {
-    let example = text::decode(file, bytes)?.replace("\r\n", "\n");
-    let body = parse_body(&example).map_err(|error| {
-        let place =
-            format!("line {} column {}", error.location().line(), error.location().column());
-        Error::new(file, error.message(), "mend the Terraform syntax").at(place)
-    })?;
-    let mut types = body.get_blocks("resource").filter_map(|block| block.labels.first());
-    if !types.any(|label| label.as_str() == resource.name) {
-        let message = format!("this example declares no {} resource", resource.name);
-        return Err(Error::new(
-            file,
-            message,
-            "add one, or name the file after the resource that it shows",
-        ));
-    }
-    Ok(example.trim().into())
-}
+use crate::model::supplement::Supplement;
+use crate::model::{Attribute, Check, Presence, Resource, Rule, Shape, Type};
 
 /// A code fence that nothing in `code` can close.
 pub fn fence(code: &str) -> String {
     "`".repeat(crate::outputs::prose::longest_backtick_run(code).max(2) + 1)
 }
 
-/// The assignments that a list handler needs, each from a variable of the same name.
+/// The assignments that a list handler needs, each from a variable.
 pub fn arguments(shape: &Shape) -> Vec<String> {
-    let is_first_choice = |name: &String| {
-        shape.rules.iter().any(|rule| match rule {
-            Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches) => {
-                branches.first().is_some_and(|branch| branch.required.contains(name))
-            }
-            _ => false,
-        })
+    aligned(needed(shape).map(|it| (it.name.clone(), format!("var.{}", variable(it)))).collect())
+}
+
+/// The blocks that declare those variables, each after a blank line.
+pub fn variables(shape: &Shape) -> String {
+    let block = |argument: &Attribute| {
+        let ty = if argument.ty.nested_shape().is_some() {
+            "any".into()
+        } else {
+            argument.ty.terraform()
+        };
+        format!("\n\nvariable \"{}\" {{\n  type = {ty}\n}}", variable(argument))
     };
-    let needed = (shape.attributes.iter())
-        .filter(|argument| {
-            argument.presence == Presence::Required || is_first_choice(&argument.name)
-        })
-        .map(|argument| &argument.name);
-    let width = needed.clone().map(String::len).max().unwrap_or_default();
-    needed.map(|name| format!("{name:width$} = var.{name}")).collect()
+    needed(shape).map(block).collect()
+}
+
+/// A singular data source that finds its resource by attributes, if the type can be listed.
+pub fn lookup(resource: &Resource, supplement: &Supplement) -> Option<String> {
+    let arguments = resource.listing.as_ref()?.arguments.as_ref().map(|name| resource.shape(name));
+    let needed: Vec<_> = arguments.into_iter().flat_map(needed).collect();
+    let mut entries: Vec<_> =
+        needed.iter().map(|it| (it.name.clone(), format!("var.{}", variable(it)))).collect();
+    entries.extend(criterion(resource, &needed));
+    if entries.is_empty() {
+        entries.push(("id".into(), "\"example\"".into()));
+    }
+    Some(format!(
+        "data \"{}\" \"found\" {{\n  {} = {{\n    {}\n  }}\n}}{}",
+        resource.name,
+        supplement.match_name,
+        aligned(entries).join("\n    "),
+        arguments.map(variables).unwrap_or_default(),
+    ))
+}
+
+/// An entry by which people would look for the resource: a name, or else a tag.
+fn criterion(resource: &Resource, taken: &[&Attribute]) -> Option<(String, String)> {
+    let reported = resource.root_shape().attributes.iter().filter(|attribute| {
+        !attribute.write_only && !taken.iter().any(|other| other.name == attribute.name)
+    });
+    let is_name = |attribute: &&Attribute| {
+        let noun = attribute.property.strip_suffix("Name");
+        matches!(&attribute.ty, Type::String(checks) if !checks.iter().any(|it| matches!(it, Check::Enum(_))))
+            && noun.is_some_and(|noun| resource.type_name.ends_with(noun))
+    };
+    let is_tags = |attribute: &&Attribute| {
+        resource.tags.as_ref().is_some_and(|tags| tags.path == [attribute.property.as_str()])
+            && attribute.name == "tags"
+            && attribute.ty.element().is_some()
+    };
+    let name = reported.clone().find(is_name).map(|attribute| attribute.name.clone());
+    let key = name.or_else(|| reported.clone().find(is_tags).map(|_| "\"tags.Name\"".into()))?;
+    Some((key, "\"example\"".into()))
+}
+
+fn needed(shape: &Shape) -> impl Iterator<Item = &Attribute> {
+    let is_first_choice = |name: &String| {
+        let choices = shape.rules.iter().map(Rule::branches).filter_map(<[_]>::first);
+        choices.into_iter().any(|branch| branch.required.contains(name))
+    };
+    (shape.attributes.iter())
+        .filter(move |it| it.presence == Presence::Required || is_first_choice(&it.name))
+}
+
+/// Terraform keeps these names from variables.
+fn variable(argument: &Attribute) -> String {
+    match argument.name.as_str() {
+        name @ ("locals" | "providers" | "source" | "version") => format!("wanted_{name}"),
+        name => name.into(),
+    }
+}
+
+fn aligned(entries: Vec<(String, String)>) -> Vec<String> {
+    let width = entries.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
+    entries.iter().map(|(name, value)| format!("{name:width$} = {value}")).collect()
 }

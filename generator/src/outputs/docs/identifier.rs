@@ -1,5 +1,6 @@
 //! What a page says about the primary identifier.
 
+use super::BASES;
 use crate::model::origin::without_layer;
 use crate::model::{IdentifierPart, IdentifierRule, Resource, Supplier};
 use crate::outputs::prose::escape;
@@ -53,6 +54,9 @@ fn callout(part: &IdentifierPart) -> Option<String> {
     let (path, mut reason) = (part.path.join("."), escape(&without_layer(&part.reason)));
     if let Some(initial) = reason.get_mut(..1) {
         initial.make_ascii_uppercase();
+    }
+    for label in ["Model-labelled", "model-labelled"] {
+        reason = reason.replace(label, &format!("[{label}]({BASES})"));
     }
     match part.supplier {
         Supplier::Presumed => Some(format!(

@@ -1,52 +1,85 @@
 //! The provider's documentation, in the Terraform Registry's format.
 //!
 //! `outline` finds the sections of a page, `reference` words their attributes, and `pages` hands
-//! the result to the templates. Every string in a view is finished markdown.
+//! the result to the templates, as `guides` does for the pages of no one type.
 
-mod arns;
+mod behaviour;
 mod constraints;
+mod descriptions;
 mod examples;
+mod guides;
 mod identifier;
 mod outline;
+mod own;
 mod pages;
 mod reference;
 #[cfg(test)]
 mod tests;
+mod view;
+mod writes;
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 
 use crate::load::Inputs;
 use crate::model::supplement::Supplements;
-use crate::model::{Provider, Resource};
+use crate::model::{Provider, Resource, Skipped};
+use crate::outputs::example::Examples;
+use crate::outputs::example::inspect::Inspector;
 use crate::{Output, Result};
 
 /// The Registry refuses a page of this many bytes.
 const PAGE_LIMIT: usize = 500_000;
 
-/// Renders the index, and a page for each resource, data source and list resource, under `docs/`.
+/// The place in the index that says how facts about services are known.
+const BASES: &str = "../index.md#how-facts-are-known";
+
+/// A path under `generated/`, and the page's text.
+type Page = (String, String);
+
+/// Renders the index, the guides, and a page for each resource, data source, list resource and
+/// function, under `docs/`.
 pub(crate) fn render(
     provider: &Provider,
-    _supplements: &Supplements,
+    supplements: &Supplements,
     inputs: Inputs,
 ) -> Result<Output> {
-    let examples = examples::own(provider, inputs.sources)?;
-    let by_type = provider.resources.iter().map(|resource| (resource.type_name.as_str(), resource));
-    let site = Site { provider, by_type: by_type.collect(), arns: arns::Arns::new(provider) };
-    let pages: Vec<_> = provider
-        .resources
-        .par_iter()
-        .flat_map_iter(|resource| pages::of(&site, resource, examples.get(resource.name.as_str())))
-        .collect();
-    Ok(pages.into_iter().chain([pages::index(provider)]).collect())
+    let site = Site {
+        provider,
+        supplements,
+        examples: Examples::new(provider, supplements),
+        inspector: Inspector::new(provider, supplements),
+        services: provider.resources.iter().map(Resource::service).collect(),
+    };
+    let own = own::read(&site, inputs)?;
+    let of_type = |it: &Resource| pages::of(&site, it, own.get(it.name.as_str()));
+    let (pages, guides): (Vec<_>, _) = rayon::join(
+        || provider.resources.par_iter().flat_map_iter(of_type).collect(),
+        || guides::all(&site),
+    );
+    // A type's data source wins over a built-in one of the same name, so it comes later.
+    Ok(guides.into_iter().chain(pages).collect())
 }
 
 /// What one page needs to know of the others.
 struct Site<'a> {
     provider: &'a Provider,
-    by_type: HashMap<&'a str, &'a Resource>,
-    arns: arns::Arns<'a>,
+    supplements: &'a Supplements,
+    examples: Examples<'a>,
+    inspector: Inspector<'a>,
+    services: HashSet<&'a str>,
+}
+
+impl Site<'_> {
+    /// The types that have a schema, and that Cloud Control cannot manage.
+    fn without_handlers(&self) -> impl Iterator<Item = &Skipped> {
+        self.provider.skipped.iter().filter(|skipped| skipped.reason.ends_with("handler"))
+    }
+
+    fn lacks_handlers(&self, type_name: &str) -> bool {
+        self.without_handlers().any(|skipped| skipped.type_name == type_name)
+    }
 }
 
 /// How much a page says. Each level leaves out more than the one before.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::model::supplement::Secret;
 use crate::model::{Attribute, Presence, Replace, Resource, Shape, Type};
 
 pub struct Outline<'a> {
@@ -13,6 +14,8 @@ pub struct Outline<'a> {
     /// A shape that is read-only in some places only is two schemas to Terraform, so it has two
     /// sections. The key is the shape's name and whether it is read-only.
     index: HashMap<(&'a str, bool), usize>,
+    /// The way to one of these has members that the shape lacks elsewhere, so it shares no section.
+    secrets: &'a [Secret],
     by_definition: HashMap<&'a str, usize>,
 }
 
@@ -26,6 +29,10 @@ pub struct Section<'a> {
     pub somewhere: Inherited,
     /// A JSON string holds this shape too, so readers need its property names.
     pub in_json: bool,
+    /// The property that holds it, or the word `several`.
+    pub holder: &'a str,
+    /// The section of each attribute that has one.
+    below: Vec<(&'a Attribute, usize)>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -55,7 +62,7 @@ impl Inherited {
 }
 
 impl<'a> Section<'a> {
-    fn new(shape: &'a Shape, read_only: bool) -> Self {
+    fn new(shape: &'a Shape, read_only: bool, holder: &'a str) -> Self {
         Self {
             shape,
             read_only,
@@ -63,6 +70,8 @@ impl<'a> Section<'a> {
             everywhere: Inherited { replace: Replace::Always, write_only: true },
             somewhere: Inherited::default(),
             in_json: false,
+            holder,
+            below: Vec::new(),
         }
     }
 
@@ -92,10 +101,16 @@ impl<'a> Section<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(resource: &'a Resource, root: &'a Shape, read_only: bool) -> Self {
+    pub fn new(
+        resource: &'a Resource,
+        root: &'a Shape,
+        read_only: bool,
+        secrets: &'a [Secret],
+    ) -> Self {
         let mut outline = Self {
             resource,
-            sections: vec![Section::new(root, read_only)],
+            sections: vec![Section::new(root, read_only, "")],
+            secrets,
             json_only: BTreeMap::new(),
             index: HashMap::new(),
             by_definition: HashMap::new(),
@@ -112,7 +127,8 @@ impl<'a> Outline<'a> {
 
     /// The section for the members of an attribute.
     pub fn below(&self, section: &Section<'a>, attribute: &'a Attribute) -> Option<&Section<'a>> {
-        Some(&self.sections[self.index[&section.key_below(attribute)?]])
+        let (_, index) = section.below.iter().find(|(it, _)| std::ptr::eq(*it, attribute))?;
+        Some(&self.sections[*index])
     }
 
     /// The section that describes a shape inside a JSON string, unless it is in `json_only`.
@@ -133,10 +149,18 @@ impl<'a> Outline<'a> {
         for attribute in &self.sections[parent].shape.attributes {
             let Some(key) = self.sections[parent].key_below(attribute) else { continue };
             let path = self.sections[parent].path_to(attribute);
-            let index = *self.index.entry(key).or_insert(self.sections.len());
+            let leads_to_secret = self.secrets.iter().any(|secret| {
+                let depth = path.split('.').count();
+                secret.path.iter().take(depth).eq(path.split('.'))
+            });
+            let index = match leads_to_secret {
+                true => self.sections.len(),
+                false => *self.index.entry(key).or_insert(self.sections.len()),
+            };
+            self.sections[parent].below.push((attribute, index));
             if index == self.sections.len() {
                 let shape = self.resource.shape(key.0);
-                self.sections.push(Section::new(shape, key.1));
+                self.sections.push(Section::new(shape, key.1, &attribute.property));
                 // A read-only section does not say what a JSON document must hold.
                 if let Some(definition) = &shape.definition
                     && key.1 == self.sections[0].read_only
@@ -144,7 +168,11 @@ impl<'a> Outline<'a> {
                     self.by_definition.entry(definition).or_insert(index);
                 }
             }
-            self.sections[index].paths.push(path);
+            let section = &mut self.sections[index];
+            if section.holder != attribute.property {
+                section.holder = "several";
+            }
+            section.paths.push(path);
         }
     }
 
@@ -156,10 +184,8 @@ impl<'a> Outline<'a> {
             return;
         }
         (section.everywhere, section.somewhere) = bounds;
-        for attribute in &self.sections[index].shape.attributes {
-            if let Some(key) = self.sections[index].key_below(attribute) {
-                self.inherit(self.index[&key], inherited.with(attribute));
-            }
+        for (attribute, below) in section.below.clone() {
+            self.inherit(below, inherited.with(attribute));
         }
     }
 
@@ -167,13 +193,13 @@ impl<'a> Outline<'a> {
         let attributes = self.sections.iter().flat_map(|section| &section.shape.attributes);
         let documents = attributes.map(|attribute| attribute.ty.leaf());
         let mut pending: Vec<_> =
-            documents.filter(|ty| matches!(ty, Type::Json(..))).flat_map(shapes_in).collect();
+            documents.filter(|ty| matches!(ty, Type::Json(..))).flat_map(Type::shapes).collect();
         while let Some(name) = pending.pop() {
             let shape = self.resource.shape(name);
             if let Some(index) = self.twin_index(shape) {
                 self.mark_in_json(index);
             } else if self.json_only.insert(name, shape).is_none() {
-                pending.extend(shape.attributes.iter().flat_map(|member| shapes_in(&member.ty)));
+                pending.extend(shape.attributes.iter().flat_map(|member| member.ty.shapes()));
             }
         }
     }
@@ -182,20 +208,8 @@ impl<'a> Outline<'a> {
         if std::mem::replace(&mut self.sections[index].in_json, true) {
             return;
         }
-        for attribute in &self.sections[index].shape.attributes {
-            if let Some(key) = self.sections[index].key_below(attribute) {
-                self.mark_in_json(self.index[&key]);
-            }
+        for (_, below) in self.sections[index].below.clone() {
+            self.mark_in_json(below);
         }
-    }
-}
-
-/// The shapes that a type names, through collections, unions and JSON.
-fn shapes_in(ty: &Type) -> Vec<&str> {
-    match ty.leaf() {
-        Type::Object(name) => vec![name],
-        Type::Json(inner, _) => shapes_in(inner),
-        Type::Union(types) => types.iter().flat_map(shapes_in).collect(),
-        _ => Vec::new(),
     }
 }

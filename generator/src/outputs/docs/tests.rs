@@ -1,3 +1,6 @@
+mod examples;
+mod facts;
+
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
@@ -97,7 +100,7 @@ fn every_kind_of_page() {
         "required": ["Zone"],
     });
     let pages = try_pages(&[thing], &[]).unwrap();
-    let paths = pages.0.keys().filter(|path| *path != "docs/index.md");
+    let paths = pages.0.keys().filter(|path| path.contains("demo_thing"));
     let pages: String =
         paths.map(|path| format!("==> {path}\n{}\n", pages.text(path).unwrap())).collect();
     insta::assert_snapshot!(pages);
@@ -163,17 +166,16 @@ fn no_text_of_a_schema_changes_the_structure_of_a_page() {
     };
     let harmless = structure("Text");
     for text in HOSTILE {
-        assert_eq!(structure(text), harmless, "{text:?}");
+        assert!(structure(text) == harmless, "{text:?}");
     }
 }
 
 #[test]
 fn an_own_example_takes_the_place_of_the_synthesised_one() {
-    let example = "resource \"awscc_demo_thing\" \"mine\" {\r\n  x = <<E\r\n```\r\nE\r\n}\r\n";
+    let example = "resource \"awscc_demo_thing\" \"mine\" {\r\n  region = <<E\r\n```\r\nE\r\n}\r\n";
     for name in ["examples/awscc_demo_thing.tf", "demo_thing.tf"] {
-        let page = thing_page(json!({}), &[(name, example), ("absent_type.tf", "{")]);
-        let expected =
-            "````terraform\nresource \"awscc_demo_thing\" \"mine\" {\n  x = <<E\n```\nE\n}\n````\n";
+        let page = thing_page(json!({}), &[(name, example)]);
+        let expected = "````terraform\nresource \"awscc_demo_thing\" \"mine\" {\n  region = <<E\n```\nE\n}\n````\n";
         assert!(page.contains(expected), "{page}");
     }
     let error =
@@ -196,6 +198,7 @@ fn references_come_from_the_schema_its_wording_and_overrides() {
             "properties": {
                 "Related": {"type": "string", "relationshipRef": {"typeName": "AWS::Far::Away", "propertyPath": "/properties/AwayId"}},
                 "Worded": string("The Amazon Resource Name (ARN) of the Vault key that locks it."),
+                "CrateArn": string(""),
                 "KeyArn": string(""),
                 "SpareKeyArn": {"type": "string", "pattern": "^arn:aws:vault:.+"},
                 "LockKeyId": string(""),
@@ -214,14 +217,15 @@ fn references_come_from_the_schema_its_wording_and_overrides() {
     );
     let text = "[[property]]\ntype = 'AWS::Demo::Thing'\npointer = '/properties/Overridden'\nreason = 'x'\n\
         reference = { type = 'AWS::Vault::Key', pointer = '/properties/KeyId' }";
-    let schemas =
-        [thing, schema("AWS::Vault::Key", json!({})), schema("AWS::Demo::Key", json!({}))];
+    let vault = schema("AWS::Vault::Key", json!({"properties": {"KeyId": string("")}}));
+    let schemas = [thing, vault, schema("AWS::Demo::Crate", json!({}))];
     let pages = try_pages(&schemas, &[("a.toml", text)]).unwrap();
     let vault = "the `arn` of [`awscc_vault_key`](../resources/vault_key.md).";
     for (name, expected) in [
         ("related", Some("the `away_id` of `awscc_far_away`.")),
         ("worded", Some(vault)),
-        ("key_arn", Some("the `arn` of [`awscc_demo_key`](../resources/demo_key.md).")),
+        ("crate_arn", Some("the `arn` of [`awscc_demo_crate`](../resources/demo_crate.md).")),
+        ("key_arn", None),
         ("spare_key_arn", Some(vault)),
         ("lock_key_id", Some(vault)),
         ("vague", Some("an ARN, which is what the service reports.")),

@@ -2,45 +2,117 @@
 
 use serde_json::Value;
 
-use crate::model::{Resource, Type};
+use crate::model::{Attribute, Resource, Type};
 
 /// A list of single values stays on one line up to this width.
 const MAX_INLINE_LIST: usize = 72;
 
+/// A name, and its expression.
+pub type Argument = (String, String);
+
+/// Where a value is printed.
+pub struct Position<'a, 'b> {
+    pub attribute: &'a Attribute,
+    /// The attributes that enclose it, the outermost first.
+    pub above: &'b [&'a Attribute],
+    pub in_json: bool,
+}
+
+impl Position<'_, '_> {
+    /// What the attribute is called there.
+    pub fn name(&self) -> String {
+        (if self.in_json { &self.attribute.property } else { &self.attribute.name }).clone()
+    }
+}
+
+/// Gives the arguments to print in place of an attribute's literal value, if there are any.
+pub type Substitute<'a, 'b> = dyn FnMut(&Position<'a, '_>, &Value) -> Option<Vec<Argument>> + 'b;
+
 /// The `resource` block that configures this model. It ends in a newline.
 pub fn block(resource: &Resource, label: &str, model: &Value) -> String {
-    let members = members(resource, &Type::Object(resource.root.clone()), model);
+    block_with(resource, label, model, &mut |_, _| None)
+}
+
+pub fn block_with<'a>(
+    resource: &'a Resource,
+    label: &str,
+    model: &Value,
+    substitute: &mut Substitute<'a, '_>,
+) -> String {
+    let mut printer = Printer { resource, substitute, above: Vec::new() };
+    let members = printer.members(&Type::Object(resource.root.clone()), model, false);
     format!("resource {} {} {}\n", quoted(&resource.name), quoted(label), braced(members, true))
 }
 
-fn expression(resource: &Resource, ty: &Type, value: &Value) -> String {
-    match (ty, value) {
-        (Type::Json(..), _) => format!("jsonencode({})", expression(resource, &Type::Any, value)),
-        (Type::String(_), Value::String(text)) => match serde_json::from_str(text) {
-            // Only text that `jsonencode` gives back exactly, so that it still passes its checks.
-            Ok(document @ Value::Object(_))
-                if encoded(document.clone()) == *text && !text.contains(['<', '>', '&']) =>
-            {
-                format!("jsonencode({})", expression(resource, &Type::Any, &document))
+struct Printer<'a, 'b, 'c> {
+    resource: &'a Resource,
+    substitute: &'b mut Substitute<'a, 'c>,
+    above: Vec<&'a Attribute>,
+}
+
+impl Printer<'_, '_, '_> {
+    fn expression(&mut self, ty: &Type, value: &Value, in_json: bool) -> String {
+        match (ty, value) {
+            (Type::Json(inner, _), _) if in_json => self.expression(inner, value, true),
+            (Type::Json(inner, _), _) => {
+                format!("jsonencode({})", self.expression(inner, value, true))
             }
-            _ => quoted(text),
-        },
-        (_, Value::String(text)) => quoted(text),
-        (_, Value::Array(elements)) => {
-            let element = ty.element().unwrap_or(&Type::Any);
-            bracketed(
-                &elements
-                    .iter()
-                    .map(|value| expression(resource, element, value))
-                    .collect::<Vec<_>>(),
-            )
+            (Type::Union(types), _) => {
+                let is_fit = |ty: &&Type| match ty {
+                    Type::Object(_) | Type::Map(..) => value.is_object(),
+                    _ => value.is_array() && ty.element().is_some(),
+                };
+                self.expression(types.iter().find(is_fit).unwrap_or(&Type::Any), value, in_json)
+            }
+            (Type::String(_), Value::String(text)) if !in_json => {
+                match serde_json::from_str(text) {
+                    // Only text that `jsonencode` gives back exactly, so that it still passes its checks.
+                    Ok(document @ Value::Object(_))
+                        if encoded(document.clone()) == *text
+                            && !text.contains(['<', '>', '&']) =>
+                    {
+                        format!("jsonencode({})", self.expression(&Type::Any, &document, true))
+                    }
+                    _ => quoted(text),
+                }
+            }
+            (_, Value::String(text)) => quoted(text),
+            (_, Value::Array(elements)) => {
+                let element = ty.element().unwrap_or(&Type::Any);
+                let elements = elements.iter().map(|it| self.expression(element, it, in_json));
+                bracketed(&elements.collect::<Vec<_>>())
+            }
+            (_, Value::Object(_)) => {
+                let members = self.members(ty, value, in_json).into_iter();
+                braced(members.map(|(name, value)| (key(name), value)).collect(), false)
+            }
+            _ => value.to_string(),
         }
-        (_, Value::Object(_)) => {
-            let members =
-                members(resource, ty, value).into_iter().map(|(name, value)| (key(name), value));
-            braced(members.collect(), false)
+    }
+
+    /// The single lines before the others, and then by name.
+    fn members(&mut self, ty: &Type, value: &Value, in_json: bool) -> Vec<Argument> {
+        let shape =
+            if let Type::Object(name) = ty { Some(self.resource.shape(name)) } else { None };
+        let mut members = Vec::new();
+        for (key, value) in value.as_object().into_iter().flatten() {
+            let Some(attribute) = shape.and_then(|shape| shape.property(key)) else {
+                let element = ty.element().unwrap_or(&Type::Any);
+                members.push((key.clone(), self.expression(element, value, in_json)));
+                continue;
+            };
+            let position = Position { attribute, above: &self.above, in_json };
+            if let Some(arguments) = (self.substitute)(&position, value) {
+                members.extend(arguments);
+                continue;
+            }
+            let name = position.name();
+            self.above.push(attribute);
+            members.push((name, self.expression(&attribute.ty, value, in_json)));
+            self.above.pop();
         }
-        _ => value.to_string(),
+        members.sort_by(|a, b| (a.1.contains('\n'), &a.0).cmp(&(b.1.contains('\n'), &b.0)));
+        members
     }
 }
 
@@ -50,22 +122,7 @@ pub fn encoded(mut document: Value) -> String {
     document.to_string()
 }
 
-/// Names and expressions: the single lines before the others, and then by name.
-fn members(resource: &Resource, ty: &Type, value: &Value) -> Vec<(String, String)> {
-    let entries = value.as_object().into_iter().flatten().map(|(key, value)| {
-        let attribute =
-            if let Type::Object(shape) = ty { resource.shape(shape).property(key) } else { None };
-        match attribute {
-            Some(attribute) => (attribute.name.clone(), expression(resource, &attribute.ty, value)),
-            None => (key.clone(), expression(resource, ty.element().unwrap_or(&Type::Any), value)),
-        }
-    });
-    let mut members: Vec<_> = entries.collect();
-    members.sort_by(|a, b| (a.1.contains('\n'), &a.0).cmp(&(b.1.contains('\n'), &b.0)));
-    members
-}
-
-fn braced(members: Vec<(String, String)>, spaced: bool) -> String {
+pub fn braced(members: Vec<Argument>, spaced: bool) -> String {
     if members.is_empty() {
         return "{}".to_owned();
     }
@@ -83,7 +140,7 @@ fn braced(members: Vec<(String, String)>, spaced: bool) -> String {
     text + "}"
 }
 
-fn bracketed(elements: &[String]) -> String {
+pub fn bracketed(elements: &[String]) -> String {
     let inline = elements.join(", ");
     if !inline.contains('\n') && (inline.len() <= MAX_INLINE_LIST || elements.len() == 1) {
         return format!("[{inline}]");
@@ -103,7 +160,7 @@ fn key(name: String) -> String {
     }
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let mut literal = String::from('"');
     for (index, character) in text.char_indices() {
         let rest = &text[index + character.len_utf8()..];

@@ -18,6 +18,25 @@ pub struct Subject<'a> {
     pub attribute: &'a Attribute,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Policy {
+    /// It says who may assume a role.
+    Trust,
+    /// It is attached to an identity, so it names no principal.
+    Identity,
+    Resource,
+}
+
+pub const ACCOUNT: &str = "123456789012";
+pub const REGION: &str = "us-east-1";
+pub const BUCKET_URI: &str = "s3://example-bucket";
+
+/// Whether a value holds one of the ARNs, accounts or ids that hints make up.
+pub fn is_made_up(text: &str) -> bool {
+    let marks = ["arn:", "1234567890", "a1b2c3", "A1B2C3", "0123456789", "_Example12"];
+    marks.iter().any(|mark| text.contains(mark))
+}
+
 const UUID: &str = "a1b2c3d4-5678-90ab-cdef-123456789012";
 const TIMESTAMP: &str = "2030-01-01T00:00:00Z";
 
@@ -237,28 +256,35 @@ impl Subject<'_> {
         lookup(NUMBERS, &self.name()).unwrap_or(1.0)
     }
 
-    /// Which IAM policy the value is meant to be, if any.
-    pub fn policy(&self, variant: usize) -> Option<Value> {
+    /// Which kind of IAM policy the value is meant to be, if any.
+    pub fn policy_kind(&self) -> Option<Policy> {
         let name = self.name();
-        let mut statement = if name.contains("assume_role") || name.contains("trust_policy") {
-            json!({"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}, "Action": "sts:AssumeRole"})
-        } else if ["policy", "policy_document", "policy_text"]
-            .iter()
-            .any(|ending| ends_in(&name, ending))
-        {
-            let service = self.service();
-            let mut statement =
-                json!({"Effect": "Allow", "Action": format!("{service}:Get*"), "Resource": "*"});
-            // A policy that is attached to an identity names no principal.
-            if service == "iam" || name.contains("inline") {
-                statement["Action"] = "s3:GetObject".into();
-                statement["Resource"] = "arn:aws:s3:::example-bucket/*".into();
-            } else {
-                statement["Principal"] = json!({"AWS": "arn:aws:iam::123456789012:root"});
-            }
-            statement
+        let endings = ["policy", "policy_document", "policy_text"];
+        if name.contains("assume_role") || name.contains("trust_policy") {
+            Some(Policy::Trust)
+        } else if !endings.iter().any(|ending| ends_in(&name, ending)) {
+            None
+        } else if self.service() == "iam" || name.contains("inline") {
+            Some(Policy::Identity)
         } else {
-            return None;
+            Some(Policy::Resource)
+        }
+    }
+
+    pub fn policy(&self, variant: usize) -> Option<Value> {
+        let mut statement = match self.policy_kind()? {
+            Policy::Trust => {
+                json!({"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}, "Action": "sts:AssumeRole"})
+            }
+            Policy::Identity => {
+                json!({"Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::example-bucket/*"})
+            }
+            Policy::Resource => json!({
+                "Effect": "Allow",
+                "Action": format!("{}:Get*", self.service()),
+                "Resource": "*",
+                "Principal": {"AWS": "arn:aws:iam::123456789012:root"},
+            }),
         };
         if variant > 0 {
             statement["Sid"] = format!("Example{}", variant + 1).into();

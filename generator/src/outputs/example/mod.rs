@@ -1,32 +1,43 @@
 //! Example configurations, synthesised from the model.
 //!
 //! Values are built as the service spells them, so an object's keys are property names and a JSON
-//! string is its document. [`block`] prints them as Terraform takes them.
+//! string is its document. [`block`] prints them as Terraform takes them. [`Examples`] gives what
+//! the docs show: written examples, and synthesised ones with their references wired up.
 
 mod fit;
 mod hcl;
 mod hints;
+pub(crate) mod inspect;
 mod object;
 pub(crate) mod pattern;
+pub(crate) mod references;
 mod scalar;
 mod synthesis;
 #[cfg(test)]
 mod tests;
+mod wired;
+pub(crate) mod written;
 
 use serde_json::Value;
 
 pub use hcl::block;
+pub use wired::{Example, Examples, Variable};
+
+pub use references::{Mention, References};
 
 use crate::model::{Attribute, Presence, Resource, Supplier, Type};
 use synthesis::Synthesis;
 
 /// A `resource` block named `example` with what the schema requires. It ends in a newline.
 pub fn minimal(resource: &Resource) -> String {
-    let mut extras = Named(introductory(resource));
-    // A schema that nothing satisfies still gets an example, with the members it needs.
-    let model = model(resource, &mut extras, 0)
-        .or_else(|| Synthesis::new(resource, &mut extras).lenient().model(0));
-    block(resource, "example", &model.unwrap_or_default())
+    block(resource, "example", &best_model(resource, &mut Named(introductory(resource)), 0))
+}
+
+/// A schema that nothing satisfies still gets an example, with the members it needs.
+fn best_model(resource: &Resource, extras: &mut dyn Extras, variant: usize) -> Value {
+    model(resource, extras, variant)
+        .or_else(|| Synthesis::new(resource, extras).lenient().model(variant))
+        .unwrap_or_default()
 }
 
 /// A resource model that passes every check, if one can be found.
@@ -49,6 +60,11 @@ pub trait Extras {
     /// By how many variants this attribute's value runs ahead of its object's.
     fn lead(&mut self, _attribute: &Attribute) -> usize {
         0
+    }
+
+    /// Whether an expression will take the place of these strings, so that any text will do.
+    fn stands_in(&mut self, _attribute: &Attribute, _parent: &str) -> bool {
+        false
     }
 }
 

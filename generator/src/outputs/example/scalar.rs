@@ -1,5 +1,6 @@
 //! Strings and numbers that pass their checks.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use ccforge_constraints::Check as _;
@@ -51,7 +52,11 @@ pub fn string(
     alternatives(checks).iter().find_map(|checks| {
         let rules = StringRules::new(checks);
         if let Some(allowed) = rules.enums.first() {
-            let passing: Vec<_> = allowed.iter().filter(|text| rules.accept(text)).collect();
+            let others: Vec<HashSet<_>> =
+                rules.enums[1..].iter().map(|it| it.iter().collect()).collect();
+            let passes =
+                |text: &&String| others.iter().all(|it| it.contains(text)) && rules.accept(text);
+            let passing: Vec<_> = allowed.iter().filter(passes).take(variant + 1).collect();
             return variant.checked_rem(passing.len()).map(|index| passing[index].clone());
         }
         let first = rules.plausible(&hints(rules.first_pattern))?;
@@ -88,9 +93,9 @@ impl<'a> StringRules<'a> {
         rules
     }
 
+    /// Whether the text has the length and the patterns.
     fn accept(&self, text: &str) -> bool {
         (self.least..=self.most).contains(&text.chars().count())
-            && self.enums.iter().all(|allowed| allowed.iter().any(|allowed| allowed == text))
             && self.patterns.iter().all(|pattern| pattern.matches(text))
     }
 

@@ -67,6 +67,9 @@ impl<'a> Synthesis<'a> {
                 slot.variant,
             )
             .or_else(|| lenient.then(|| json!(1))),
+            Type::String(_) if self.extras.stands_in(slot.attribute, slot.parent) => {
+                Some(slot.variant.to_string().into())
+            }
             Type::String(checks) => {
                 scalar::string(checks, |pattern| subject.strings(pattern), slot.variant)
                     .map(Value::String)

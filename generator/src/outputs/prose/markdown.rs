@@ -37,6 +37,13 @@ pub fn escape(text: &str) -> String {
 fn push_escaped(line: &mut String, text: &str) {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let starts_line = line.is_empty();
+    let is_plain = |byte: u8| {
+        byte.is_ascii_alphanumeric()
+            || matches!(byte, b' ' | b',' | b'.' | b'\'' | b'(' | b')' | b':')
+    };
+    if digits == 0 && text.bytes().all(is_plain) {
+        return line.push_str(text);
+    }
     for (at, c) in text.char_indices() {
         let after = || text[at + 1..].chars().next();
         let is_markup = match c {

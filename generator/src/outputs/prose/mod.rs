@@ -4,11 +4,14 @@
 //! left unexpanded. [`Prose::parse`] reads all of that into a few kinds of span. Whatever it does
 //! not recognise is text, and stays text when printed.
 
+mod advice;
 mod markdown;
 mod parse;
+mod rename;
 mod wording;
 
 pub use markdown::{code, escape, link, longest_backtick_run};
+pub use rename::Respelling;
 
 /// A description as paragraphs and list items. Placeholders give none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,44 +59,30 @@ impl Prose {
         }
     }
 
-    /// Respells each name for which `rename` has another spelling, as code.
-    pub fn rename<'a>(&mut self, rename: impl Fn(&str) -> Option<&'a str>) {
+    /// Counts the steps of each procedure, which AWS's markup numbers all as the first.
+    pub fn number_steps(&mut self) {
+        let mut count = 0;
         for block in &mut self.blocks {
-            for span in std::mem::take(&mut block.spans) {
-                match span {
-                    Span::Code(code) => {
-                        block.spans.push(Span::Code(rename(&code).map_or(code, String::from)))
-                    }
-                    Span::Text(text) => rename_in_text(&text, &rename, &mut block.spans),
-                    other => block.spans.push(other),
-                }
+            if block.step() == Some("1")
+                && let Some(Span::Text(text)) = block.spans.first_mut()
+            {
+                count += 1;
+                text.replace_range(..1, &count.to_string());
+            } else if matches!(block.spans.last(), Some(Span::Text(text)) if text.ends_with(':')) {
+                count = 0;
             }
         }
     }
 }
 
-/// A bare word of one or two parts, such as `CloudFront`, is a name only where the text calls it one.
-fn rename_in_text<'a>(text: &str, rename: impl Fn(&str) -> Option<&'a str>, spans: &mut Vec<Span>) {
-    let (mut copied, mut start) = (0, 0);
-    for piece in text.split(' ') {
-        let word = piece.trim_end_matches([',', '.']);
-        let end = start + word.len();
-        let is_name = |name: &&str| {
-            let is_called = |kind| text[end..].starts_with(kind);
-            name.matches('_').count() > 1 || [" property", " parameter"].into_iter().any(is_called)
-        };
-        if word.starts_with(|c: char| c.is_ascii_uppercase())
-            && let Some(name) = rename(word).filter(is_name)
-        {
-            spans.extend([Span::Text(text[copied..start].into()), Span::Code(name.into())]);
-            copied = end;
-        }
-        start += piece.len() + 1;
-    }
-    spans.push(Span::Text(text[copied..].into()));
-}
-
 impl Block {
+    /// The number that it opens with, if it is a step of a procedure.
+    fn step(&self) -> Option<&str> {
+        let Span::Text(text) = self.spans.first()? else { return None };
+        let (number, rest) = text.split_at_checked(1)?;
+        (number.as_bytes()[0].is_ascii_digit() && rest.starts_with(". ")).then_some(number)
+    }
+
     pub fn plain(&self) -> String {
         let mut plain = String::new();
         for span in &self.spans {
@@ -126,6 +115,7 @@ mod tests {
                 "CFNlong calls the LFlong``Revoke`` API",
                 "AWS CloudFormation calls the AWS Lake Formation `Revoke` API",
             ),
+            ("Set ``On``and two ``Tag``s", "Set `On` and two `Tag`s"),
             ("An XYZlong key in your AWS-account", "An XYZ key in your AWS account"),
             ("Copy CC on a lifelong ``CFNlong``", "Copy CC on a lifelong `CFNlong`"),
             ("Modes:\n  +   ``a`` \n  +  b\n  \n Done.", "Modes:\n- `a`\n- b\nDone."),
@@ -169,16 +159,10 @@ mod tests {
     }
 
     #[test]
-    fn names_are_respelt_unless_they_may_be_ordinary_words() {
-        let mut prose =
-            Prose::parse("KmsKeyId, ``CloudFront``, the CloudFront property and CloudFront.");
-        prose.rename(|word| match word {
-            "KmsKeyId" => Some("kms_key_id"),
-            "CloudFront" => Some("cloud_front"),
-            _ => None,
-        });
-        let expected = "`kms_key_id`, `cloud_front`, the `cloud_front` property and CloudFront.";
-        assert_eq!(prose.blocks[0].markdown(), expected);
+    fn steps_are_counted() {
+        let mut prose = Prose::parse("Do:\n1. A.\nWait.\n1. B.\nOr:\n1. C.");
+        prose.number_steps();
+        assert_eq!(Vec::from_iter(prose.blocks.iter().filter_map(Block::step)), ["1", "2", "1"]);
     }
 
     #[test]

@@ -214,6 +214,10 @@ impl<'a> Parser<'a> {
                 None if !trimmed.is_empty() => {
                     self.block.spans.push(Span::Text(text.trim_start().into()));
                 }
+                // A word has lost its space, unless it is the ending of a plural.
+                Some(_) if text.bytes().take(2).filter(u8::is_ascii_alphabetic).count() == 2 => {
+                    self.block.spans.push(Span::Text(format!(" {text}")));
+                }
                 Some(_) if !text.is_empty() => self.block.spans.push(Span::Text(text)),
                 _ => {}
             },

@@ -1,0 +1,138 @@
+//! What a maintainer adds to the docs, held against the provider.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::path::Path;
+
+use hcl_edit::parser::parse_body;
+
+use super::Site;
+use crate::load::Inputs;
+use crate::load::cfn::Schema;
+use crate::model::Resource;
+use crate::outputs::example::inspect::{Fault, FaultKind};
+use crate::outputs::example::references::attribute_at;
+use crate::support::{names, text};
+use crate::{Error, Errors, OVERRIDES_DIR, Result, TYPES_DIR};
+
+/// The `.tf` files beside the overrides, by the resource that they are named after.
+///
+/// Fails where one of them, or a `reference` override, names what the project does not have.
+pub fn read<'a>(site: &Site<'a>, inputs: Inputs) -> Result<HashMap<&'a str, String>> {
+    let mut reader = Reader { site, inputs, errors: Errors::default(), types: OnceCell::new() };
+    reader.check_references();
+    let mut examples = HashMap::new();
+    let files = inputs.sources.under(OVERRIDES_DIR).filter(|(file, _)| file.ends_with(".tf"));
+    for (file, bytes) in files {
+        if let Some(resource) = reader.resource_of(file)
+            && let Some(example) = reader.example(file, bytes, resource)
+            && examples.insert(resource.name.as_str(), example).is_some()
+        {
+            let message = format!("this is a second example for {}", resource.name);
+            reader.errors.push(Error::new(file, message, "remove one of the two"));
+        }
+    }
+    reader.errors.or(examples)
+}
+
+struct Reader<'a, 'b> {
+    site: &'b Site<'a>,
+    inputs: Inputs<'b>,
+    errors: Errors,
+    /// The types that could be served, though `ccforge.toml` or `--used-by` may leave them out.
+    types: OnceCell<Vec<String>>,
+}
+
+const ADD_THE_TYPE: &str = "correct the name, or add the type's schema with `ccforge sync`";
+
+impl<'a> Reader<'a, '_> {
+    fn types(&self) -> &[String] {
+        self.types.get_or_init(|| {
+            let files = self.inputs.sources.under(TYPES_DIR);
+            let types =
+                files.filter_map(|(file, bytes)| Some(Schema::parse(file, bytes).ok()?.type_name));
+            types.filter(|type_name| !self.site.lacks_handlers(type_name)).collect()
+        })
+    }
+
+    /// Whether a resource or data source is missing only from this build of the provider.
+    fn is_left_out(&self, name: &str) -> bool {
+        let prefix = format!("{}_", self.site.provider.name);
+        let name = name.strip_prefix(&prefix).unwrap_or(name);
+        let absent =
+            self.types().iter().filter(|it| self.site.examples.references.resource(it).is_none());
+        absent.map(|it| names::stem(it)).any(|stem| stem == name || names::plural(&stem) == name)
+    }
+
+    /// Our own overrides are written for all of AWS's types, so they are exempt.
+    fn check_references(&mut self) {
+        let entries = self.inputs.overrides.0.values().flat_map(|of_type| &of_type.properties);
+        for entry in entries.filter(|entry| !entry.baseline) {
+            let Some(to) = &entry.value.reference else { continue };
+            let known = &self.site.examples.references;
+            let (message, remedy) = match known.resource(&to.type_name) {
+                _ if known.resource(&entry.value.type_name).is_none() => continue,
+                Some(resource) if attribute_at(resource, &to.pointer).is_some() => continue,
+                Some(resource) => (
+                    format!(
+                        "`reference` names {}, which {} does not have",
+                        to.pointer, to.type_name
+                    ),
+                    format!(
+                        "correct the pointer: `ccforge explain {}` lists the attributes",
+                        resource.name
+                    ),
+                ),
+                None if self.types().contains(&to.type_name) => continue,
+                None => (
+                    format!("`reference` names {}, which the provider does not have", to.type_name),
+                    ADD_THE_TYPE.into(),
+                ),
+            };
+            self.errors.push(entry.origin.error(message, remedy));
+        }
+    }
+
+    fn resource_of(&mut self, file: &str) -> Option<&'a Resource> {
+        let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+        let mut resources = self.site.provider.resources.iter();
+        let found = resources.find(|resource| resource.name == name || resource.stem == name);
+        if found.is_none() && !self.is_left_out(&name) {
+            let message =
+                format!("this example is named after {name}, which the provider does not have");
+            self.errors.push(Error::new(file, message, ADD_THE_TYPE));
+        }
+        found
+    }
+
+    fn example(&mut self, file: &str, bytes: &[u8], resource: &Resource) -> Option<String> {
+        let example = self.errors.keep(text::decode(file, bytes))?.replace("\r\n", "\n");
+        let body = self.errors.keep(parse_body(&example).map_err(|error| {
+            let at = error.location();
+            let place = format!("line {} column {}", at.line(), at.column());
+            Error::new(file, error.message(), "mend the Terraform syntax").at(place)
+        }))?;
+        let mut types = body.get_blocks("resource").filter_map(|block| block.labels.first());
+        if !types.any(|label| label.as_str() == resource.name) {
+            let message = format!("this example declares no {} resource", resource.name);
+            let remedy = "add one, or name the file after the resource that it shows";
+            self.errors.push(Error::new(file, message, remedy));
+        }
+        for Fault { offset, kind } in self.site.inspector.faults(&body) {
+            let (message, remedy) = match kind {
+                FaultKind::MissingType(name) if !self.is_left_out(&name) => {
+                    (format!("the provider has no {name}"), ADD_THE_TYPE.into())
+                }
+                FaultKind::MissingAttribute(name, path) => (
+                    format!("{name} has no `{path}`"),
+                    format!("use the attributes that the page of {name} lists, each with `=`"),
+                ),
+                // The example may leave things out for brevity, or show what an override allows.
+                FaultKind::MissingType(_) | FaultKind::Unfit => continue,
+            };
+            let place = format!("line {}", text::line(&example, offset));
+            self.errors.push(Error::new(file, message, remedy).at(place));
+        }
+        Some(example.trim().into())
+    }
+}

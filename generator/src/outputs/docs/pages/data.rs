@@ -1,0 +1,125 @@
+//! The pages of data sources and list resources.
+
+use std::sync::LazyLock;
+
+use askama::Template;
+
+use super::{Head, Permissions};
+use crate::model::{Listing, Presence, Shape};
+use crate::outputs::docs::descriptions::Descriptions;
+use crate::outputs::docs::identifier::Identifier;
+use crate::outputs::docs::reference::{Subject, Writer};
+use crate::outputs::docs::view::{Item, Reference};
+use crate::outputs::docs::{Detail, Page, Site, examples};
+use crate::outputs::prose::code;
+
+#[derive(Template)]
+#[template(path = "docs/data_source.md")]
+struct DataSourcePage<'a> {
+    head: Head<'a>,
+    identifier: Identifier,
+    lookup: Option<&'a str>,
+    has_write_only: bool,
+    omission: Option<&'static str>,
+    reference: Reference,
+    permissions: Permissions,
+}
+
+pub fn singular<'a>(site: &'a Site, descriptions: &'a Descriptions<'a>) -> Page {
+    let resource = descriptions.resource;
+    let writer = Writer::new(site, descriptions, resource.root_shape(), Subject::DataSource);
+    let lookup = examples::lookup(resource, site.supplements.of(resource));
+    let page = Detail::fit(|detail| {
+        let identifier = Identifier::of(resource);
+        let mut reference = writer.reference(detail);
+        let id = format!("The identifier of the resource to read: {}.", code(&identifier.pattern));
+        let presence = if lookup.is_some() { Presence::Optional } else { Presence::Required };
+        reference.top.add(presence, Item::new("id", "String", id));
+        writer.add_region(&mut reference.top, "The region to read in.");
+        if lookup.is_some() {
+            let sentence =
+                "In place of `id`, values by attribute path, which exactly one resource must have.";
+            writer.add_match(&mut reference.top, sentence);
+        }
+        DataSourcePage {
+            head: Head::new(site, resource, "Data Source", "Reads"),
+            identifier,
+            lookup: lookup.as_deref(),
+            has_write_only: writer.any(|attribute| attribute.write_only),
+            omission: detail.omission(),
+            reference,
+            permissions: Permissions::new("Read", &resource.handlers.read),
+        }
+        .to_string()
+    });
+    (format!("docs/data-sources/{}.md", resource.stem), page)
+}
+
+/// The page of a plural data source or of a list resource.
+#[derive(Template)]
+#[template(path = "docs/listing.md")]
+struct ListingPage<'a> {
+    head: Head<'a>,
+    is_query: bool,
+    arguments: Vec<String>,
+    variables: String,
+    omission: Option<&'static str>,
+    reference: Reference,
+    permissions: Vec<Permissions>,
+}
+
+pub fn listings<'a>(
+    site: &'a Site,
+    descriptions: &'a Descriptions<'a>,
+    listing: &Listing,
+) -> [Page; 2] {
+    let resource = descriptions.resource;
+    static NONE: LazyLock<Shape> = LazyLock::new(Shape::default);
+    let arguments = listing.arguments.as_ref().map_or(&*NONE, |name| resource.shape(name));
+    let writer = Writer::new(site, descriptions, arguments, Subject::ListArguments);
+    let page = |head, is_query, detail: Detail| ListingPage {
+        head,
+        is_query,
+        arguments: examples::arguments(arguments),
+        variables: examples::variables(arguments),
+        omission: detail.omission(),
+        reference: {
+            let mut reference = writer.reference(detail);
+            writer.add_region(&mut reference.top, "The region to list.");
+            reference
+        },
+        permissions: resource
+            .handlers
+            .list
+            .iter()
+            .map(|list| Permissions::new("List", list))
+            .collect(),
+    };
+    let plural = Detail::fit(|detail| {
+        let head = Head {
+            name: &listing.plural_name,
+            ..Head::new(site, resource, "Data Source", "Lists")
+        };
+        let mut page = page(head, false, detail);
+        let ids = format!(
+            "The identifier of each resource found: {}.",
+            code(&Identifier::of(resource).pattern)
+        );
+        page.reference.top.add(Presence::ReadOnly, Item::new("ids", "Set of String", ids));
+        page.reference
+            .top
+            .add(Presence::ReadOnly, Item::new("id", "String", "The region that was listed."));
+        let sentence =
+            "Values by attribute path. Only the resources that have them all are listed.";
+        writer.add_match(&mut page.reference.top, sentence);
+        page.to_string()
+    });
+    let query = Detail::fit(|detail| {
+        page(Head::new(site, resource, "List Resource", "Finds"), true, detail).to_string()
+    });
+    let plural_stem = listing.plural_name.split_once('_').unwrap_or_default().1;
+    [
+        (format!("docs/data-sources/{plural_stem}.md"), plural),
+        (format!("docs/list-resources/{}.md", resource.stem), query),
+    ]
+}

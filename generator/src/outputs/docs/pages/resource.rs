@@ -1,0 +1,164 @@
+//! The page of a resource.
+
+use askama::Template;
+
+use super::{Head, Permissions};
+use crate::model::supplement::Move;
+use crate::model::{Presence, Replace, ReplacementStrategy, Resource, Type};
+use crate::outputs::docs::behaviour::{self, Row};
+use crate::outputs::docs::descriptions::Descriptions;
+use crate::outputs::docs::identifier::Identifier;
+use crate::outputs::docs::reference::{Subject, Writer};
+use crate::outputs::docs::view::{Item, Members, Paragraph, Reference};
+use crate::outputs::docs::writes::Writes;
+use crate::outputs::docs::{Detail, Page, Site, examples};
+use crate::outputs::example::written::{self, Written};
+use crate::outputs::prose::{Block, Prose, link};
+
+#[derive(Template)]
+#[template(path = "docs/resource.md")]
+struct ResourcePage<'a> {
+    head: Head<'a>,
+    description: Vec<Paragraph>,
+    callouts: Vec<String>,
+    documentation: Option<String>,
+    example: &'a Written,
+    fence: String,
+    identifier: Identifier,
+    legend: Vec<&'static str>,
+    omission: Option<&'static str>,
+    reference: Reference,
+    behaviours: Vec<Row>,
+    writes: Vec<String>,
+    moves: &'a [Move],
+    timeouts: Members,
+    permissions: Vec<Permissions>,
+}
+
+pub fn page<'a>(
+    site: &'a Site,
+    descriptions: &'a Descriptions<'a>,
+    own_example: Option<&String>,
+) -> Page {
+    let resource = descriptions.resource;
+    let supplement = site.supplements.of(resource);
+    let writer = Writer::new(site, descriptions, resource.root_shape(), Subject::Resource);
+    let example = example(site, resource, own_example);
+    let writes = match writer.any(|attribute| attribute.write_only) {
+        true => Writes::of(resource, supplement),
+        false => Writes::default(),
+    };
+    let handlers = &resource.handlers;
+    let operations = [
+        ("Create", Some(&handlers.create)),
+        ("Read", Some(&handlers.read)),
+        ("Update", handlers.update.as_ref()),
+        ("Delete", Some(&handlers.delete)),
+    ];
+    let page = Detail::fit(|detail| {
+        let is_described = detail < Detail::NoDescriptions;
+        let mut reference = writer.reference(detail);
+        add_provider_attributes(&mut reference.top, resource);
+        writer.add_region(&mut reference.top, "The region that the resource is in.");
+        let permissions = operations
+            .iter()
+            .filter_map(|(name, handler)| Some(Permissions::new(name, (*handler)?)));
+        ResourcePage {
+            head: Head::new(site, resource, "Resource", "Manages"),
+            description: if is_described { descriptions.of_resource() } else { Vec::new() },
+            callouts: writes.refusal().into_iter().chain(callouts(resource)).collect(),
+            documentation: resource
+                .documentation_url
+                .as_ref()
+                .map(|url| link("the type's own documentation", url)),
+            example: &example,
+            fence: examples::fence(&example.text),
+            identifier: Identifier::of(resource),
+            legend: legend(&writer),
+            omission: detail.omission(),
+            reference,
+            behaviours: match detail < Detail::NoConstraints {
+                true => behaviour::rows(resource, &supplement.behaviours),
+                false => Vec::new(),
+            },
+            writes: writes.paragraphs(),
+            moves: &supplement.moves,
+            timeouts: timeouts(resource),
+            permissions: permissions.collect(),
+        }
+        .to_string()
+    });
+    (format!("docs/resources/{}.md", resource.stem), page)
+}
+
+/// The maintainer's example, or else our written one, or else a synthesised one.
+fn example<'a>(site: &Site<'a>, resource: &'a Resource, own: Option<&String>) -> Written {
+    let unintroduced =
+        |text: &str| Written { introduction: Vec::new(), text: text.trim_end().into() };
+    (own.map(|text| unintroduced(text)))
+        .or_else(|| written::of(site.provider, &site.inspector, resource))
+        .unwrap_or_else(|| unintroduced(&site.examples.wired(resource).text))
+}
+
+fn add_provider_attributes(members: &mut Members, resource: &Resource) {
+    members.add(
+        Presence::ReadOnly,
+        Item::new("id", "String", "The resource's [identifier](#identifier)."),
+    );
+    let limits = "How long each operation may take. See [Timeouts](#nestedblock--timeouts).";
+    members.add(Presence::Optional, Item::new(&resource.timeouts_name, "Block", limits));
+    if let Some(tags) = &resource.tags {
+        let description = "The resource's tags together with the provider's `default_tags`.";
+        members.add(Presence::ReadOnly, Item::new(&tags.all_name, "Map of String", description));
+    }
+}
+
+fn callouts(resource: &Resource) -> Vec<String> {
+    let note = Prose::parse(resource.note.as_deref().unwrap_or_default());
+    let mut callouts: Vec<_> = note.blocks.iter().map(Block::markdown).collect();
+    if !resource.updatable() {
+        callouts.push("The service cannot update this resource, so any change replaces it.".into());
+    }
+    if resource.replacement_strategy == ReplacementStrategy::DeleteThenCreate {
+        callouts.push("The old resource must be gone before its replacement is created, so do not use `create_before_destroy`.".into());
+    }
+    callouts.into_iter().map(|callout| format!("-> {callout}")).collect()
+}
+
+/// Explains the marks that a page uses and that do not explain themselves.
+fn legend(writer: &Writer) -> Vec<&'static str> {
+    let mut legend = Vec::new();
+    if writer.any(|attribute| attribute.replace == Replace::Sometimes) {
+        legend.push("Where an attribute *may force replacement*, the service decides: the plan shows an update with a warning, and if the service refuses it, apply with `-replace`.");
+    }
+    if writer.any(|attribute| attribute.write_only) {
+        legend.push("The service never returns a *write-only* attribute, so state keeps the value that you set and drift in it goes unseen.");
+    }
+    if writer.any(|attribute| {
+        attribute.presence != Presence::ReadOnly && attribute.ty.nested_shape().is_some()
+    }) {
+        legend.push("Terraform silently drops a misspelt member of a nested attribute. [`ccforge check`](../guides/unknown-members.md) finds it.");
+    }
+    if writer.any(|attribute| matches!(attribute.ty.leaf(), Type::Json(..))) {
+        legend.push("Write a *JSON* attribute with `jsonencode`, as in `jsonencode({})`. Inside it, use the names given for JSON, not Terraform's, and encode nothing a second time.");
+    }
+    legend
+}
+
+fn timeouts(resource: &Resource) -> Members {
+    let handlers = &resource.handlers;
+    let operations = [
+        ("create", Some(&handlers.create)),
+        ("delete", Some(&handlers.delete)),
+        ("update", handlers.update.as_ref()),
+    ];
+    let items = operations.into_iter().map(|(name, handler)| {
+        let sentence = match handler.map(|handler| handler.timeout_minutes) {
+            Some(minutes) if minutes % 60 == 0 => format!("Defaults to `\"{}h\"`.", minutes / 60),
+            Some(minutes) => format!("Defaults to `\"{minutes}m\"`."),
+            None => "Has no effect, because this resource is never updated.".into(),
+        };
+        Item::new(name, "String", sentence)
+    });
+    Members { optional: items.collect(), ..Members::default() }
+}

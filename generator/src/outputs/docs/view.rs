@@ -1,0 +1,83 @@
+//! What the templates print of a page's attributes. Every string is finished markdown.
+
+use crate::model::Presence;
+use crate::outputs::prose::{Block, code};
+
+#[derive(Default)]
+pub struct Reference {
+    pub top: Members,
+    pub nested: Vec<Subsection>,
+    pub json: Vec<Subsection>,
+}
+
+pub struct Subsection {
+    pub anchor: String,
+    pub name: String,
+    pub members: Members,
+}
+
+#[derive(Default)]
+pub struct Members {
+    /// Paragraphs that concern all the members.
+    pub notes: Vec<String>,
+    pub required: Vec<Item>,
+    pub optional: Vec<Item>,
+    pub read_only: Vec<Item>,
+}
+
+pub struct Item {
+    pub name: String,
+    /// The type, then the flags.
+    pub labels: Vec<String>,
+    pub sentences: Vec<String>,
+    /// The rest of the description.
+    pub more: Vec<Paragraph>,
+}
+
+#[derive(Clone)]
+pub struct Paragraph {
+    pub is_item: bool,
+    pub text: String,
+}
+
+impl From<&Block> for Paragraph {
+    fn from(block: &Block) -> Self {
+        Self { is_item: block.is_item, text: block.markdown() }
+    }
+}
+
+impl Item {
+    /// A JSON key may hold anything.
+    pub fn name_code(&self) -> String {
+        code(&self.name)
+    }
+
+    /// An attribute that the provider adds.
+    pub fn new(name: &str, ty: &str, description: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            labels: vec![ty.into()],
+            sentences: vec![description.into()],
+            more: Vec::new(),
+        }
+    }
+}
+
+impl Members {
+    /// Adds an item, keeping its group sorted by name.
+    pub fn add(&mut self, presence: Presence, item: Item) {
+        let group = match presence {
+            Presence::Required => &mut self.required,
+            Presence::Optional => &mut self.optional,
+            Presence::ReadOnly => &mut self.read_only,
+        };
+        group.insert(group.partition_point(|other| other.name < item.name), item);
+    }
+
+    /// The groups that have members, with their titles.
+    pub fn groups(&self) -> impl Iterator<Item = (&str, &Vec<Item>)> {
+        [("Required", &self.required), ("Optional", &self.optional), ("Read-Only", &self.read_only)]
+            .into_iter()
+            .filter(|(_, items)| !items.is_empty())
+    }
+}

@@ -1,0 +1,80 @@
+//! What an attribute's checks and description say of the thing that it refers to.
+
+use super::Mention;
+use super::offer::Offer;
+use super::phrase::{self, Form, Phrase};
+use super::vocabulary::Noun;
+use crate::model::{Attribute, Check, Type};
+
+/// What is known of one attribute beside its name.
+pub struct Clues<'a> {
+    pub mention: Mention<'a>,
+    /// The pattern or transform that spells out an ARN.
+    pub arn: Option<&'a str>,
+    /// The service in that ARN.
+    pub demanded: Option<String>,
+    pub described: Vec<Phrase>,
+}
+
+impl<'a> Clues<'a> {
+    /// Nothing for an attribute that cannot hold a reference.
+    pub fn of(mention: Mention<'a>) -> Option<Self> {
+        let attribute = mention.attribute;
+        let Type::String(checks) = attribute.ty.leaf() else { return None };
+        if matches!(attribute.ty, Type::Map(..))
+            || attribute.sensitive
+            || checks.iter().any(|check| matches!(check, Check::Enum(_)))
+        {
+            return None;
+        }
+        let arn = patterns(attribute).chain(attribute.transform.as_deref());
+        let arn = arn.into_iter().find(|text| text.contains("arn:"));
+        let described = Phrase::of_description(&attribute.description);
+        Some(Self { mention, arn, demanded: arn.and_then(phrase::arn_service), described })
+    }
+
+    pub fn admits(&self, offer: &Offer) -> bool {
+        self.demanded.as_ref().is_none_or(|it| *it == offer.prefix || *it == offer.service)
+    }
+
+    /// Which of an offer's attributes the place takes.
+    pub fn choose<'b>(
+        &self,
+        offer: &Offer<'b>,
+        form: Form,
+        known: Option<&Noun>,
+    ) -> Option<&'b Attribute> {
+        let attribute = self.mention.attribute;
+        let described = self.described.first().map(|phrase| phrase.form);
+        let refuses_arn = patterns(attribute).any(phrase::refuses_arn)
+            || attribute.ty.leaf().checks().iter().any(|it| matches!(it, Check::MaxSize(..=64)));
+        let is_described_as_arn =
+            described == Some(Form::Arn) && (form != Form::Id || offer.id.is_none());
+        let wants_arn = !refuses_arn && (self.arn.is_some() || is_described_as_arn);
+        let prefers_arn = !refuses_arn && known.is_some_and(|known| known.prefers_arn);
+        let chosen = match form {
+            Form::Arn => offer.arn,
+            Form::Name => offer.name.or(offer.arn.filter(|_| wants_arn)),
+            _ if wants_arn || prefers_arn => offer.arn,
+            Form::Id => offer.id,
+            Form::Identifier => offer.id.or(offer.identifier),
+            Form::Bare => match described.or(known.and_then(|known| known.bare)) {
+                Some(Form::Arn) => offer.arn.filter(|_| !refuses_arn).or(offer.name),
+                Some(Form::Name) => offer.name,
+                Some(_) => offer.id.or(offer.identifier),
+                None => offer.identifier.filter(|_| known.is_none()),
+            },
+        }?;
+        // Ids that must start differently are of different things.
+        let start = |attribute| patterns(attribute).next().map_or("", phrase::literal_start);
+        let (ours, theirs) = (start(attribute), start(chosen));
+        (ours.starts_with(theirs) || theirs.starts_with(ours)).then_some(chosen)
+    }
+}
+
+fn patterns(attribute: &Attribute) -> impl Iterator<Item = &str> {
+    attribute.ty.leaf().checks().iter().filter_map(|check| match check {
+        Check::Pattern(pattern) => Some(pattern.as_str()),
+        _ => None,
+    })
+}

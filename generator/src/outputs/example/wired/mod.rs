@@ -1,0 +1,132 @@
+//! Examples that can be pasted: an ARN, id or name comes from a resource, a data source or a variable.
+
+mod draft;
+mod need;
+mod policy;
+mod variables;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use ccforge_constraints::Check as _;
+use serde_json::Value;
+
+use super::synthesis::{Slot, Synthesis};
+use super::{Extras, Named, best_model, introductory};
+use crate::model::supplement::Supplements;
+use crate::model::{Attribute, Presence, Provider, Resource, Type};
+use crate::outputs::example::references::vocabulary::vocabulary;
+use crate::outputs::example::references::{Mention, References};
+
+/// The examples of one provider.
+pub struct Examples<'a> {
+    pub provider: &'a Provider,
+    pub supplements: &'a Supplements,
+    pub references: References<'a>,
+    /// The first model of each type, which many examples share.
+    models: HashMap<&'a str, OnceLock<Value>>,
+}
+
+pub struct Example<'a> {
+    /// The resource, those that it needs, the data sources and the variables.
+    pub text: String,
+    pub variables: Vec<Variable<'a>>,
+}
+
+/// A value that the reader must supply.
+pub struct Variable<'a> {
+    pub name: String,
+    mention: Mention<'a>,
+    /// The attribute's type, or that of one element.
+    ty: &'a Type,
+    /// How many variables before it stand for the same attribute.
+    ordinal: usize,
+}
+
+impl Variable<'_> {
+    /// A made-up value that passes the attribute's checks.
+    pub fn sample(&self) -> Option<Value> {
+        let Mention { owner, parent, attribute } = self.mention;
+        let mut extras = Named(Vec::new());
+        let mut synthesis = Synthesis::new(owner, &mut extras);
+        synthesis.open.push(&owner.root);
+        synthesis.value(self.ty, Slot { attribute, parent, variant: self.ordinal })
+    }
+}
+
+impl<'a> Examples<'a> {
+    pub fn new(provider: &'a Provider, supplements: &'a Supplements) -> Self {
+        let models = provider.resources.iter().map(|it| (it.name.as_str(), OnceLock::new()));
+        let references = References::new(provider);
+        Self { provider, supplements, references, models: models.collect() }
+    }
+
+    pub fn wired(&self, resource: &'a Resource) -> Example<'a> {
+        draft::example(self, resource, &self.model(resource, 0))
+    }
+
+    /// The same, with one more attribute of the top level.
+    pub fn wired_with(&self, resource: &'a Resource, attribute: &str) -> Example<'a> {
+        draft::example(self, resource, &self.synthesise(resource, 0, Some(attribute)))
+    }
+
+    /// The model of an example's first, second or later resource of a type.
+    fn model(&self, resource: &Resource, ordinal: usize) -> Cow<'_, Value> {
+        let synthesise = || self.synthesise(resource, ordinal, None);
+        match self.models.get(resource.name.as_str()) {
+            Some(first) if ordinal == 0 => Cow::Borrowed(first.get_or_init(synthesise)),
+            _ => Cow::Owned(synthesise()),
+        }
+    }
+
+    fn synthesise(&self, resource: &Resource, ordinal: usize, extra: Option<&str>) -> Value {
+        let root = Type::Object(resource.root.clone());
+        let models = vocabulary().models(resource);
+        let stated = models.get(ordinal).or(models.last()).filter(|it| fits(resource, &root, it));
+        let mut names = if stated.is_some() { Vec::new() } else { introductory(resource) };
+        names.extend(extra);
+        let mut extras = Wiring { examples: self, resource, named: Named(names) };
+        let mut model = best_model(resource, &mut extras, ordinal);
+        if let (Value::Object(members), Some(Value::Object(stated))) = (&mut model, stated) {
+            members.extend(stated.clone());
+        }
+        model
+    }
+}
+
+/// Spares the synthesis of strings that will not be printed.
+struct Wiring<'a, 'b> {
+    examples: &'b Examples<'a>,
+    resource: &'b Resource,
+    named: Named<'b>,
+}
+
+impl Extras for Wiring<'_, '_> {
+    fn wants(&mut self, attribute: &Attribute, depth: usize) -> bool {
+        self.named.wants(attribute, depth)
+    }
+
+    fn stands_in(&mut self, attribute: &Attribute, parent: &str) -> bool {
+        let mention = Mention { owner: self.resource, parent, attribute };
+        need::by_name(&self.examples.references, mention).is_some()
+    }
+}
+
+/// Whether the project's schema still takes a model from the vocabulary.
+fn fits(resource: &Resource, ty: &Type, value: &Value) -> bool {
+    match (ty, value) {
+        (Type::Object(shape), Value::Object(members)) => members.iter().all(|(key, value)| {
+            let attribute = resource.shape(shape).property(key);
+            attribute.is_some_and(|it| {
+                it.presence != Presence::ReadOnly && fits(resource, &it.ty, value)
+            })
+        }),
+        (Type::String(_), Value::String(reference)) if reference.is_empty() => true,
+        (Type::String(checks), Value::String(_))
+        | (Type::Integer(checks) | Type::Number(checks), Value::Number(_)) => {
+            checks.iter().all(|check| check.passes(value))
+        }
+        _ => false,
+    }
+}
