@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::sync::LazyLock;
 
-use ccforge_acceptance::{Provider, Workspace, terraform};
+use ccforge_acceptance::{Provider, Workspace, repository, terraform};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::Value;
 
 const TYPES: usize = 1484;
-const FOLDERS: [&str; 3] = ["resources", "data-sources", "list-resources"];
+const FOLDERS: [&str; 5] = ["resources", "data-sources", "list-resources", "functions", "guides"];
 
 /// Every page, by its path under `docs/`.
 static PAGES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
@@ -37,7 +37,9 @@ fn pages_obey_the_registrys_rules() {
         let keys = front.lines().filter(|line| !line.starts_with(['#', ' ']));
         let keys: Vec<_> = keys.map(|line| line.split_once(": ").expect(path).0).collect();
         match path.as_str() {
-            "index.md" => assert_eq!(keys, ["page_title", "description"]),
+            _ if path == "index.md" || path.starts_with("guides/") => {
+                assert_eq!(keys, ["page_title", "description"], "{path}");
+            }
             _ => assert_eq!(keys, ["page_title", "subcategory", "description"], "{path}"),
         }
         let callouts = body
@@ -59,17 +61,80 @@ fn pages_obey_the_registrys_rules() {
 }
 
 #[test]
+fn few_pages_give_advice_that_holds_only_in_cloudformation() {
+    const ADVICE: [&str; 14] = [
+        "DeletionPolicy",
+        "set a deletion policy",
+        "UpdateReplacePolicy",
+        "UpdatePolicy attribute",
+        "DependsOn",
+        "`Ref`",
+        "!Ref",
+        "Ref function",
+        "Fn::",
+        "GetAtt",
+        "pdate requires",
+        "dynamic reference",
+        "CAPABILITY_",
+        "stack is deleted",
+    ];
+    let advises = |page: &str| {
+        // A name in JSON, an IAM action or an allowed value is no advice.
+        let is_prose = |line: &&str| !line.starts_with("**") && !line.contains("` in JSON");
+        let mut sentences = page.lines().filter(is_prose).flat_map(|line| line.split(". "));
+        sentences
+            .any(|it| !it.contains("ust be ") && ADVICE.iter().any(|advice| it.contains(advice)))
+    };
+    let (about_it, others): (Vec<_>, Vec<_>) = (PAGES.iter())
+        .filter(|(_, page)| advises(page))
+        .map(|(path, _)| path)
+        .partition(|path| path.contains("/cloudformation_") || path.contains("/servicecatalog_"));
+    println!("{} pages give such advice: {others:?}", others.len());
+    assert!(others.len() <= 5);
+    assert!(!about_it.is_empty(), "pages about CloudFormation keep theirs");
+}
+
+#[test]
+fn pages_warn_of_the_updates_that_cloud_control_refuses() {
+    let listed = fs::read_to_string(repository().join("acceptance/sweep-exceptions.toml")).unwrap();
+    let listed: toml::Table = listed.parse().unwrap();
+    let refused = listed["exception"].as_array().unwrap().iter().filter(|exception| {
+        exception.get("message").and_then(toml::Value::as_str) == Some("required key")
+    });
+    let refused: Vec<_> = refused.flat_map(|it| it["types"].as_array().unwrap()).collect();
+    assert!(refused.len() >= 15);
+    for type_name in refused {
+        let type_name = type_name.as_str().unwrap();
+        let opening = format!("Manages a resource of the CloudFormation type `{type_name}`.");
+        let page = PAGES.values().find(|page| page.contains(&opening)).expect(type_name);
+        assert!(page.contains("!> **Cloud Control refuses every update"), "{type_name}");
+    }
+}
+
+#[test]
+fn model_labelled_links_to_its_meaning() {
+    let mut links = 0;
+    for (path, page) in PAGES.iter().filter(|(path, _)| *path != "index.md") {
+        for after in page.split("odel-labelled").skip(1) {
+            assert!(after.starts_with("](../index.md#how-facts-are-known)"), "{path}");
+            links += 1;
+        }
+    }
+    assert!(links > 0);
+}
+
+#[test]
 fn no_link_is_dead() {
     let read: BTreeMap<_, _> =
         PAGES.iter().map(|(path, page)| (path.as_str(), anchors_and_links(path, page))).collect();
     for (path, (_, links)) in &read {
-        assert!(!links.is_empty() || path.starts_with("data-sources/"), "{path} has no links");
+        assert!(!links.is_empty() || !path.contains("resources/"), "{path} has no links");
         for link in links.iter().filter(|link| !link.starts_with("http")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = match file.strip_prefix("../") {
                 Some(file) => file.to_owned(),
                 None if file.is_empty() => path.to_string(),
-                None => format!("{}/{file}", path.split_once('/').expect(path).0),
+                None => path.split_once('/').map_or(file.into(), |(it, _)| format!("{it}/{file}")),
             };
             let is_alive = read
                 .get(target.as_str())
@@ -122,8 +187,14 @@ fn pages_match_the_providers_schema() {
             );
         }
     }
-    let is_visible =
-        |path: &&String| terraform().supports_query() || !path.starts_with("list-resources/");
+    let functions =
+        PAGES.keys().filter_map(|it| it.strip_prefix("functions/")?.strip_suffix(".md"));
+    assert!(functions.eq(provider["functions"].as_object().unwrap().keys()));
+    let is_visible = |path: &&String| match path.split_once('/') {
+        Some(("functions" | "guides", _)) => false,
+        Some(("list-resources", _)) => terraform().supports_query(),
+        _ => true,
+    };
     assert!(
         blocks.keys().eq(PAGES.keys().filter(is_visible)),
         "pages and schemas have other names"
@@ -199,6 +270,7 @@ fn compare(sections: &Sections, anchor: &str, block: &Value, place: &str) {
         for flag in ["sensitive", "deprecated"] {
             assert_eq!(item.labels.contains(&flag), schema[flag] == true, "{place} {flag}");
         }
+        assert_eq!(item.labels.contains(&"never stored"), schema["write_only"] == true, "{place}");
         assert!(
             group != "Read-Only" || !item.labels.iter().any(|label| label.contains("replacement")),
             "{place}"
