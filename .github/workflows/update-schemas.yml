@@ -27,7 +27,8 @@ jobs:
       - name: Sync and regenerate
         id: sync
         run: |
-          cargo xtask sync
+          # It adds new types only to a project that has most of AWS's already.
+          cargo xtask sync --update
           cargo xtask generate
           if [ -n "$(git status --porcelain)" ]; then echo "changed=true" >> "$GITHUB_OUTPUT"; fi
       - name: Write the reports

@@ -2,8 +2,6 @@
 
 mod bench;
 mod cargo;
-mod dist;
-mod simulate;
 mod sweep;
 mod terraform;
 mod test;
@@ -11,6 +9,7 @@ mod test;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use ccforge::cli::dist;
 use clap::{Parser, Subcommand};
 
 /// The same as ccforge's, so that generating here is as fast.
@@ -32,10 +31,8 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Generator(ccforge::cli::AnyCommand),
-    Simulate(simulate::Args),
     Sweep(sweep::Args),
     Test(test::Args),
-    Dist(dist::Args),
     Bench(bench::Args),
     #[command(hide = true)]
     PeakMemory(bench::PeakMemory),
@@ -46,10 +43,8 @@ fn main() -> ExitCode {
     let project = dir.as_deref().unwrap_or(repository());
     ccforge::cli::finish(match command {
         Command::Generator(command) => command.run(project),
-        Command::Simulate(args) => args.run(project),
         Command::Sweep(args) => args.run(),
         Command::Test(args) => args.run(),
-        Command::Dist(args) => args.run(project),
         Command::Bench(args) => args.run(),
         Command::PeakMemory(args) => args.run(),
     })

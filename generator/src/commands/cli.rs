@@ -7,6 +7,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+#[doc(hidden)]
+pub use super::{cargo, dist};
+
 /// Generates a Terraform provider and its docs from CloudFormation resource schemas.
 #[derive(Parser)]
 #[command(name = "ccforge", version)]
@@ -25,6 +28,11 @@ pub struct CommandLine {
 pub enum AnyCommand {
     #[command(flatten)]
     Basic(Command),
+    Check(super::check::Args),
+    Hold(super::hold::Args),
+    Release(super::release::Args),
+    Dist(dist::Args),
+    Simulate(super::simulate::Args),
 }
 
 impl AnyCommand {
@@ -32,6 +40,11 @@ impl AnyCommand {
     pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         match self {
             Self::Basic(command) => command.run(root),
+            Self::Check(args) => args.run(root),
+            Self::Hold(args) => args.run(root),
+            Self::Release(args) => args.run(root),
+            Self::Dist(args) => args.run(root),
+            Self::Simulate(args) => args.run(root),
         }
     }
 }

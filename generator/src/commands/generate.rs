@@ -1,18 +1,18 @@
 //! The `generate` and `docs` commands.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 
-use crate::commands::stdout;
+use crate::commands::{lint, stdout, used_by};
 use crate::load::lock;
 use crate::model::Provider;
-use crate::outputs::write::{self, Change, Plan};
+use crate::outputs::write::{self, Change, Edits, Plan};
 use crate::{Project, TYPES_DIR};
 
-/// Write the provider's source and docs to generated/
+/// Write the provider's source and docs
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  ccforge generate\n  ccforge generate --check\n  ccforge generate --used-by ../infrastructure"
@@ -23,41 +23,73 @@ pub struct Args {
     check: bool,
     /// Generate only the types that the Terraform module in DIR uses; may be repeated
     #[arg(long, value_name = "DIR")]
-    used_by: Vec<std::path::PathBuf>,
+    used_by: Vec<PathBuf>,
     /// Name each skipped schema and print each warning
     #[arg(short, long)]
     verbose: bool,
 }
 
-/// Write only the docs, to generated/docs/
+/// Write only the docs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ccforge docs")]
 pub struct DocsArgs {}
 
-impl Args {
-    pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
-        let _turn = write::take_turn(root);
-        let progress = progress();
-        let (project, mut provider) = infer(root, &progress)?;
+/// What it takes to bring the generated files and the lock up to date.
+pub(super) struct Generation {
+    provider: Provider,
+    plan: Plan,
+    lock: String,
+    lock_change: Option<Change>,
+    warnings: Vec<String>,
+}
+
+impl Generation {
+    pub fn new(
+        root: &Path,
+        project: &Project,
+        mut provider: Provider,
+        used_by: &[PathBuf],
+    ) -> anyhow::Result<Self> {
         let lock = project.render_lock(&provider)?;
-        if !self.used_by.is_empty() {
-            crate::commands::used_by::retain(&mut provider, &self.used_by)?;
+        if !used_by.is_empty() {
+            used_by::retain(&mut provider, used_by)?;
         }
         let lock_change = match project.sources.get(lock::FILE) {
             None => Some(Change::Missing),
             Some(old) => (old != lock.as_bytes()).then_some(Change::Stale),
         };
-        progress.set_message(format!("Rendering {}", count(provider.resources.len(), "resource")));
-        let plan = Plan::new(root, project.render(&provider)?, "")?;
+        let supplements = project.supplements(&provider)?;
+        let output = project.render_with(&provider, &supplements)?;
+        let plan = Plan::new(root, output, project.settings.docs, "")?;
+        let warnings = lint::warnings(project, &provider, &supplements);
+        Ok(Self { provider, plan, lock, lock_change, warnings })
+    }
 
-        let mut report = if self.verbose { details(&provider) } else { String::new() };
-        let fresh = plan.changes.is_empty() && lock_change.is_none();
+    pub fn edits(&self) -> Edits<'_> {
+        let mut edits = self.plan.edits();
+        if self.lock_change.is_some() {
+            edits.write(lock::FILE, self.lock.as_bytes());
+        }
+        edits
+    }
+}
+
+impl Args {
+    pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
+        let _turn = write::take_turn(root);
+        let progress = progress();
+        let (project, provider) = infer(root, &progress)?;
+        progress.set_message("Rendering");
+        let generation = Generation::new(root, &project, provider, &self.used_by)?;
+
+        let mut report = if self.verbose { details(&generation) } else { String::new() };
+        let fresh = generation.plan.changes.is_empty() && generation.lock_change.is_none();
         if self.check {
-            report += &check_report(&plan, lock_change);
+            report += &check_report(&generation);
         } else {
             progress.set_message("Writing");
-            plan.apply(lock_change.map(|_| (lock::FILE, lock.as_str())))?;
-            report += &summary(&provider, &plan);
+            generation.edits().apply(root)?;
+            report += &summary(&generation);
         }
         progress.finish_and_clear();
         stdout::print(&report)?;
@@ -71,8 +103,9 @@ impl DocsArgs {
         let progress = progress();
         let (project, provider) = infer(root, &progress)?;
         progress.set_message("Rendering the docs");
-        let plan = Plan::new(root, project.render_docs(&provider)?, "docs/")?;
-        plan.apply(None)?;
+        let plan =
+            Plan::new(root, project.render_docs(&provider)?, project.settings.docs, "docs/")?;
+        plan.edits().apply(root)?;
         progress.finish_and_clear();
         let resources = count(provider.resources.len(), "resource");
         stdout::print(&format!("Documented {resources}: {}.\n", tally(&plan)))?;
@@ -91,14 +124,15 @@ fn infer(root: &Path, progress: &ProgressBar) -> crate::Result<(Project, Provide
     let project = Project::open(root)?;
     let schemas = count(project.sources.under(TYPES_DIR).count(), "schema");
     progress.set_message(format!("Inferring from {schemas}"));
-    let provider = project.infer()?;
+    let (provider, slips) = project.infer_with_warnings()?;
+    // A slip yields a wrong provider, so it does not wait for `--verbose`.
+    progress.suspend(|| slips.iter().for_each(|slip| eprintln!("warning: {slip}")));
     Ok((project, provider))
 }
 
-fn check_report(plan: &Plan, lock_change: Option<Change>) -> String {
-    let generated =
-        plan.changes.iter().map(|(path, &change)| (format!("generated/{path}"), change));
-    let changes = generated.chain(lock_change.map(|change| (lock::FILE.into(), change)));
+fn check_report(Generation { plan, lock_change, .. }: &Generation) -> String {
+    let generated = plan.changes.iter().map(|(path, &change)| (path.as_str(), change));
+    let changes = generated.chain(lock_change.map(|change| (lock::FILE, change)));
     let lines: Vec<_> = changes
         .map(|(path, change)| match change {
             Change::Stale => format!("stale     {path}\n"),
@@ -114,14 +148,13 @@ fn check_report(plan: &Plan, lock_change: Option<Change>) -> String {
     }
 }
 
-fn summary(provider: &Provider, plan: &Plan) -> String {
+fn summary(Generation { provider, plan, warnings, .. }: &Generation) -> String {
     let resources = count(provider.resources.len(), "resource");
     let mut text = format!(
         "Generated terraform-provider-{} with {resources}: {}.\n",
         provider.name,
         tally(plan)
     );
-    let warnings: usize = provider.resources.iter().map(|resource| resource.warnings.len()).sum();
     if !provider.skipped.is_empty() {
         let skipped = count(provider.skipped.len(), "schema");
         text +=
@@ -129,8 +162,8 @@ fn summary(provider: &Provider, plan: &Plan) -> String {
     } else if provider.resources.is_empty() {
         text += "There are no schemas in schemas/types/; `ccforge sync` adds them.\n";
     }
-    if warnings > 0 {
-        let warnings = count(warnings, "warning");
+    if !warnings.is_empty() {
+        let warnings = count(warnings.len(), "warning");
         text += &format!(
             "{warnings}, such as a dangling pointer; --verbose or `ccforge lint` says more.\n"
         );
@@ -138,14 +171,10 @@ fn summary(provider: &Provider, plan: &Plan) -> String {
     text
 }
 
-fn details(provider: &Provider) -> String {
+fn details(Generation { provider, warnings, .. }: &Generation) -> String {
     let skipped =
         provider.skipped.iter().map(|s| format!("skipped {}: {}\n", s.type_name, s.reason));
-    let warnings = provider.resources.iter().flat_map(|resource| {
-        let warnings = resource.warnings.iter();
-        warnings.map(|w| format!("warning: {}, at {}: {}\n", resource.file, w.pointer, w.message))
-    });
-    skipped.chain(warnings).collect()
+    skipped.chain(warnings.iter().map(|warning| format!("warning: {warning}\n"))).collect()
 }
 
 fn tally(plan: &Plan) -> String {

@@ -5,11 +5,13 @@ use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
+use askama::Template;
+
 use crate::load::config::{self, Config, ProviderConfig};
 use crate::support::bundled;
 use crate::{Error, Errors, OVERRIDES_DIR, TYPES_DIR};
 
-/// Start a project with no types
+/// Start a project with no types, and the workflows that check, update and release it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ccforge init
@@ -36,11 +38,38 @@ const OPTIONAL_FILES: [(&str, &str); 3] = [
     ),
 ];
 
+#[derive(Template)]
+#[template(path = "project/ccforge.toml.txt")]
+struct SettingsFile {
+    name: toml::Value,
+    source: toml::Value,
+    version: toml::Value,
+}
+
+/// Declares files that are the same in every project. Askama finds them in a package as in a clone.
+macro_rules! fixed_files {
+    ($($name:ident: $template:literal => $path:literal,)*) => {
+        $(#[derive(Template)] #[template(path = $template)] struct $name;)*
+
+        fn fixed_files() -> askama::Result<Vec<(&'static str, String)>> {
+            Ok(vec![$(($path, $name.render()?)),*])
+        }
+    };
+}
+
+fixed_files! {
+    Overrides: "project/overrides.toml.txt" => "schemas/overrides/project.toml",
+    Install: "project/install.yml.txt" => ".github/actions/install-ccforge/action.yml",
+    Check: "project/check.yml.txt" => ".github/workflows/check.yml",
+    Update: "project/update-schemas.yml.txt" => ".github/workflows/update-schemas.yml",
+    Release: "project/release.yml.txt" => ".github/workflows/release.yml",
+}
+
 impl Args {
     pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         let provider =
             ProviderConfig { name: self.name, source: self.source, ..Default::default() };
-        let settings = settings(&provider);
+        let settings = settings(&provider)?;
         Config::parse(settings.as_bytes()).map_err(blame_flags)?;
 
         let mut errors = Errors::default();
@@ -59,9 +88,11 @@ impl Args {
         for (path, text) in bundled::files("Cargo.lock") {
             files.insert(path, text);
         }
-        files.extend(
-            OPTIONAL_FILES.into_iter().chain([(&*keep, "")]).filter(|(path, _)| !exists(path)),
-        );
+        let fixed = fixed_files()?;
+        let fixed = fixed.iter().map(|(path, text)| (*path, text.as_str()));
+        let optional = fixed.chain(OPTIONAL_FILES).chain([(&*keep, "")]);
+        let (kept, missing): (Vec<_>, Vec<_>) = optional.partition(|(path, _)| exists(path));
+        files.extend(missing);
         for (path, text) in files {
             let path = root.join(path);
             let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
@@ -73,38 +104,25 @@ impl Args {
                 )
             })?;
         }
+        for (path, _) in kept {
+            println!("Kept your {path}.");
+        }
         println!(
             "Started terraform-provider-{}. Next, in its folder:\n  \
              ccforge sync            # AWS's schemas, or others with --from\n  \
              ccforge generate\n  \
-             cargo build --release",
+             ccforge simulate        # try it without an AWS account\n  \
+             ccforge dist            # build the zip of a release",
             provider.name
         );
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn settings(provider: &ProviderConfig) -> String {
+fn settings(provider: &ProviderConfig) -> askama::Result<String> {
     let [name, source, version] = [&provider.name, &provider.source(), &provider.version]
         .map(|text| toml::Value::from(&**text));
-    format!(
-        r#"#:schema ../generated/editor/ccforge.schema.json
-format = 1
-
-# ccforge writes its own copy of the runtime crate to generated/runtime/.
-runtime = "bundled"
-
-[provider]
-name = {name}
-source = {source}
-version = {version}
-
-[types]
-# Globs of CloudFormation type names, such as "AWS::S3::*".
-include = ["*"]
-exclude = []
-"#
-    )
+    SettingsFile { name, source, version }.render()
 }
 
 /// The settings came from flags, so errors name those and not a file that is yet to be written.

@@ -105,6 +105,18 @@ pub(crate) struct Settings {
     types: TypesConfig,
     runtime: RuntimeSource,
     pub overrides: OverridesSettings,
+    pub docs: DocsFolder,
+}
+
+/// Where the provider's docs are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum DocsFolder {
+    /// To `generated/docs/`.
+    #[default]
+    Generated,
+    /// To `docs/` at the project's root, where the Terraform Registry reads them.
+    Root,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

@@ -1,17 +1,6 @@
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::{Sandbox, printed, schema};
-
-fn commit(sandbox: &Sandbox) {
-    for arguments in ["init", "add --all", "commit --allow-empty --message=Test"] {
-        let mut git = Command::new("git");
-        git.current_dir(sandbox.path("")).env("GIT_CONFIG_GLOBAL", sandbox.path("none"));
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
-        printed(0, git.args(arguments.split(' ')).output().unwrap());
-    }
-}
+use crate::{Sandbox, schema};
 
 fn changes(sandbox: &Sandbox, flags: &str) -> Vec<String> {
     let report: Value =
@@ -24,10 +13,10 @@ fn changes(sandbox: &Sandbox, flags: &str) -> Vec<String> {
 #[test]
 fn a_project_below_the_root_of_a_repository_is_compared_with_its_revisions() {
     let sandbox = Sandbox::new();
-    commit(&sandbox);
+    sandbox.commit();
     let mut thing = schema("My::Own::Thing");
     sandbox.write("project/schemas/types/a thing é.json", thing.to_string());
-    commit(&sandbox);
+    sandbox.commit();
     assert!(sandbox.run("diff --fail-on docs-only").contains("Nothing has changed"));
     assert_eq!(changes(&sandbox, " --base HEAD~"), ["resource-added awscc_my_own_thing"]);
 
@@ -46,17 +35,35 @@ fn a_project_below_the_root_of_a_repository_is_compared_with_its_revisions() {
 }
 
 #[test]
-fn lint_fails_only_when_asked_and_names_overrides_without_a_schema() {
+fn a_new_name_is_one_break_and_hides_no_other() {
     let sandbox = Sandbox::new();
-    sandbox.write("project/schemas/types/thing.json", schema("My::Own::Thing").to_string());
-    let absent = "[[resource]]\ntype = 'My::Own::Thang'\nglobal = true\nreason = 'a test'";
-    sandbox.write("project/schemas/overrides/baseline.toml", format!("baseline = true\n{absent}"));
-    sandbox.run("lint --deny");
-    sandbox.write("project/schemas/overrides/ours.toml", absent);
-    assert!(
-        sandbox.run("lint").contains("ours.toml:1: the project has no schema for My::Own::Thang")
+    let mut thing = schema("My::Own::Thing");
+    sandbox.write("project/schemas/types/thing.json", thing.to_string());
+    sandbox.commit();
+    sandbox.write("project/schemas/ccforge.toml", "provider.name = 'acme'");
+    thing["required"] = json!(["Size"]);
+    sandbox.write("project/schemas/types/thing.json", thing.to_string());
+    assert_eq!(
+        changes(&sandbox, ""),
+        ["provider-renamed provider", "source-changed provider", "now-required acme_my_own_thing"]
     );
-    sandbox.exits(1, "lint --deny");
-    sandbox.run("lint --deny --rule invalid-default");
-    sandbox.run("lint --deny awscc_my_own_thing");
+}
+
+#[test]
+fn what_an_upgrade_of_ccforge_changes_is_reported() {
+    let sandbox = Sandbox::new();
+    let mut vpc = schema("AWS::EC2::VPC");
+    vpc["properties"]["EnableDnsSupport"] = json!({ "type": "boolean" });
+    sandbox.write("project/schemas/types/vpc.json", vpc.to_string());
+    // The lock of a ccforge that had no overrides.
+    sandbox.write("project/schemas/ccforge.toml", "overrides.built_in = false");
+    sandbox.run("generate");
+    sandbox.write("project/schemas/ccforge.toml", "");
+    sandbox.commit();
+    assert!(changes(&sandbox, "").contains(&"default-changed awscc_ec2_vpc".into()));
+    assert!(sandbox.run("diff").contains("other built-in overrides"));
+
+    sandbox.run("generate");
+    sandbox.commit();
+    assert!(sandbox.run("diff").contains("Nothing has changed"));
 }

@@ -159,3 +159,79 @@ fn explain_gives_each_flag_with_its_reason() {
     assert!(sandbox.refuses("explain awscc_test_thnig").contains("did you mean awscc_test_thing?"));
     assert!(sandbox.refuses("explain test_thing users.rol").contains("did you mean users.role?"));
 }
+
+#[test]
+fn docs_move_to_the_root_and_leave_what_is_there() {
+    let sandbox = generated();
+    sandbox.write("project/schemas/ccforge.toml", "runtime.version = '0.1'\ndocs = 'root'");
+    sandbox.write("project/docs/index.md", "mine");
+    assert!(
+        sandbox.refuses("generate").contains("docs/index.md: a generated page would overwrite")
+    );
+
+    fs::rename(sandbox.path("project/docs/index.md"), sandbox.path("project/docs/mine.md"))
+        .unwrap();
+    sandbox.run("docs");
+    assert!(!sandbox.path("project/generated/docs").exists());
+    edit(&sandbox);
+    assert!(
+        sandbox.exits(1, "generate --check").contains("orphaned  docs/resources/test_removed.md")
+    );
+    sandbox.run("generate");
+    assert_eq!(
+        sandbox.names("project/docs/resources"),
+        ["test_added.md", "test_changed.md", "test_kept.md"]
+    );
+    assert_eq!(sandbox.text("project/docs/mine.md"), "mine");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_cannot_be_written_leaves_the_others_as_they_were() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+
+    const NOBODY: u32 = 65534;
+    let sandbox = generated();
+    edit(&sandbox);
+    // Root may write anywhere, so it hands the project, and a copy of ccforge, to another user.
+    let is_root = fs::metadata(sandbox.path("")).unwrap().uid() == 0;
+    let mut program = env!("CARGO_BIN_EXE_ccforge").into();
+    if is_root {
+        let mut copy = Command::new("cp");
+        assert!(copy.arg(&program).arg(sandbox.path("ccforge")).status().unwrap().success());
+        program = sandbox.path("ccforge");
+        let mut chown = Command::new("chown");
+        assert!(
+            chown
+                .args(["-R", &NOBODY.to_string()])
+                .arg(sandbox.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    let generate = |status| {
+        let mut command = Command::new(&program);
+        if is_root {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        command.arg("generate").current_dir(sandbox.path("project"));
+        crate::printed(status, command.output().unwrap())
+    };
+    let set_mode = |folder: &str, mode| {
+        let folder = sandbox.path("project").join(folder);
+        fs::set_permissions(folder, fs::Permissions::from_mode(mode)).unwrap();
+    };
+    let before = sandbox.files("project");
+    for folder in ["generated/src/resources", "generated/docs/resources", "generated", "schemas"] {
+        set_mode(folder, 0o555);
+        let error = generate(2);
+        set_mode(folder, 0o755);
+        assert!(error.contains(&format!("{folder}: this folder cannot be written")), "{error}");
+        assert!(sandbox.files("project") == before, "{folder}");
+        assert!(!sandbox.path("project/.ccforge-staging").exists(), "{folder}");
+    }
+    generate(0);
+}

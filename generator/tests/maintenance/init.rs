@@ -19,6 +19,10 @@ fn a_new_project_has_our_overrides_its_own_name_and_the_runtime() {
     let text = |path: &str| str::from_utf8(&files[path]).unwrap();
     assert_eq!(text(".gitignore"), "ours");
     assert!(text("Cargo.toml").contains("strip = true"));
+    let overrides = sandbox.files("project/schemas/overrides").into_values().flatten();
+    assert!(overrides.filter(|&byte| byte == b'\n').count() < 50);
+    assert!(text("docs/resources/ec2_vpc.md").contains("acme_ec2_vpc"));
+    assert!(text(".github/workflows/update-schemas.yml").contains("ccforge sync --update"));
     let build_settings = |text: &str| text.parse::<toml::Table>().unwrap()["env"].clone();
     assert_eq!(
         build_settings(text(".cargo/config.toml")),

@@ -3,8 +3,12 @@
 mod check;
 mod diff;
 mod generate;
+mod hold;
 mod init;
+mod lint;
+mod release;
 mod sync;
+mod sync_project;
 mod used_by;
 
 use std::collections::BTreeMap;
@@ -54,6 +58,25 @@ impl Sandbox {
 
     fn names(&self, folder: &str) -> Vec<String> {
         self.files(folder).into_keys().collect()
+    }
+
+    fn text(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// Git in the sandbox's own folder, with arguments that are split at spaces.
+    #[track_caller]
+    fn git(&self, arguments: &str) -> String {
+        let mut git = Command::new("git");
+        git.current_dir(self.path("")).env("GIT_CONFIG_GLOBAL", self.path("none"));
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
+        printed(0, git.args(arguments.split(' ')).output().unwrap())
+    }
+
+    fn commit(&self) {
+        for arguments in ["init", "add --all", "commit --allow-empty --message=Test"] {
+            self.git(arguments);
+        }
     }
 
     /// `ccforge -C project`, with arguments that are split at spaces.

@@ -6,7 +6,9 @@ use super::{Finding, Rule, override_of};
 use crate::Project;
 use crate::load::cfn;
 use crate::load::overrides::{IdentifierSource, PropertyOverride};
-use crate::model::{IdentifierPart, Place, Presence, Replace, Resource, Supplier, WarningKind};
+use crate::model::{
+    IdentifierPart, Place, Presence, Replace, Resource, Supplier, Warning, WarningKind,
+};
 
 pub(super) fn identifiers(resource: &Resource) -> Vec<Finding> {
     let finding = |part: &IdentifierPart| {
@@ -51,46 +53,49 @@ const LISTS: [(&str, Edit); 5] = [
     ("deprecatedProperties", |it| it.deprecated = Some(true)),
 ];
 
-pub(super) fn dangling_pointers(
+pub(super) fn dangling_pointers(project: &Project, resource: &Resource) -> Vec<Finding> {
+    let unmended = unmended_pointers(project, resource);
+    let finding = |alike: &[(&Warning, Option<PropertyOverride>)]| {
+        let (warning, mend) = &alike[0];
+        let messages: Vec<_> = alike.iter().map(|(warning, _)| warning.message.as_str()).collect();
+        let remedy = match mend {
+            None => {
+                "no attribute has that name, so no override is needed; tell the schema's publisher"
+            }
+            Some(_) => "if it means this property, paste this",
+        };
+        Finding {
+            rule: Rule::DanglingPointer,
+            subject: resource.name.clone(),
+            message: format!("{}: {}", warning.pointer, messages.join("; ")),
+            remedy: remedy.into(),
+            overrides: Vec::from_iter(mend.clone()),
+        }
+    };
+    unmended.chunk_by(|(a, _), (b, _)| a.pointer == b.pointer).map(finding).collect()
+}
+
+/// The pointers that lead nowhere and that no override restates, each with the one that would.
+pub(super) fn unmended_pointers<'a>(
     project: &Project,
-    resource: &Resource,
-    places: &[Place],
-) -> Vec<Finding> {
-    let mut dangling: Vec<_> =
+    resource: &'a Resource,
+) -> Vec<(&'a Warning, Option<PropertyOverride>)> {
+    let dangling: Vec<_> =
         resource.warnings.iter().filter(|it| it.kind == WarningKind::DanglingPointer).collect();
-    dangling.dedup_by_key(|warning| &warning.pointer);
     if dangling.is_empty() {
         return Vec::new();
     }
     let bytes = project.sources.get(&resource.file).unwrap_or_default();
     let schema = cfn::parse_json(&resource.file, bytes).unwrap_or_default();
-    let mut found = Vec::new();
-    for warning in dangling {
-        let meant = meant_by(&warning.pointer, places);
-        let overrides: Vec<_> = meant
-            .iter()
-            .filter_map(|place| restate(&schema, resource, &warning.pointer, place))
-            .collect();
-        let mended = |it: &PropertyOverride| {
-            meant.iter().any(|place| super::stale::holds(it, resource, place))
-        };
-        if !overrides.is_empty() && overrides.iter().all(mended) {
-            continue;
-        }
-        let remedy = if overrides.is_empty() {
-            "no attribute has that name, so no override is needed; tell the schema's publisher"
-        } else {
-            "if it means this property, paste this"
-        };
-        found.push(Finding {
-            rule: Rule::DanglingPointer,
-            subject: resource.name.clone(),
-            message: format!("{}: {}", warning.pointer, warning.message),
-            remedy: remedy.into(),
-            overrides,
-        });
-    }
-    found
+    let places = resource.places();
+    let unmended = |warning: &'a Warning| {
+        let meant = meant_by(&warning.pointer, &places);
+        let mend = meant.and_then(|place| restate(&schema, resource, &warning.pointer, place));
+        let holds = |(place, it)| super::stale::holds(it, resource, place);
+        let is_mended = meant.zip(mend.as_ref()).is_some_and(holds);
+        (!is_mended).then_some((warning, mend))
+    };
+    dangling.into_iter().filter_map(unmended).collect()
 }
 
 /// The attribute with the pointer's last name that shares the most other names with it.

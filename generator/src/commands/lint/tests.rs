@@ -14,14 +14,15 @@ struct Fixture {
 }
 
 fn lint(project: &Project) -> Vec<Finding> {
-    findings(project, &project.infer().unwrap()).unwrap()
+    let (_, slips) = project.infer_with_warnings().unwrap();
+    findings(&Inferred::new(project.clone()).unwrap(), &slips).unwrap()
 }
 
 #[test]
 fn every_rule_flags_its_fixtures_and_the_output_mends_them() {
     let fixtures: BTreeMap<String, Vec<Fixture>> =
         toml::from_str(include_str!("fixtures.toml")).unwrap();
-    for rule in Rule::value_variants() {
+    for rule in Rule::value_variants().iter().filter(|rule| rule.is_defect()) {
         assert!(fixtures.contains_key(&rule.id()), "{rule:?} has no fixture");
     }
     let mut all = Vec::new();
@@ -36,7 +37,7 @@ fn every_rule_flags_its_fixtures_and_the_output_mends_them() {
                 "{}",
                 fixture.schema
             );
-            if id != "stale-override" {
+            if !["stale-override", "slip", "unknown-tag-form"].contains(&id.as_str()) {
                 let sources =
                     project.sources.with("schemas/overrides/pasted.toml", render(&found).unwrap());
                 let left = lint(&Project::from_sources(sources).unwrap());

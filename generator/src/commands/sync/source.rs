@@ -11,7 +11,9 @@ use std::path::Path;
 use serde_json::Value;
 use zip::ZipArchive;
 
-use super::{canonical, download, file_name};
+use super::references::Folder;
+use super::{canonical, download};
+use crate::commands::stored::file_name;
 use crate::load::cfn::{self, Schema};
 use crate::{Error, Errors, Result};
 
@@ -19,6 +21,9 @@ use crate::{Error, Errors, Result};
 const MAX_SOURCE_BYTES: u64 = 256 << 20;
 /// AWS's bundle has under 2,000.
 const MAX_ZIP_ENTRIES: usize = 100_000;
+
+/// What marks the folder of a project that `cfn init` started.
+const CFN_PROJECT_FILE: &str = ".rpdk-config";
 
 /// A schema in canonical form.
 pub(super) struct Incoming {
@@ -37,7 +42,10 @@ pub(super) fn read(source: &Path) -> Result<BTreeMap<String, Incoming>> {
         reader.source = "standard input";
         reader.read_file_or_zip(&read_up_to(MAX_SOURCE_BYTES, "-", Ok(io::stdin()))?)?;
     } else if source.is_dir() {
+        let folder = Folder::new(source).map_err(|error| unreadable(&name, error))?;
+        reader.folder = Some(folder);
         reader.read_folder(source)?;
+        reader.forgive_fragments();
     } else {
         reader.read_file_or_zip(&read_up_to(MAX_SOURCE_BYTES, &name, File::open(source))?)?;
     }
@@ -54,6 +62,8 @@ pub(super) fn read(source: &Path) -> Result<BTreeMap<String, Incoming>> {
 struct Reader<'a> {
     source: &'a str,
     schemas: BTreeMap<String, Incoming>,
+    /// The source, if it is a folder.
+    folder: Option<Folder>,
     unpacked_bytes: u64,
     errors: Errors,
 }
@@ -88,6 +98,9 @@ impl Reader<'_> {
     }
 
     fn read_folder(&mut self, folder: &Path) -> Result<()> {
+        if folder.join(CFN_PROJECT_FILE).is_file() {
+            return self.read_cfn_project(folder);
+        }
         let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         let mut entries = entries.map_err(|error| unreadable(folder.display(), error))?;
         entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
@@ -104,6 +117,30 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Such a project is full of other JSON and of templates. Its one schema is named after its type.
+    fn read_cfn_project(&mut self, folder: &Path) -> Result<()> {
+        let file = folder.join(CFN_PROJECT_FILE);
+        let name = file.display().to_string();
+        let bytes = read_up_to(cfn::MAX_FILE_BYTES as u64, &name, File::open(file))?;
+        let settings = cfn::parse_json(&name, &bytes)?;
+        if settings.get("artifact_type").is_some_and(|kind| kind != "RESOURCE") {
+            return Ok(());
+        }
+        let type_name = settings["typeName"].as_str().filter(|it| cfn::is_type_name(it));
+        let unnamed = || Error::new(&name, "it names no type", "restore the file").at("/typeName");
+        let schema = folder.join(file_name(type_name.ok_or_else(unnamed)?));
+        self.add_member(&schema.display().to_string(), File::open(&schema))
+    }
+
+    /// A file that a schema refers to need not be one itself.
+    fn forgive_fragments(&mut self) {
+        let Self { folder: Some(folder), errors, schemas, .. } = self else { return };
+        let is_fragment = |file: &str| {
+            folder.was_referred_to(Path::new(file)) && schemas.values().all(|it| it.origin != file)
+        };
+        errors.0.retain(|it| it.place.as_deref() != Some("/typeName") || !is_fragment(&it.file));
+    }
+
     /// Adds one of many files, unless it is a licence, a README or the like.
     fn add_member(&mut self, name: &str, file: io::Result<impl Read>) -> Result<()> {
         let bytes = read_up_to(cfn::MAX_FILE_BYTES as u64, name, file)?;
@@ -115,7 +152,7 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, origin: &str, bytes: &[u8]) -> Result<()> {
-        let Some(incoming) = self.errors.keep(parse(origin, bytes)) else {
+        let Some(incoming) = self.errors.keep(parse(origin, bytes, self.folder.as_mut())) else {
             return self.spend(bytes.len());
         };
         self.spend(bytes.len().max(incoming.bytes.len()))?;
@@ -143,9 +180,13 @@ impl Reader<'_> {
 }
 
 /// Takes a schema, or what `aws cloudformation describe-type` prints with or without `--query Schema`.
-fn parse(origin: &str, bytes: &[u8]) -> std::result::Result<Incoming, Error> {
+fn parse(
+    origin: &str,
+    bytes: &[u8],
+    folder: Option<&mut Folder>,
+) -> std::result::Result<Incoming, Error> {
     let json = cfn::parse_json(origin, bytes)?;
-    let schema = match json.get("Schema").unwrap_or(&json) {
+    let mut schema = match json.get("Schema").unwrap_or(&json) {
         Value::String(_) if json.get("Type").is_some_and(|kind| kind != "RESOURCE") => {
             let message = format!("this describes a {}, not a resource type", json["Type"]);
             return Err(
@@ -155,6 +196,10 @@ fn parse(origin: &str, bytes: &[u8]) -> std::result::Result<Incoming, Error> {
         Value::String(text) => Schema::parse(&format!("the schema in {origin}"), text.as_bytes())?,
         _ => Schema::from_json(origin, json)?,
     };
+    if let Some(folder) = folder {
+        folder.gather(Path::new(origin), &mut schema.json)?;
+        schema.json.sort_all_objects();
+    }
     let type_name = schema.type_name.clone();
     Ok(Incoming { type_name, bytes: canonical::bytes(schema)?, origin: origin.into() })
 }

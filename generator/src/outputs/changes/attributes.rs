@@ -40,16 +40,22 @@ struct Walk<'a> {
 #[derive(Clone, Default)]
 struct Site {
     attribute: Option<String>,
+    pointer: Option<String>,
     /// Inside a JSON string, the keys that lead here.
     json_path: Option<Vec<String>>,
 }
 
 impl Site {
-    fn member(&self, path: &str) -> Self {
+    fn member(&self, Place { path, pointer, .. }: &Place) -> Self {
         match &self.json_path {
-            None => Self { attribute: Some(path.into()), json_path: None },
+            None => Self {
+                attribute: Some(path.clone()),
+                pointer: Some(pointer.clone()),
+                json_path: None,
+            },
             Some(keys) => {
-                Self { json_path: Some([keys, &[path.into()][..]].concat()), ..self.clone() }
+                let keys = keys.iter().chain([path]).cloned().collect();
+                Self { json_path: Some(keys), ..self.clone() }
             }
         }
     }
@@ -70,6 +76,7 @@ impl<'a> Walk<'a> {
     ) {
         self.changes.extend(differences.into_iter().map(|difference| Change {
             attribute: site.attribute.clone(),
+            pointer: site.pointer.clone(),
             json_path: site.json_path.clone().unwrap_or_default(),
             members: members.clone(),
             ..Change::new(self.name, self.new, difference)
@@ -85,7 +92,7 @@ impl<'a> Walk<'a> {
             parent.map_or(Some(None), |(path, _)| Some(Some([*old.get(path)?, *new.get(path)?])))
         };
         for (path, was) in &old {
-            let (site, Some(parents)) = (site.member(path), parents(was)) else { continue };
+            let (site, Some(parents)) = (site.member(was), parents(was)) else { continue };
             match new.get(path) {
                 Some(now) => self.attribute(&site, [was, now], parents),
                 None => {
@@ -98,7 +105,7 @@ impl<'a> Walk<'a> {
             }
         }
         for (path, now) in new.iter().filter(|(path, _)| !old.contains_key(*path)) {
-            let (site, Some(parents)) = (site.member(path), parents(now)) else { continue };
+            let (site, Some(parents)) = (site.member(now), parents(now)) else { continue };
             let added = Rule::AttributeAdded.with(None, Some(type_text(&now.attribute.ty)));
             self.report_with(&site, members(&new, path), [added]);
             if now.presence == Presence::Required && was_settable(parents) {

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::rule::{Difference, Rule};
+use super::witness;
 use crate::model::{self, Branch, Check, Shape, Type};
 
 /// Compares two types of one kind, without their elements.
-pub(super) fn checks(old: &Type, new: &Type) -> Vec<Difference> {
-    let (old, new) = (Constraints::of(old), Constraints::of(new));
+pub(super) fn checks(old_type: &Type, new_type: &Type) -> Vec<Difference> {
+    let (old, new) = (Constraints::of(old_type), Constraints::of(new_type));
     let mut found = enums(&old.allowed, &new.allowed);
     let ends = [(&old.least, &new.least), (&old.most, &new.most)];
     for (old, new) in ends.into_iter().filter(|(old, new)| old != new) {
@@ -30,14 +31,17 @@ pub(super) fn checks(old: &Type, new: &Type) -> Vec<Difference> {
     );
     let lost = joined(old.patterns.difference(&new.patterns));
     let gained = joined(new.patterns.difference(&old.patterns));
-    // Which of two patterns accepts more cannot be told, so a change is left to the reviewer.
+    // That a pattern accepts all that another does cannot be shown, only that it does not.
+    let is_changed = lost.is_some() && gained.is_some();
+    let refused_value = is_changed.then(|| witness::refused(old_type, new_type)).flatten();
     let rule = match (&lost, &gained) {
         (None, None) => return found,
         (None, Some(_)) => Rule::PatternAdded,
         (Some(_), None) => Rule::PatternRemoved,
+        (Some(_), Some(_)) if refused_value.is_some() => Rule::PatternNarrowed,
         (Some(_), Some(_)) => Rule::PatternChanged,
     };
-    found.push(rule.with(lost, gained));
+    found.push(Difference { refused_value, ..rule.with(lost, gained) });
     found
 }
 

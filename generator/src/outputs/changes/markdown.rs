@@ -1,47 +1,65 @@
 //! The report as the body of a pull request: what breaks first, and the rest folded.
 
 use super::rule::{Class, Rule};
-use super::{Change, Report};
+use super::{Entry, PresumedIdentifier, Report, wording};
 use crate::outputs::prose;
 
 /// GitHub refuses a comment of over 65,536 characters. This leaves room for a line or two more.
 const MAX_BYTES: usize = 64_000;
-/// Longer values are cut. The JSON has them whole.
-const MAX_VALUE_CHARS: usize = 120;
 
-/// How much of a report to show.
+/// Something of which a report can show less.
 #[derive(Clone, Copy)]
-struct Room {
-    /// For each class, the lines under each of its rules.
-    lines: [usize; 4],
-    changes_per_line: usize,
+enum Limit {
+    /// The entries under each rule of a class.
+    Entries(Class),
+    /// The places in each entry that does not break.
+    Places,
+    BreakingPlaces,
+    /// The entries whose overrides are spelt out, under each rule.
+    Overrides,
+}
+
+/// What gives way, in order, and how far. No break is left out while anything else can be.
+const STEPS: [(Limit, usize); 13] = [
+    (Limit::Places, 30),
+    (Limit::Entries(Class::DocsOnly), 0),
+    (Limit::Places, 8),
+    (Limit::Entries(Class::Additive), 100),
+    (Limit::Places, 3),
+    (Limit::Entries(Class::Additive), 10),
+    (Limit::Entries(Class::Behavioural), 10),
+    (Limit::Entries(Class::Additive), 0),
+    (Limit::Entries(Class::Behavioural), 0),
+    (Limit::Overrides, 0),
+    (Limit::BreakingPlaces, 8),
+    (Limit::BreakingPlaces, 1),
+    (Limit::Entries(Class::Breaking), 0),
+];
+
+#[derive(Clone, Copy)]
+struct Room([usize; 7]);
+
+impl Room {
+    fn of(&mut self, limit: Limit) -> &mut usize {
+        &mut self.0[match limit {
+            Limit::Entries(class) => class as usize,
+            Limit::Places => 4,
+            Limit::BreakingPlaces => 5,
+            Limit::Overrides => 6,
+        }]
+    }
+
+    fn most(mut self, limit: Limit) -> usize {
+        *self.of(limit)
+    }
 }
 
 pub fn render(report: &Report) -> String {
-    let mut room = Room { lines: [usize::MAX; 4], changes_per_line: usize::MAX };
+    let mut room = Room([usize::MAX; 7]);
     let mut text = render_in(report, room);
-    // Each step shrinks one class, or with `None` every line, down to a floor.
-    let [breaking, behavioural, additive, docs] = [0, 1, 2, 3].map(Some);
-    let steps = [
-        (None, 30),
-        (docs, 0),
-        (None, 8),
-        (additive, 200),
-        (additive, 20),
-        (behavioural, 20),
-        (additive, 0),
-        (breaking, 20),
-        (behavioural, 0),
-        (None, 1),
-        (breaking, 1),
-    ];
-    for (class, floor) in steps {
-        while text.len() > MAX_BYTES {
-            let most = class.map_or(&mut room.changes_per_line, |class| &mut room.lines[class]);
-            if *most <= floor {
-                break;
-            }
-            *most = ((*most).min(1000) * 3 / 4).max(floor);
+    for (limit, floor) in STEPS {
+        while text.len() > MAX_BYTES && room.most(limit) > floor {
+            *room.of(limit) = (room.most(limit).min(400) * 2 / 3).max(floor);
             text = render_in(report, room);
         }
     }
@@ -50,28 +68,25 @@ pub fn render(report: &Report) -> String {
 
 fn render_in(report: &Report, room: Room) -> String {
     let mut blocks = vec!["# What changes for Terraform users".to_string(), summary(report)];
-    let of = |keep: &dyn Fn(&Change) -> bool| -> Vec<&Change> {
-        report.changes.iter().filter(|change| keep(change)).collect()
+    let of = |keep: &dyn Fn(&Entry) -> bool| -> Vec<&Entry> {
+        report.entries.iter().filter(|entry| keep(entry)).collect()
     };
-    let prominent = room.lines[Class::Breaking as usize];
-    let breaking = of(&|change| change.class == Class::Breaking);
+    let prominent = room.most(Limit::Entries(Class::Breaking));
+    let breaking = of(&|entry| entry.class == Class::Breaking);
     if !breaking.is_empty() {
         blocks.push("## Breaking".into());
-        blocks.extend(sections(&breaking, "###", prominent, room));
+        blocks.extend(sections(report, &breaking, "###", prominent, room));
     }
-    blocks.extend(sections(
-        &of(&|change| change.rule == Rule::DefaultChanged),
-        "##",
-        prominent,
-        room,
-    ));
+    let defaults = of(&|entry| entry.rule == Rule::DefaultChanged);
+    blocks.extend(sections(report, &defaults, "##", prominent, room));
     blocks.extend(identifiers(report, prominent));
     for class in [Class::Behavioural, Class::Additive, Class::DocsOnly] {
-        let folded = of(&|change| change.class == class && change.rule != Rule::DefaultChanged);
+        let folded = of(&|entry| entry.class == class && entry.rule != Rule::DefaultChanged);
         if !folded.is_empty() {
-            let summary = format!("{} {}", folded.len(), label(class));
+            let summary = format!("{} {}", size(&folded), class.label());
             blocks.push(format!("<details>\n<summary>{summary}</summary>"));
-            blocks.extend(sections(&folded, "###", room.lines[class as usize], room));
+            let most = room.most(Limit::Entries(class));
+            blocks.extend(sections(report, &folded, "###", most, room));
             blocks.push("</details>".into());
         }
     }
@@ -79,108 +94,88 @@ fn render_in(report: &Report, room: Room) -> String {
 }
 
 fn summary(report: &Report) -> String {
-    let base = &report.base[..report.base.len().min(12)];
+    let base = report.short_base();
     if report.changes.is_empty() {
         return format!("Nothing has changed since {base}.");
     }
-    let count = |class| report.changes.iter().filter(|change| change.class == class).count();
-    let rest = [Class::Behavioural, Class::Additive, Class::DocsOnly]
-        .map(|class| format!("{} {}", count(class), label(class)));
-    format!("Since {base}: **{} breaking**, {}.", count(Class::Breaking), rest.join(", "))
+    let [breaking, rest @ ..] =
+        Class::ALL.map(|class| format!("{} {}", report.count(class), class.label()));
+    let entries = report.entries.iter().filter(|entry| entry.class == Class::Breaking).count();
+    let grouped = match entries {
+        _ if entries == report.count(Class::Breaking) => String::new(),
+        1 => " in one entry".into(),
+        _ => format!(" in {entries} entries"),
+    };
+    let mut text = format!("Since {base}: **{breaking}**{grouped}, {}.", rest.join(", "));
+    if report.upgraded {
+        text += " This ccforge has other built-in overrides than that commit's, which counts too.";
+    }
+    text
 }
 
-fn label(class: Class) -> &'static str {
-    match class {
-        Class::Breaking => "breaking",
-        Class::Behavioural => "behavioural",
-        Class::Additive => "additive",
-        Class::DocsOnly => "docs-only",
-    }
+fn size(entries: &[&Entry]) -> usize {
+    entries.iter().map(|entry| entry.changes.len()).sum()
 }
 
 /// A heading and a list for each rule.
-fn sections(changes: &[&Change], level: &str, most: usize, room: Room) -> Vec<String> {
-    let section = |changes: &[&Change]| {
-        let rule = changes[0].rule;
-        let lines = changes
-            .chunk_by(|a, b| a.resource == b.resource)
-            .map(|changes| resource_line(changes, room.changes_per_line));
-        let heading = format!("{level} {} (`{}`, {})", rule.title(), rule.id(), changes.len());
-        format!("{heading}\n\n{}", list(lines.collect(), most))
+fn sections(report: &Report, all: &[&Entry], level: &str, most: usize, room: Room) -> Vec<String> {
+    let section = |entries: &[&Entry]| {
+        let rule = entries[0].rule;
+        let breaks = rule.class() == Class::Breaking;
+        let places = room.most(if breaks { Limit::BreakingPlaces } else { Limit::Places });
+        let item = |(index, entry): (usize, &&Entry)| {
+            let edits = wording::edits(&report.changes_of(entry), places);
+            wording::item(&edits) + &remedy(entry, index < room.most(Limit::Overrides))
+        };
+        let items = entries.iter().take(most).enumerate().map(item).collect();
+        let heading = format!("{level} {} (`{}`, {})", rule.title(), rule.id(), size(entries));
+        format!("{heading}\n\n{}", list(items, entries.len()))
     };
-    changes.chunk_by(|a, b| a.rule == b.rule).map(section).collect()
+    all.chunk_by(|a, b| a.rule == b.rule).map(section).collect()
 }
 
-/// One resource's changes under one rule. Attributes that changed alike share their values.
-fn resource_line(changes: &[&Change], most: usize) -> String {
-    let resource = format!("`{}`", changes[0].resource);
-    if changes[0].class == Class::DocsOnly {
-        return resource;
+/// The rest of an entry's list item.
+fn remedy(entry: &Entry, spelt_out: bool) -> String {
+    let mut text = String::new();
+    if let Some(command) = &entry.command {
+        text += &format!("\\\n  To avert it: `{command}`");
     }
-    let shown = &changes[..changes.len().min(most)];
-    let group = |alike: &[&Change]| {
-        let names: Vec<_> = alike.iter().filter_map(|change| attribute(change)).collect();
-        match (names.join(", "), values(alike[0])) {
-            (names, values) if names.is_empty() || values.is_empty() => names + &values,
-            (names, values) => format!("{names} ({values})"),
+    if let Some(overrides) = &entry.overrides {
+        let lead = if entry.command.is_some() { "Or" } else { "To avert it," };
+        let share = match (entry.averted, entry.changes.len()) {
+            (averted, all) if averted < all => format!(", for {averted} of the {all}"),
+            _ => String::new(),
+        };
+        text += &format!("\\\n  {lead} override the schema{share}");
+        if !spelt_out {
+            return text + ": `ccforge diff --format json` says how.";
         }
-    };
-    let mut groups: Vec<_> = shown.chunk_by(|a, b| values(a) == values(b)).map(group).collect();
-    if changes.len() > most {
-        groups.push(format!("and {} more", changes.len() - most));
+        let fence = "`".repeat(prose::longest_backtick_run(overrides).max(2) + 1);
+        let lines = overrides.lines().filter(|line| !line.is_empty());
+        let lines: String = lines.map(|line| format!("  {line}\n")).collect();
+        text += &format!(":\n  {fence}toml\n{lines}  {fence}");
     }
-    match groups.join("; ") {
-        text if text.is_empty() => resource,
-        text => format!("{resource}: {text}"),
-    }
-}
-
-fn attribute(change: &Change) -> Option<String> {
-    let name = format!("`{}`", change.attribute.as_ref()?);
-    Some(match change.json_path.as_slice() {
-        [] => name,
-        keys => format!("{} in the JSON of {name}", code(&keys.join("."))),
-    })
-}
-
-fn values(change: &Change) -> String {
-    match change.rule {
-        Rule::AttributeAdded => String::new(),
-        Rule::AttributeRemoved => change.after.as_deref().map(code).unwrap_or_default(),
-        _ => {
-            let values = change.before.iter().chain(&change.after).map(|value| code(value));
-            values.collect::<Vec<_>>().join(" → ")
-        }
-    }
+    text
 }
 
 fn identifiers(report: &Report, most: usize) -> Option<String> {
-    let line =
-        |part: &super::PresumedIdentifier| format!("`{}`: `{}`", part.resource, part.attribute);
-    let lines: Vec<_> = report.identifiers_to_review.iter().map(line).collect();
-    (!lines.is_empty()).then(|| {
+    let all = &report.identifiers_to_review;
+    let item = |part: &PresumedIdentifier| format!("- `{}`: `{}`", part.resource, part.attribute);
+    (!all.is_empty()).then(|| {
         format!(
             "## Identifiers to review ({})\n\n\
              These are required only because nothing says that the service generates them. \
              Where it does, `ccforge lint` prints the override that makes them optional.\n\n{}",
-            lines.len(),
-            list(lines, most)
+            all.len(),
+            list(all.iter().take(most).map(item).collect(), all.len())
         )
     })
 }
 
-fn list(mut lines: Vec<String>, most: usize) -> String {
-    if lines.len() > most {
-        let left_out = lines.split_off(most).len();
-        lines.push(format!("{left_out} not shown: `ccforge diff --format json` has them all"));
+fn list(mut items: Vec<String>, total: usize) -> String {
+    if total > items.len() {
+        let left_out = total - items.len();
+        items.push(format!("- {left_out} not shown: `ccforge diff --format json` has them all"));
     }
-    lines.iter().map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n")
-}
-
-/// Text from a schema goes in a code span, where it can be neither markup nor a mention.
-fn code(text: &str) -> String {
-    match text.char_indices().nth(MAX_VALUE_CHARS) {
-        Some((end, _)) => prose::code(&format!("{}…", &text[..end])),
-        None => prose::code(text),
-    }
+    items.join("\n")
 }

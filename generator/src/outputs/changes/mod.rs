@@ -4,19 +4,38 @@
 //! and an edited override shows like an edited schema.
 
 mod attributes;
+mod causes;
+pub mod changelog;
 mod constraints;
+mod declarations;
 pub mod markdown;
+mod remedies;
 mod resources;
 mod rule;
+mod supplements;
 #[cfg(test)]
 mod tests;
+mod witness;
+mod wording;
+
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::rule::Class;
 use self::rule::{Difference, Rule};
+use crate::Sources;
+use crate::model::supplement::Supplements;
 use crate::model::{Provider, Resource};
+
+/// One of the two versions of a project that are compared.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub provider: &'a Provider,
+    pub supplements: &'a Supplements,
+    pub sources: &'a Sources,
+}
 
 /// What `ccforge diff --format json` prints.
 #[derive(Serialize, JsonSchema)]
@@ -25,26 +44,72 @@ pub(crate) struct Report {
     format: u32,
     /// The commit that the working tree is compared with.
     base: String,
+    /// The base was generated with other built-in overrides, and what those change is included.
+    pub upgraded: bool,
     /// By class, rule, resource and attribute.
     changes: Vec<Change>,
+    /// The changes by cause. Each is in exactly one entry.
+    entries: Vec<Entry>,
     /// New identifiers that are required only because nothing says that the service generates them.
     identifiers_to_review: Vec<PresumedIdentifier>,
 }
 
 impl Report {
+    /// Resources go by name, so both sides should have been inferred with one prefix.
+    pub fn new(base: String, old: Side, new: Side) -> Self {
+        let mut changes = resources::changes(old, new);
+        causes::name_definitions(&mut changes, old, new);
+        Self {
+            format: 1,
+            base,
+            upgraded: false,
+            entries: causes::entries(&changes),
+            changes,
+            identifiers_to_review: resources::presumed_identifiers(old.provider, new.provider),
+        }
+    }
+
     /// Whether there is a change of this class or a more serious one.
     pub fn reaches(&self, class: Class) -> bool {
         self.changes.iter().any(|change| change.class <= class)
     }
 
-    pub fn new(base: String, old: &[Resource], new: &Provider) -> Self {
-        Self {
-            format: 1,
-            base,
-            changes: resources::changes(old, new),
-            identifiers_to_review: resources::presumed_identifiers(old, new),
-        }
+    /// How many changes of a class there are.
+    pub fn count(&self, class: Class) -> usize {
+        self.changes.iter().filter(|change| change.class == class).count()
     }
+
+    /// The types that have a change.
+    pub fn type_names(&self) -> Vec<&str> {
+        let names: BTreeSet<_> = self.changes.iter().map(|change| &*change.type_name).collect();
+        names.into_iter().collect()
+    }
+
+    fn changes_of(&self, entry: &Entry) -> Vec<&Change> {
+        entry.changes.iter().map(|&index| &self.changes[index]).collect()
+    }
+
+    /// Enough of the base's id to name it.
+    fn short_base(&self) -> &str {
+        &self.base[..self.base.len().min(12)]
+    }
+}
+
+/// What one service changed under one rule.
+#[derive(Serialize, JsonSchema)]
+struct Entry {
+    class: Class,
+    rule: Rule,
+    /// Such as `AWS::EC2`. Empty where the entry is about the whole provider.
+    service: String,
+    /// Positions in `changes`, counted from 0.
+    changes: Vec<usize>,
+    /// TOML for a file in `schemas/overrides/`, which was tried and averts breaks of this entry.
+    overrides: Option<String>,
+    /// How many of the changes those overrides avert.
+    averted: usize,
+    /// A command that averts the breaks by going back to the base's schemas.
+    command: Option<String>,
 }
 
 /// A change to a resource is also one to its singular data source.
@@ -52,9 +117,10 @@ impl Report {
 struct Change {
     class: Class,
     rule: Rule,
-    /// The name in Terraform. `data.NAME` is a plural data source, with the type's list resource.
+    /// The name in Terraform. `data.NAME` is a plural data source, with the type's list resource,
+    /// and `provider` is the provider itself.
     resource: String,
-    /// The name in CloudFormation.
+    /// The name in CloudFormation. Empty for the provider itself.
     type_name: String,
     /// Attribute names from the resource down, joined by dots.
     attribute: Option<String>,
@@ -66,25 +132,42 @@ struct Change {
     after: Option<String>,
     /// What was added or removed with it: nested attributes, or a resource's plural data source.
     members: Vec<String>,
+    /// The attribute's property, such as `/properties/Rules/*/Name`.
+    pointer: Option<String>,
+    /// The entry of the schema's `definitions` whose edit caused it.
+    definition: Option<String>,
+    /// A value, or the key of a map, that the old pattern accepted and the new one refuses.
+    refused_value: Option<String>,
 }
 
 impl Change {
-    fn new(
-        name: &str,
-        resource: &Resource,
-        Difference { rule, before, after }: Difference,
-    ) -> Self {
+    fn new(name: &str, resource: &Resource, difference: Difference) -> Self {
+        Self {
+            resource: name.into(),
+            type_name: resource.type_name.clone(),
+            ..Self::of_provider(difference)
+        }
+    }
+
+    fn of_provider(Difference { rule, before, after, refused_value }: Difference) -> Self {
         Self {
             class: rule.class(),
             rule,
-            resource: name.into(),
-            type_name: resource.type_name.clone(),
+            resource: "provider".into(),
+            type_name: String::new(),
             attribute: None,
             json_path: Vec::new(),
             before,
             after,
             members: Vec::new(),
+            pointer: None,
+            definition: None,
+            refused_value,
         }
+    }
+
+    fn is_of_listing(&self) -> bool {
+        self.resource.starts_with("data.")
     }
 }
 

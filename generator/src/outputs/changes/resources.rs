@@ -6,22 +6,32 @@ use rayon::prelude::*;
 
 use super::constraints::joined;
 use super::rule::{Difference, Rule};
-use super::{Change, PresumedIdentifier, attributes};
+use super::{Change, PresumedIdentifier, Side, attributes, supplements};
 use crate::model::{
     Handler, IdentifierPart, Listing, Provider, Resource, Shape, Supplier, TagForm,
 };
 
 /// Every change, in the order of the report.
-pub(super) fn changes(old: &[Resource], new: &Provider) -> Vec<Change> {
+pub(super) fn changes(old_side: Side, new_side: Side) -> Vec<Change> {
+    let (old, new) = (&old_side.provider.resources, new_side.provider);
     let (before, after) = (by_name(old), by_name(&new.resources));
     let mut changes: Vec<_> = after
         .par_iter()
-        .flat_map_iter(|(name, now)| match before.get(name) {
-            Some(was) if was == now => Vec::new(),
-            Some(was) => compare(was, now),
-            None => vec![whole(now, Rule::ResourceAdded.found())],
+        .flat_map_iter(|(name, now)| {
+            let Some(was) = before.get(name) else {
+                return vec![whole(now, Rule::ResourceAdded.found())];
+            };
+            let mut changes = if was == now { Vec::new() } else { compare(was, now) };
+            let supplements = [old_side.supplements.of(was), new_side.supplements.of(now)];
+            changes.extend(supplements::compare([was, now], supplements));
+            changes
         })
         .collect();
+    let of_provider = [
+        Rule::ProviderRenamed.between(&old_side.provider.name, &new.name),
+        Rule::SourceChanged.between(&old_side.provider.source, &new.source),
+    ];
+    changes.extend(of_provider.into_iter().flatten().map(Change::of_provider));
     for was in old.iter().filter(|was| !after.contains_key(&*was.name)) {
         let skipped = new.skipped.iter().find(|skipped| skipped.type_name == was.type_name);
         let renamed = new.resource(&was.type_name).map(|now| format!("renamed to {}", now.name));
@@ -34,8 +44,8 @@ pub(super) fn changes(old: &[Resource], new: &Provider) -> Vec<Change> {
 }
 
 /// Identifiers that are now required only because nothing says that the service generates them.
-pub(super) fn presumed_identifiers(old: &[Resource], new: &Provider) -> Vec<PresumedIdentifier> {
-    let before = by_name(old);
+pub(super) fn presumed_identifiers(old: &Provider, new: &Provider) -> Vec<PresumedIdentifier> {
+    let before = by_name(&old.resources);
     let is_presumed = |part: &&IdentifierPart| part.supplier == Supplier::Presumed;
     let mut found = Vec::new();
     for resource in &new.resources {
@@ -79,6 +89,7 @@ fn compare(old: &Resource, new: &Resource) -> Vec<Change> {
         between(Rule::TaggingChanged, tagging),
         between(Rule::TimeoutChanged, timeouts).filter(|_| old.updatable() == new.updatable()),
         permissions(old, new),
+        read_permissions(&old.handlers.read, &new.handlers.read),
         (prose(old) != prose(new)).then(|| Rule::DocsChanged.found()),
     ];
     let change = |difference| Change::new(&new.name, new, difference);
@@ -148,6 +159,18 @@ fn permissions(old: &Resource, new: &Resource) -> Option<Difference> {
     let (old, new) = (actions(old), actions(new));
     let (lost, gained) = (joined(old.difference(&new)), joined(new.difference(&old)));
     (old != new).then(|| Rule::PermissionsChanged.with(lost, gained))
+}
+
+/// Every plan reads, so a role that allows only what was needed can no longer plan.
+fn read_permissions(old: &Handler, new: &Handler) -> Option<Difference> {
+    let allowed = |action: &str| {
+        let action = action.to_ascii_lowercase();
+        old.permissions.iter().map(|had| had.to_ascii_lowercase()).any(|had| {
+            had.strip_suffix('*').map_or(had == action, |start| action.starts_with(start))
+        })
+    };
+    let gained = joined(new.permissions.iter().filter(|action| !allowed(action)))?;
+    Some(Rule::ReadPermissionAdded.with(None, Some(gained)))
 }
 
 /// The attributes that the provider adds to those of the schema.

@@ -47,6 +47,8 @@ macro_rules! rules {
 
 // In the order of the report.
 rules! {
+    ProviderRenamed: Breaking, "provider-renamed", "The provider's name, which starts every resource name, changed";
+    SourceChanged: Breaking, "source-changed", "The provider's address changed";
     ResourceRemoved: Breaking, "resource-removed", "Resources removed";
     ListingRemoved: Breaking, "listing-removed", "Plural data sources and list resources removed";
     IdentifierChanged: Breaking, "identifier-changed", "Identifiers changed";
@@ -60,7 +62,10 @@ rules! {
     EnumNarrowed: Breaking, "enum-narrowed", "Values no longer allowed";
     LimitNarrowed: Breaking, "limit-narrowed", "Limits narrowed";
     PatternAdded: Breaking, "pattern-added", "Patterns that values must now match";
+    PatternNarrowed: Breaking, "pattern-narrowed", "Patterns that refuse a value which they accepted";
     CombinationsNarrowed: Breaking, "combinations-narrowed", "New rules on which attributes go together";
+    MoveRemoved: Breaking, "move-removed", "Types whose state can no longer be moved here";
+    ReadPermissionAdded: Breaking, "read-permission-added", "IAM actions that every plan now needs";
 
     DefaultChanged: Behavioural, "default-changed", "Defaults changed";
     ReplacementChanged: Behavioural, "replacement-changed", "Changes now tried in place, or with a warning";
@@ -69,6 +74,7 @@ rules! {
     OrderingChanged: Behavioural, "ordering-changed", "Lists whose order means something else";
     EquivalenceChanged: Behavioural, "equivalence-changed", "Values compared differently";
     UpdateEffectChanged: Behavioural, "update-effect-changed", "Read-only values planned differently on update";
+    BehaviourChanged: Behavioural, "behaviour-changed", "What the provider knows of a service beyond its schema";
     PropertyRenamed: Behavioural, "property-renamed", "Attributes sent under another name";
     DeprecationChanged: Behavioural, "deprecation-changed", "Deprecations";
     NoLongerSensitive: Behavioural, "no-longer-sensitive", "Attributes no longer hidden";
@@ -83,9 +89,23 @@ rules! {
     LimitWidened: Additive, "limit-widened", "Limits widened";
     PatternRemoved: Additive, "pattern-removed", "Patterns removed";
     CombinationsWidened: Additive, "combinations-widened", "More attributes that go together";
+    MoveAdded: Additive, "move-added", "Types whose state can now be moved here";
 
     PermissionsChanged: DocsOnly, "permissions-changed", "IAM actions changed";
     DocsChanged: DocsOnly, "docs-changed", "Descriptions and notes changed";
+}
+
+impl Class {
+    pub const ALL: [Self; 4] = [Self::Breaking, Self::Behavioural, Self::Additive, Self::DocsOnly];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Breaking => "breaking",
+            Self::Behavioural => "behavioural",
+            Self::Additive => "additive",
+            Self::DocsOnly => "docs-only",
+        }
+    }
 }
 
 /// A rule that matched, before it is given a resource and an attribute.
@@ -93,11 +113,12 @@ pub(super) struct Difference {
     pub rule: Rule,
     pub before: Option<String>,
     pub after: Option<String>,
+    pub refused_value: Option<String>,
 }
 
 impl Rule {
     pub fn with(self, before: Option<String>, after: Option<String>) -> Difference {
-        Difference { rule: self, before, after }
+        Difference { rule: self, before, after, refused_value: None }
     }
 
     pub fn found(self) -> Difference {

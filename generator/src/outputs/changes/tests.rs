@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::*;
 use crate::testing::project;
+use crate::{OVERRIDES_DIR, Project};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,16 +14,59 @@ struct Fixture {
     after: String,
     #[serde(default)]
     r#override: String,
+    /// More files for each side, by path.
+    #[serde(default)]
+    files_before: BTreeMap<String, String>,
+    #[serde(default)]
+    files_after: BTreeMap<String, String>,
+}
+
+struct Version(Sources, Provider, Supplements);
+
+impl Version {
+    fn new(sources: Sources) -> Option<Self> {
+        let project = Project::from_sources(sources).ok()?;
+        let provider = project.infer().ok()?;
+        let supplements = project.supplements(&provider).ok()?;
+        Some(Self(project.sources, provider, supplements))
+    }
+
+    fn side(&self) -> Side<'_> {
+        Side { sources: &self.0, provider: &self.1, supplements: &self.2 }
+    }
+
+    fn since(&self, old: &Self) -> Report {
+        Report::new("0123456789abcdef".into(), old.side(), self.side())
+    }
+
+    fn advice(&self, old: &Self) -> Report {
+        let mut report = self.since(old);
+        report.add_remedies([old.side(), self.side()], |_, overrides| {
+            let sources = self.0.clone().with(&format!("{OVERRIDES_DIR}/tried.toml"), overrides);
+            Some(Self::new(sources)?.since(old))
+        });
+        report
+    }
 }
 
 /// Every fixture's two providers, by the id of its rule.
-fn fixtures() -> Vec<(String, Provider, Provider)> {
+fn fixtures() -> Vec<(String, Version, Version)> {
     let fixtures: BTreeMap<String, Vec<Fixture>> =
         toml::from_str(include_str!("fixtures.toml")).unwrap();
-    let infer = |fragment, keys| project(fragment, keys).infer().unwrap();
+    let infer = |fragment, keys, files: &BTreeMap<String, String>| {
+        let mut sources = project(fragment, keys).sources;
+        sources.0.extend(files.iter().map(|(path, text)| (path.clone(), text.clone().into())));
+        Version::new(sources).expect(fragment)
+    };
     let all = fixtures.iter().flat_map(|(id, all)| all.iter().map(move |fixture| (id, fixture)));
-    all.map(|(id, it)| (id.clone(), infer(&it.before, ""), infer(&it.after, &it.r#override)))
-        .collect()
+    all.map(|(id, it)| {
+        (
+            id.clone(),
+            infer(&it.before, "", &it.files_before),
+            infer(&it.after, &it.r#override, &it.files_after),
+        )
+    })
+    .collect()
 }
 
 #[test]
@@ -33,18 +77,29 @@ fn every_rule_matches_its_fixtures() {
     }
     let mut text = String::new();
     for (id, old, new) in &fixtures {
-        assert!(Report::new(String::new(), &new.resources, new).changes.is_empty(), "{id}");
-        let report = Report::new(String::new(), &old.resources, new);
+        assert!(new.since(new).changes.is_empty(), "{id}");
+        let report = new.advice(old);
         assert!(report.changes.iter().any(|change| change.rule.id() == id), "{id} does not match");
         writeln!(text, "{id}").unwrap();
         for Change { rule, resource, attribute, json_path, before, after, members, .. } in
-            report.changes
+            report.changes.clone()
         {
             let place: Vec<_> = [resource].into_iter().chain(attribute).chain(json_path).collect();
             let [before, after] =
                 [before, after].map(|text| text.unwrap_or("-".into()).replace('\n', " "));
             writeln!(text, "  {} {}: {before} => {after} {members:?}", rule.id(), place.join(" "))
                 .unwrap();
+        }
+        for definition in report.changes.iter().filter_map(|it| it.definition.as_ref()) {
+            writeln!(text, "  in the definition {definition}").unwrap();
+        }
+        for entry in &report.entries {
+            let overrides = entry.overrides.iter().flat_map(|text| text.lines());
+            let facts = overrides.filter(|it| !it.starts_with("type") && !it.starts_with("reason"));
+            let remedies: Vec<_> = facts.chain(entry.command.as_ref().map(|_| "hold")).collect();
+            if !remedies.is_empty() {
+                writeln!(text, "  averted by {}", remedies.join(" ")).unwrap();
+            }
         }
     }
     insta::assert_snapshot!(text);
@@ -55,19 +110,23 @@ fn combined(copies: usize) -> Report {
     let mut report = Report {
         format: 1,
         base: "0123456789abcdef".into(),
+        upgraded: false,
         changes: Vec::new(),
+        entries: Vec::new(),
         identifiers_to_review: Vec::new(),
     };
     for (_, old, new) in fixtures() {
-        let one = Report::new(String::new(), &old.resources, &new);
+        let one = new.since(&old);
         report.identifiers_to_review.extend(one.identifiers_to_review);
         for (change, copy) in one.changes.iter().flat_map(|it| (0..copies).map(move |n| (it, n))) {
             let resource = format!("{}{copy}", change.resource);
-            report.changes.push(Change { resource, ..change.clone() });
+            let type_name = format!("AWS::Test{copy}::Thing");
+            report.changes.push(Change { resource, type_name, ..change.clone() });
         }
     }
     report.changes.sort();
     report.changes.dedup();
+    report.entries = causes::entries(&report.changes);
     report
 }
 
@@ -84,4 +143,25 @@ fn markdown_fits_a_comment_and_keeps_every_rule() {
     for rule in Rule::ALL {
         assert!(text.contains(rule.id()), "{} is missing", rule.id());
     }
+}
+
+#[test]
+fn one_edited_definition_is_one_entry_with_its_places_and_its_remedies() {
+    let version = |pattern: &str| {
+        let label = serde_json::json!({ "$ref": "#/definitions/Label" });
+        let part = serde_json::json!({ "$ref": "#/definitions/Part" });
+        let schema = serde_json::json!({
+            "definitions": {
+                "Label": { "type": "string", "pattern": pattern },
+                "Part": { "properties": { "A": label, "B": label, "C": label, "D": label } },
+            },
+            "properties": { "Left": part, "Right": { "type": "array", "items": part }, "Top": label },
+        });
+        Version::new(project(&schema.to_string(), "").sources).unwrap()
+    };
+    let report = version("^one$").advice(&version("^(one|two)$"));
+    assert_eq!((report.changes.len(), report.entries.len(), report.entries[0].averted), (9, 1, 9));
+    let markdown = markdown::render(&report);
+    let (start, _) = markdown.split_once("  [[property]]").unwrap();
+    insta::assert_snapshot!(format!("{start}\n---\n\n{}", changelog::render(&report)));
 }

@@ -1,4 +1,4 @@
-//! A project's `schemas/` folder as it was at a git revision.
+//! Asking git, above all for a project's `schemas/` folder as it was at a revision.
 
 use std::io::{self, BufRead, Read, Seek, Write};
 use std::path::Path;
@@ -7,17 +7,15 @@ use std::process::{Command, Stdio};
 use crate::{Error, Sources};
 
 /// The commit that `revision` names, and its files. A commit from before the project has none.
-pub(super) fn read(root: &Path, revision: &str) -> Result<(String, Sources), Error> {
+pub fn read(root: &Path, revision: &str) -> Result<(String, Sources), Error> {
     let read = || -> io::Result<_> {
         let commit = format!("{revision}^{{commit}}");
-        let commit =
-            git(root, &["rev-parse", "--verify", "--end-of-options", &commit], Stdio::null())?;
-        let commit = String::from_utf8_lossy(&commit).trim().to_string();
+        let commit = text(root, &["rev-parse", "--verify", "--end-of-options", &commit])?;
         let sources = files(root, &commit)?;
         Ok((commit, sources))
     };
     read().map_err(|error| {
-        let remedy = "keep the project in a git repository, and give `--base` one of its commits";
+        let remedy = "keep the project in a git repository, and name one of its commits";
         Error::new(revision, format!("git cannot read this revision: {error}"), remedy)
     })
 }
@@ -53,6 +51,11 @@ fn files(root: &Path, commit: &str) -> io::Result<Sources> {
         sources.0.insert(path.into(), bytes);
     }
     Ok(sources)
+}
+
+/// What a git command prints, without white space at its ends.
+pub fn text(root: &Path, arguments: &[&str]) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&git(root, arguments, Stdio::null())?).trim().into())
 }
 
 fn git(root: &Path, arguments: &[&str], input: Stdio) -> io::Result<Vec<u8>> {

@@ -1,15 +1,14 @@
 //! `ccforge diff`: compares the working tree with a git revision.
 
-mod git;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
 
-use crate::outputs::changes::{Class, Report, markdown};
-use crate::{Project, TYPES_DIR};
+use crate::Project;
+use crate::commands::comparison::{Base, Inferred};
+use crate::outputs::changes::{Class, markdown};
 
 /// Show what changes for Terraform users between a git revision and the working tree
 #[derive(clap::Args)]
@@ -41,15 +40,8 @@ enum Format {
 
 impl Args {
     pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
-        let new = Project::open(root)?.infer()?;
-        let (commit, sources) = git::read(root, &self.base)?;
-        let old = if sources.under(TYPES_DIR).next().is_some() {
-            let old = Project::from_sources(sources).and_then(|project| project.infer());
-            old.with_context(|| format!("in revision {}", self.base))?.resources
-        } else {
-            Vec::new()
-        };
-        let report = Report::new(commit, &old, &new);
+        let new = Inferred::new(Project::open(root)?)?;
+        let report = Base::at(root, &self.base, &new.provider)?.advice(&new);
         let text = match self.format {
             Format::Markdown => markdown::render(&report),
             Format::Json => serde_json::to_string_pretty(&report)? + "\n",

@@ -1,0 +1,56 @@
+//! Building with cargo.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::Error;
+use crate::load::config::ProviderConfig;
+
+/// Cargo in a project's folder, so that its `.cargo/config.toml` holds.
+pub fn command(root: &Path) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(root);
+    // Under `cargo run` these describe us. Some build scripts watch them, and would run again.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            cargo.env_remove(name);
+        }
+    }
+    cargo
+}
+
+/// Runs a subcommand such as `build` on the package in a folder, and gives the binary that it makes.
+pub fn binary(mut subcommand: Command, package: &Path, flags: &[&str]) -> Result<PathBuf> {
+    let manifest = std::path::absolute(package.join("Cargo.toml"))?;
+    subcommand.args(["--message-format=json-render-diagnostics", "--manifest-path"]);
+    subcommand.arg(&manifest).args(flags).stderr(Stdio::inherit());
+    let output =
+        subcommand.output().context("cannot run cargo: install Rust, and put it on PATH")?;
+    ensure!(output.status.success(), "cannot build {}", manifest.display());
+    let messages = serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter::<Value>()
+        .map_while(Result::ok);
+    let binary =
+        messages.filter_map(|message| message["executable"].as_str().map(PathBuf::from)).last();
+    binary.with_context(|| format!("{} has no binary", manifest.display()))
+}
+
+/// The folder of the provider's package, once it has the name and the version of the settings.
+pub(crate) fn provider_package(root: &Path, provider: &ProviderConfig) -> Result<PathBuf, Error> {
+    let folder = root.join("generated");
+    let stale = |why| Error::new("generated/Cargo.toml", why, "run `ccforge generate`");
+    let manifest = std::fs::read_to_string(folder.join("Cargo.toml"));
+    let manifest = manifest.map_err(|error| stale(format!("there is no provider yet: {error}")))?;
+    let manifest: Value = toml::from_str(&manifest).unwrap_or_default();
+    let (name, version) = (format!("terraform-provider-{}", provider.name), &provider.version);
+    if manifest["package"]["name"] != name || manifest["package"]["version"] != *version {
+        return Err(stale(format!("this is not {name} {version}, which ccforge.toml asks for")));
+    }
+    Ok(folder)
+}

@@ -1,0 +1,105 @@
+//! Infers two versions of a project, for a report on what differs.
+
+use std::path::Path;
+
+use anyhow::Context;
+
+use crate::commands::git;
+use crate::model::Provider;
+use crate::model::supplement::Supplements;
+use crate::outputs::changes::{Report, Side};
+use crate::{OVERRIDES_DIR, Project, Result, Sources, TYPES_DIR};
+
+pub struct Inferred {
+    pub project: Project,
+    pub provider: Provider,
+    pub supplements: Supplements,
+}
+
+impl Inferred {
+    pub fn new(project: Project) -> Result<Self> {
+        let provider = project.infer()?;
+        Ok(Self { supplements: project.supplements(&provider)?, provider, project })
+    }
+
+    pub fn side(&self) -> Side<'_> {
+        let Self { project, provider, supplements } = self;
+        Side { provider, supplements, sources: &project.sources }
+    }
+
+    pub fn changes_since(&self, old: &Self) -> Report {
+        Report::new(String::new(), old.side(), self.side())
+    }
+
+    /// The project's files with the schemas of only these types.
+    pub fn sources_of(&self, type_names: &[&str]) -> Sources {
+        let resources = self.provider.resources.iter();
+        let wanted = resources.filter(|resource| type_names.contains(&resource.type_name.as_str()));
+        let schemas = wanted.filter_map(|it| self.project.sources.0.get_key_value(&it.file));
+        let mut sources = without_schemas(&self.project.sources);
+        sources.0.extend(schemas.map(|(path, bytes)| (path.clone(), bytes.clone())));
+        sources
+    }
+}
+
+pub fn without_schemas(sources: &Sources) -> Sources {
+    let others = sources.0.iter().filter(|(path, _)| !Path::new(path).starts_with(TYPES_DIR));
+    Sources(others.map(|(path, bytes)| (path.clone(), bytes.clone())).collect())
+}
+
+/// A project as a commit has it, and as the ccforge of that time saw it.
+pub struct Base {
+    pub commit: String,
+    pub inferred: Inferred,
+}
+
+impl Base {
+    pub fn at(root: &Path, revision: &str, new: &Provider) -> anyhow::Result<Self> {
+        let (commit, sources) = git::read(root, revision)?;
+        if sources.under(TYPES_DIR).next().is_none() {
+            return Ok(Self { commit, ..Self::empty(new)? });
+        }
+        let infer = || {
+            let mut project = Project::as_locked(sources)?;
+            // With one prefix on both sides, a new name is one change and hides no other.
+            let old = project.config.provider.clone();
+            project.config.provider.name = new.name.clone();
+            let mut inferred = Inferred::new(project)?;
+            (inferred.provider.source, inferred.provider.name) = (old.source(), old.name);
+            Ok::<_, crate::Errors>(inferred)
+        };
+        Ok(Self { commit, inferred: infer().with_context(|| format!("in revision {revision}"))? })
+    }
+
+    /// The same provider before it had a type.
+    pub fn empty(new: &Provider) -> Result<Self> {
+        let mut inferred = Inferred::new(Project::from_sources(Sources::default())?)?;
+        let Provider { name, source, version, .. } = &mut inferred.provider;
+        (*name, *source, *version) = (new.name.clone(), new.source.clone(), new.version.clone());
+        Ok(Self { commit: String::new(), inferred })
+    }
+
+    pub fn report(&self, new: &Inferred) -> Report {
+        Report::new(self.commit.clone(), self.inferred.side(), new.side())
+    }
+
+    /// The report, with what would avert each break.
+    pub fn advice(&self, new: &Inferred) -> Report {
+        let mut report = self.report(new);
+        report.upgraded = self.has_other_built_ins().unwrap_or(false);
+        report.add_remedies([self.inferred.side(), new.side()], |type_names, overrides| {
+            let file = format!("{OVERRIDES_DIR}/.trial.toml");
+            let sources = new.sources_of(type_names).with(&file, overrides);
+            let tried = Project::from_sources(sources).and_then(Inferred::new).ok()?;
+            Some(tried.changes_since(&self.inferred))
+        });
+        report
+    }
+
+    /// The lock records the built-in overrides, so today's would give another.
+    fn has_other_built_ins(&self) -> Result<bool> {
+        let Inferred { project, provider, .. } = &self.inferred;
+        let today = Project::from_sources(without_schemas(&project.sources))?;
+        Ok(today.render_lock(provider)? != project.render_lock(provider)?)
+    }
+}

@@ -1,0 +1,121 @@
+//! `schemas/holds.toml`: the types that `sync` leaves as they are, and how far behind each is.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::commands::comparison::{Inferred, without_schemas};
+use crate::commands::stored;
+use crate::load::cfn;
+use crate::outputs::changes::Class;
+use crate::support::text;
+use crate::{Error, Project, Result, Sources};
+
+pub const FILE: &str = "schemas/holds.toml";
+
+const HEADER: &str =
+    "# Written by `ccforge hold`. `ccforge sync` leaves these types as they are.\n";
+
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Holds {
+    format: u32,
+    /// By CloudFormation name.
+    pub types: BTreeMap<String, Hold>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hold {
+    pub reason: String,
+}
+
+/// What there is to say of one held type.
+pub struct Status {
+    pub type_name: String,
+    pub message: String,
+}
+
+/// Where the newest schema of a held type waits.
+pub fn waiting_path(type_name: &str) -> String {
+    format!("schemas/waiting/{}", stored::file_name(type_name))
+}
+
+impl Default for Holds {
+    fn default() -> Self {
+        Self { format: text::FORMAT, types: BTreeMap::new() }
+    }
+}
+
+impl Holds {
+    pub fn of(sources: &Sources) -> Result<Self> {
+        let text = text::decode(FILE, sources.get(FILE).unwrap_or_default())?;
+        let holds: Self = text::parse_toml(FILE, &text)?;
+        if let Some(name) = holds.types.keys().find(|name| !cfn::is_type_name(name)) {
+            let remedy = "give the CloudFormation name, such as \"AWS::S3::Bucket\"";
+            let error = Error::new(FILE, format!("{name:?} is not a type name"), remedy);
+            return Err(error.at("types").into());
+        }
+        Ok(holds)
+    }
+
+    /// The name under which a type is held.
+    pub fn find(&self, type_name: &str) -> Option<&str> {
+        self.types.keys().map(String::as_str).find(|name| name.eq_ignore_ascii_case(type_name))
+    }
+
+    pub fn to_toml(&self) -> anyhow::Result<String> {
+        Ok(format!("{HEADER}{}", toml::to_string(self)?))
+    }
+
+    pub fn statuses(&self, sources: &Sources) -> Vec<Status> {
+        if self.types.is_empty() {
+            return Vec::new();
+        }
+        let (types, bare) =
+            (stored::types(sources), Project::from_sources(without_schemas(sources)));
+        let status = |(type_name, hold): (&String, &Hold)| {
+            let waiting = waiting_path(type_name);
+            let lag = match (stored::find(&types, type_name), sources.get(&waiting)) {
+                (None, _) => "the project has no schema for it".into(),
+                (_, None) => "`sync` has seen no newer schema".into(),
+                (Some((path, _)), Some(newer)) => {
+                    let schemas = [sources.get(path).unwrap_or_default(), newer];
+                    match bare.clone().and_then(|bare| lag(&bare, path, schemas)) {
+                        Ok(lag) => format!("it is behind {waiting} by {lag}"),
+                        Err(errors) => {
+                            let why = &errors.0[0].message;
+                            format!("it cannot be compared with {waiting}: {why}")
+                        }
+                    }
+                }
+            };
+            let reason = hold.reason.replace(char::is_control, " ");
+            Status { type_name: type_name.clone(), message: format!("{reason}; {lag}") }
+        };
+        self.types.iter().map(status).collect()
+    }
+}
+
+/// The changes from the first schema to the second, counted by class.
+fn lag(bare: &Project, path: &str, schemas: [&[u8]; 2]) -> Result<String> {
+    let [held, newer] = schemas.map(|schema| {
+        let mut project = bare.clone();
+        project.sources.0.insert(path.into(), schema.into());
+        Inferred::new(project)
+    });
+    let report = newer?.changes_since(&held?);
+    let counts = Class::ALL.into_iter().filter(|class| report.count(*class) > 0);
+    let counts: Vec<_> = counts.map(|it| format!("{} {}", report.count(it), it.label())).collect();
+    Ok(match counts.as_slice() {
+        [] => "no change that users see".into(),
+        [only] if only.starts_with("1 ") => format!("{only} change"),
+        _ => format!("{} changes", counts.join(", ")),
+    })
+}
+
+/// A line for each held type.
+pub fn report(sources: &Sources) -> Result<String> {
+    let line = |Status { type_name, message }| format!("held {type_name}: {message}\n");
+    Ok(Holds::of(sources)?.statuses(sources).into_iter().map(line).collect())
+}

@@ -1,0 +1,94 @@
+//! Traces changes to the definitions whose edits caused them, and groups them into entries.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::declarations::Document;
+use super::rule::Rule;
+use super::{Change, Entry, Side};
+
+/// Where in a schema the cause of a change is written.
+#[derive(PartialEq)]
+enum Written {
+    /// In the property's own schema, which may refer to a definition.
+    InValue,
+    /// In the object that has the property.
+    InOwner,
+    /// In a list of pointers, an override or the like.
+    Elsewhere,
+}
+
+fn written(rule: Rule) -> Written {
+    use Rule::*;
+    match rule {
+        AttributeRetyped | EnumNarrowed | EnumWidened | LimitNarrowed | LimitWidened
+        | PatternAdded | PatternNarrowed | PatternChanged | PatternRemoved | DefaultChanged
+        | CombinationsNarrowed | CombinationsWidened | OrderingChanged => Written::InValue,
+        AttributeAdded | AttributeRemoved | NowRequired | NowOptional => Written::InOwner,
+        _ => Written::Elsewhere,
+    }
+}
+
+pub(super) fn name_definitions(changes: &mut [Change], old: Side, new: Side) {
+    let mut by_type = BTreeMap::<_, Vec<_>>::new();
+    for change in changes.iter_mut().filter(|change| written(change.rule) != Written::Elsewhere) {
+        by_type.entry(change.type_name.clone()).or_default().push(change);
+    }
+    by_type.into_par_iter().for_each(|(type_name, changes)| {
+        if let [Some(old), Some(new)] = [old, new].map(|side| Document::of(side, &type_name)) {
+            for change in changes {
+                change.definition = edited_definition(change, &old, &new).map(Into::into);
+            }
+        }
+    });
+}
+
+fn edited_definition<'a>(change: &Change, old: &'a Document, new: &'a Document) -> Option<&'a str> {
+    let is_edited = |name: &&str| old.definition(name) != new.definition(name);
+    match (old.declaration(change), new.declaration(change)) {
+        (Some(was), Some(now))
+            if written(change.rule) == Written::InValue
+                && was.schema.get("$ref").or(was.schema["items"].get("$ref")).is_some_and(
+                    |it| now.schema.get("$ref").or(now.schema["items"].get("$ref")) == Some(it),
+                ) =>
+        {
+            let owner = now.owner;
+            let used = new.parts(now).into_iter().filter_map(|part| part.owner);
+            used.filter(|name| Some(*name) != owner).chain(owner).find(is_edited)
+        }
+        (was, now) => now.or(was)?.owner.filter(is_edited),
+    }
+}
+
+/// A service repeats its definitions in each of its types, and edits them together. So an entry is
+/// all that a service changed under one rule, and one definition never makes two under that rule.
+pub(super) fn entries(changes: &[Change]) -> Vec<Entry> {
+    let retyped = changes.iter().filter(|change| change.rule == Rule::AttributeRetyped);
+    let retyped: BTreeSet<_> =
+        retyped.filter_map(|it| Some((&*it.resource, it.attribute.as_deref()?))).collect();
+    let mut grouped = BTreeMap::<_, Vec<_>>::new();
+    for (index, change) in changes.iter().enumerate() {
+        let parent = change.attribute.as_ref().and_then(|path| path.rsplit_once('.'));
+        // An object that becomes a string loses its members for that one reason.
+        let follows_parent = change.rule == Rule::AttributeRemoved
+            && parent.is_some_and(|(parent, _)| retyped.contains(&(&change.resource, parent)));
+        let rule = if follows_parent { Rule::AttributeRetyped } else { change.rule };
+        // One edit of a role's policy answers them all.
+        let service = match change.type_name.rsplit_once("::") {
+            Some((service, _)) if rule != Rule::ReadPermissionAdded => service,
+            _ => "",
+        };
+        grouped.entry((rule, service)).or_default().push(index);
+    }
+    let entry = |((rule, service), changes): ((Rule, &str), _)| Entry {
+        class: rule.class(),
+        rule,
+        service: service.into(),
+        changes,
+        overrides: None,
+        averted: 0,
+        command: None,
+    };
+    grouped.into_iter().map(entry).collect()
+}

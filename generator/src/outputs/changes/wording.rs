@@ -1,0 +1,115 @@
+//! One entry in markdown, for the report and for the changelog.
+
+use std::collections::BTreeMap;
+
+use super::Change;
+use super::rule::{Class, Rule};
+use crate::outputs::prose;
+
+/// Longer values are cut, unless they say what breaks. The JSON has them whole.
+const MAX_VALUE_CHARS: usize = 120;
+/// More places of one resource than this are written as a tree, in which no parent is repeated.
+const MAX_SPELT_OUT: usize = 8;
+
+/// A line for each edit, with the places that it reaches. At most `most` places are named.
+pub(super) fn edits(changes: &[&Change], most: usize) -> Vec<String> {
+    if changes[0].class == Class::DocsOnly && changes[0].rule != Rule::PermissionsChanged {
+        let mut names: Vec<_> = changes.iter().map(|it| format!("`{}`", it.resource)).collect();
+        names.dedup();
+        return vec![names.join(", ")];
+    }
+    let mut edits = BTreeMap::<_, Vec<_>>::new();
+    for change in changes.iter().take(most) {
+        edits.entry((change.definition.as_deref(), values(change))).or_default().push(*change);
+    }
+    let line = |((definition, values), changes): (&(Option<&str>, String), &Vec<&Change>)| {
+        let cause = definition.map(|name| format!("in the definition {}", code(name)));
+        let notes: Vec<_> =
+            [values.clone()].into_iter().filter(|it| !it.is_empty()).chain(cause).collect();
+        let places: Vec<_> =
+            changes.chunk_by(|a, b| a.resource == b.resource).map(places).collect();
+        let (notes, places) = (notes.join(", "), places.join("; "));
+        match changes.len() {
+            _ if notes.is_empty() => places,
+            count if count > MAX_SPELT_OUT => format!("{count} places ({notes}): {places}"),
+            _ => format!("{places} ({notes})"),
+        }
+    };
+    let mut lines: Vec<_> = edits.iter().map(line).collect();
+    if changes.len() > most {
+        lines.push(format!("and {} more", changes.len() - most));
+    }
+    lines
+}
+
+/// A list item of several lines.
+pub(super) fn item(lines: &[String]) -> String {
+    format!("- {}", lines.join("\\\n  "))
+}
+
+/// The places in one resource.
+fn places(changes: &[&Change]) -> String {
+    let resource = format!("`{}`", changes[0].resource);
+    let named = changes.iter().filter(|change| change.attribute.is_some());
+    let attributes = if changes.len() > MAX_SPELT_OUT {
+        let paths = named.map(|change| {
+            let names = change.attribute.iter().flat_map(|path| path.split('.'));
+            names.chain(change.json_path.iter().map(String::as_str)).collect()
+        });
+        let mut paths: Vec<Vec<_>> = paths.collect();
+        paths.sort();
+        let paths: Vec<_> = paths.iter().map(Vec::as_slice).collect();
+        tree(&paths).iter().map(|branch| prose::code(branch)).collect()
+    } else {
+        named.filter_map(|change| attribute(change)).collect::<Vec<_>>()
+    };
+    if attributes.is_empty() { resource } else { format!("{resource}: {}", attributes.join(", ")) }
+}
+
+/// Sorted paths as a shell would take them: `a.{b, c.d}`.
+fn tree(paths: &[&[&str]]) -> Vec<String> {
+    let branch = |alike: &[&[&str]]| {
+        let name = alike[0][0];
+        let below: Vec<_> = alike.iter().map(|it| &it[1..]).filter(|it| !it.is_empty()).collect();
+        match tree(&below).as_slice() {
+            [] => name.to_owned(),
+            [only] => format!("{name}.{only}"),
+            several => format!("{name}.{{{}}}", several.join(", ")),
+        }
+    };
+    paths.chunk_by(|a, b| a[0] == b[0] && (a.len() == 1) == (b.len() == 1)).map(branch).collect()
+}
+
+fn attribute(change: &Change) -> Option<String> {
+    let name = format!("`{}`", change.attribute.as_ref()?);
+    Some(match change.json_path.as_slice() {
+        [] => name,
+        keys => format!("{} in the JSON of {name}", code(&keys.join("."))),
+    })
+}
+
+fn values(change: &Change) -> String {
+    let shown = if change.class == Class::Breaking { prose::code } else { code };
+    let [before, after] = [&change.before, &change.after].map(|it| it.as_deref().map(shown));
+    let text = match (change.rule, before, after) {
+        (Rule::AttributeAdded, ..) | (_, None, None) => String::new(),
+        (Rule::AttributeRemoved, _, after) => after.unwrap_or("removed".into()),
+        (Rule::BehaviourChanged | Rule::PermissionsChanged, Some(before), None) => {
+            format!("no longer {before}")
+        }
+        (_, Some(before), Some(after)) => format!("{before} → {after}"),
+        (_, Some(only), None) | (_, None, Some(only)) => only,
+    };
+    match &change.refused_value {
+        Some(value) => format!("{text}, which refuses {}", shown(&format!("{value:?}"))),
+        None => text,
+    }
+}
+
+/// Text from a schema goes in a code span, where it can be neither markup nor a mention.
+fn code(text: &str) -> String {
+    match text.char_indices().nth(MAX_VALUE_CHARS) {
+        Some((end, _)) => prose::code(&format!("{}…", &text[..end])),
+        None => prose::code(text),
+    }
+}
