@@ -60,7 +60,7 @@ impl Session {
     /// Finds the region and the credentials, and checks that the account may be used.
     pub async fn open(settings: Settings) -> Result<Self, Diagnostic> {
         let settings = Arc::new(settings);
-        let transport = Transport::new(&settings)?;
+        let transport = Transport::open(&settings).await?;
         let providers = ProviderConfig::without_region()
             .with_behavior_version(Some(BehaviorVersion::latest()))
             .with_http_client(transport.clone());
