@@ -1,5 +1,7 @@
 //! Reported failures on types that have no starter schema.
 
+use std::collections::BTreeSet;
+
 use ccforge_acceptance::{Action, Failure, Operation, Provider, Recipe, Workspace, august_bundle};
 use serde_json::{Value, json};
 
@@ -12,7 +14,7 @@ const DISTRIBUTION: &str = "AWS::CloudFront::Distribution";
 const CLUSTER: &str = "AWS::EKS::Cluster";
 const RULE: &str = "AWS::Events::Rule";
 
-/// AWS's schemas for these scenarios and the shared ones.
+/// AWS's schemas for these scenarios, the shared ones and those of writes.
 pub fn provider() -> &'static Provider {
     let shared = [
         "ApiGateway::DomainName",
@@ -26,10 +28,9 @@ pub fn provider() -> &'static Provider {
     ];
     let own = [FARM, PROFILE, FUNCTION, POOL, FILE_SYSTEM, DISTRIBUTION, CLUSTER, RULE]
         .map(str::to_owned);
-    Recipe::new("scenarios")
-        .schemas(august_bundle())
-        .only([shared.map(|name| format!("AWS::{name}")), own].concat())
-        .build()
+    let shared = shared.map(|name| format!("AWS::{name}"));
+    let all = shared.into_iter().chain(own).chain(crate::writes::TYPES.map(str::to_owned));
+    Recipe::new("scenarios").schemas(august_bundle()).only(all.collect::<BTreeSet<_>>()).build()
 }
 
 fn workspace() -> Workspace {

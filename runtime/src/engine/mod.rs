@@ -105,6 +105,7 @@ impl Engine<'_> {
             let (imported, retagged) = (before.imported, tags.map(|tags| tags.path));
             let update = plan::dependents::Update { comparison, imported, retagged };
             update.forget_dependents(self.root(), &mut after.node, &before.node);
+            plan::dependents::forget_absent_values(self.root(), &mut after.node, &before.node);
             plan::dependents::forget_changing_values(self.root(), &mut after.node);
             if replace.is_empty() {
                 let is_certain = tags_change || !config.is_known();

@@ -30,6 +30,9 @@ pub struct Note {
     pub report: Option<Report>,
     /// The keys or fingerprints of entries that the service put in a configured collection.
     pub extras: BTreeSet<String>,
+    /// On an adopted string, the fingerprint of the text that the configuration had. Another text
+    /// is then known to be an edit.
+    pub written: Option<String>,
     /// Only in a plan, on the objects of a list that changes.
     pub origin: Option<Origin>,
 }
@@ -77,7 +80,13 @@ pub enum Report {
 
 pub static NULL: Node = Node {
     data: Data::Null,
-    note: Note { owner: Owner::Service, report: None, extras: BTreeSet::new(), origin: None },
+    note: Note {
+        owner: Owner::Service,
+        report: None,
+        extras: BTreeSet::new(),
+        written: None,
+        origin: None,
+    },
 };
 
 impl Node {

@@ -90,6 +90,8 @@ pub struct Notes {
     #[serde(skip_serializing_if = "is_default")]
     extras: BTreeSet<String>,
     #[serde(skip_serializing_if = "is_default")]
+    written: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     origin: Option<Origin>,
     #[serde(skip_serializing_if = "is_default")]
     members: BTreeMap<String, Notes>,
@@ -101,11 +103,12 @@ pub struct Notes {
 
 impl Notes {
     fn of(site: Site, node: &Node, assumed: Owner) -> Self {
-        let Note { owner, report, extras, origin } = node.note.clone();
+        let Note { owner, report, extras, written, origin } = node.note.clone();
         let mut notes = Self {
             owner: (owner != assumed).then_some(owner),
             report,
             extras,
+            written,
             origin,
             ..Self::default()
         };
@@ -140,6 +143,7 @@ impl Notes {
             owner,
             report: self.report.clone(),
             extras: self.extras.clone(),
+            written: self.written.clone(),
             origin: self.origin,
         };
         let none = Self::default();

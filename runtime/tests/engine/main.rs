@@ -1,7 +1,10 @@
 //! Tests of the planning engine alone, against a model of Terraform and of the service.
 
 mod attempts;
+mod behaviours;
 mod equivalence;
+mod fourth_promise;
+mod long_lists;
 mod ownership;
 mod properties;
 mod service;

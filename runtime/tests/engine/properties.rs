@@ -193,7 +193,7 @@ fn word(random: &mut Rng) -> String {
     format!("v{}", random.u8(..4))
 }
 
-fn arbitrary(random: &mut Rng, ty: Type) -> Json {
+pub fn arbitrary(random: &mut Rng, ty: Type) -> Json {
     match ty {
         Type::Object(shape) => {
             let settable =
@@ -233,7 +233,7 @@ fn distinct(ty: Type, elements: Vec<Json>) -> Json {
 }
 
 /// The configuration with values changed, added, removed and reordered, but nothing create-only.
-fn edited(random: &mut Rng, ty: Type, config: &Json) -> Json {
+pub fn edited(random: &mut Rng, ty: Type, config: &Json) -> Json {
     match ty {
         Type::Object(shape) => {
             let members = shape

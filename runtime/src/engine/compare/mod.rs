@@ -251,7 +251,9 @@ impl<'a> Comparison<'a> {
         let tolerance =
             if self.mode == Mode::Adoption { Tolerance::Report } else { Tolerance::Imported };
         // State that we never sent holds the service's own words, which a guess may excuse.
-        let is_alike = if was_sent {
+        let is_rewritten =
+            prior.note.written.as_ref().is_some_and(|it| *it != site.fingerprint(config));
+        let is_alike = if was_sent || is_rewritten {
             text::is_no_edit(site, new, old, report)
         } else {
             text::may_be_reported_as(site, new, reported, tolerance)

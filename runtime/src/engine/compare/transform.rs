@@ -34,7 +34,8 @@ impl<'a> Whole<'a> {
 pub fn results(source: &str, site: Site, object: &Node) -> Rc<[Document]> {
     let outcomes = jsonata::evaluate(source, &convert::write(site, object).to_json());
     let results = outcomes.into_iter().filter_map(Result::ok).filter(|result| !result.is_null());
-    results.map(|result| Document::from(&result)).collect()
+    // JSONata has only floats, so its `1.0` is no spelling.
+    results.map(|result| Document::from(&Document::from(&result).to_json())).collect()
 }
 
 /// Whether a result is a regular expression that matches all of what the service reported. It is

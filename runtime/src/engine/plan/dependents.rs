@@ -5,6 +5,7 @@ use crate::engine::compare::Comparison;
 use crate::engine::node::{Data, NULL, Node};
 use crate::engine::site::{Kind, Site};
 use crate::engine::table::Link;
+use crate::value::Value;
 
 pub struct Update<'a> {
     pub comparison: Comparison<'a>,
@@ -96,6 +97,34 @@ fn may_be_left_out(site: Site, planned: &Node) -> bool {
     !(is_fixed || planned.is_null() || planned.note.owner.is_configured())
         && site.attribute().is_some()
         && !site.sends_default()
+}
+
+/// Makes unknown the read-only values that are null and of which the table says nothing, if the
+/// update turns something on. It may be what makes them appear.
+pub fn forget_absent_values(root: Site, planned: &mut Node, prior: &Node) {
+    fn turns_on(site: Site, planned: &Node, prior: &Node) -> bool {
+        let is_off =
+            |it: &Node| site.is_blank(it) || matches!(it.data, Data::Scalar(Value::Bool(false)));
+        let is_candidate =
+            planned.note.owner.is_configured() && !site.is_unreported() && !site.holds_tags();
+        is_candidate
+            && ((is_off(prior) && !is_off(planned))
+                || site
+                    .members()
+                    .any(|(it, site)| turns_on(site, planned.get(it.name), prior.get(it.name))))
+    }
+    fn forget_absent(site: Site, planned: &mut Node) {
+        let Data::Object(members) = &mut planned.data else { return };
+        for (each, site) in site.members().filter(|(_, it)| !it.table.follows() && !it.write_only) {
+            match members.entry(each.name.to_owned()).or_default() {
+                member if member.is_null() && site.read_only => *member = Node::unknown(),
+                member => forget_absent(site, member),
+            }
+        }
+    }
+    if turns_on(root, planned, prior) {
+        forget_absent(root, planned);
+    }
 }
 
 /// Makes the read-only values that every update changes unknown.

@@ -52,6 +52,11 @@ pub(super) fn claim<'a>(at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node
     let mut claimed = prior.holding(data);
     claimed.note.owner =
         if as_written || prior.note.owner == Owner::User { at.owner } else { Owner::Adopted };
+    // A create-only value stays with the guess, because its edit would replace the resource.
+    let is_editable =
+        config.as_str().is_some() && !at.site.is_secret() && !at.site.is_create_only();
+    claimed.note.written =
+        (claimed.note.owner == Owner::Adopted && is_editable).then(|| at.site.fingerprint(config));
     claimed
 }
 

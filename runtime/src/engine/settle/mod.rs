@@ -163,7 +163,8 @@ impl Settler {
 
     fn leaf<'a>(&mut self, at: &Cursor<'a>, Sides { planned, before, live }: Sides<'a>) -> Node {
         let site = at.site;
-        let state = Node::new(planned.data.clone(), planned.note.owner);
+        let mut state = Node::new(planned.data.clone(), planned.note.owner);
+        state.note.written.clone_from(&planned.note.written);
         if state.is_identical(live) {
             return state;
         }
@@ -202,16 +203,12 @@ impl Settler {
         });
         let mut state = Node::new(Data::Object(entries.collect()), planned.note.owner);
         for (key, entry) in live.members().filter(|(key, _)| planned.get(key).is_null()) {
-            if !compare::is_hidden(
-                at.site,
-                &Node::new(Data::Null, planned.note.owner),
-                Some(key),
-                entry,
-            ) {
-                let lingers =
-                    !before.get(key).is_null() && before.get(key).note.owner != Owner::Service;
-                self.extra(at, &mut state, before, (Some(key), entry), lingers);
-            }
+            let old = before.get(key);
+            let was_ours = !old.is_null() && old.note.owner != Owner::Service;
+            // A setting that is taken out of an extended map stays, with the service's own value.
+            let lingers = was_ours
+                && (at.site.extended().is_none() || at.shows(at.site.element(), old, entry));
+            self.extra(at, &mut state, before, (Some(key), entry), lingers);
         }
         state
     }
@@ -243,11 +240,8 @@ impl Settler {
             self.value(&at.descend(element, site.step(index)), sides)
         });
         let mut state = Node::new(Data::List(elements.collect()), planned.note.owner);
-        let unnoted = Node::new(Data::Null, planned.note.owner);
         for index in pairs.theirs_alone() {
-            if !compare::is_hidden(site, &unnoted, None, &new[index]) {
-                self.extra(at, &mut state, before, (None, &new[index]), was_removed(index));
-            }
+            self.extra(at, &mut state, before, (None, &new[index]), was_removed(index));
         }
         if before.note.report == Some(Report::Reordered) {
             state.note.report = Some(Report::Reordered);
@@ -277,11 +271,16 @@ impl Settler {
         (key, entry): (Option<&str>, &Node),
         lingers: bool,
     ) {
-        if state.note.owner == Owner::Service {
+        if state.note.owner == Owner::Service || at.site.is_system_tag(key, entry) {
             return;
         }
-        if lingers {
-            return self.note(at, Difference::OtherValue);
+        match at.site.extended() {
+            None if lingers => return self.note(at, Difference::OtherValue),
+            Some(_) if lingers => self.note(at, Difference::NotRemoved),
+            _ => {}
+        }
+        if at.site.extended() == Some(Trust::Fact) && state.note.owner.is_configured() {
+            return;
         }
         if at.site.extended().is_none() && compare::noted_id(at.site, before, key, entry).is_none()
         {

@@ -150,13 +150,16 @@ impl Builder<'_, '_> {
         } else {
             !reported.is_empty() && !reported.is_mask() && !site.is_secret()
         };
-        let is_sendable = validate::accepts(site, live)
-            || (mend::is_json_text(site, live) && !self.sieve.refusals.is_plain);
-        if !differs && is_whole && is_sendable {
+        let mended = |document| mend(site, document, &mut Sieve::new(&Refusals::default()));
+        let is_sendable = || match mend::is_json_text(site, live) {
+            true => !self.sieve.refusals.is_plain,
+            false => validate::accepts(site, live) && (!site.is_json() || mended(live) == *live),
+        };
+        if !differs && is_whole && is_sendable() {
             live.clone()
         } else if planned.note.owner == Owner::Adopted {
             // State holds what the import read, which is no fitter to send than any other read.
-            mend(site, &wanted, &mut Sieve::new(&Refusals::default()))
+            mended(&wanted)
         } else if site.table.resends {
             resend::lean(site, &wanted, live)
         } else {

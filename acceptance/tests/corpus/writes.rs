@@ -1,1 +1,0 @@
-//! Writes that a plan does not show.

@@ -1,0 +1,414 @@
+//! What the engine does with each kind in the table of behaviours.
+
+use ccforge_runtime::behaviour::{Basis, Behaviour, Kind, Spelling};
+use ccforge_runtime::diagnostic::Diagnostic;
+use ccforge_runtime::engine::{Engine, Plan, Refusals, Stored, TagPolicy};
+use ccforge_runtime::schema::*;
+use serde_json::{Value as Json, json};
+
+use crate::widget::{TEXT, create_only, optional, required, write_only};
+use crate::world::{self, UNKNOWN, value};
+
+const TEXTS: Type = Type::List(&TEXT, Order::Ordered, &[]);
+
+static KIOSK: Resource = Resource {
+    shape: &Shape {
+        attributes: &[
+            optional("code", "Code", Type::Object(&CODE)),
+            optional("entries", "Entries", Type::List(&Type::Object(&ENTRY), Order::Ordered, &[])),
+            create_only(optional("fixed", "Fixed", TEXT)),
+            optional("json", "Json", Type::Json(&Type::Map(&Type::Any, &[]))),
+            optional("list", "List", TEXTS),
+            optional("login", "Login", Type::Object(&LOGIN)),
+            optional("map", "Map", Type::Map(&TEXT, &[])),
+            optional("note", "Note", TEXT),
+            Attribute { name: "revision", property: "Revision", ty: TEXT, ..Attribute::READ_ONLY },
+            write_only(optional("secret", "Secret", TEXT)),
+            optional("text", "Text", TEXT),
+        ],
+        ..Shape::BASE
+    },
+    ..Resource::BASE
+};
+
+static CODE: Shape = Shape {
+    attributes: &[
+        write_only(optional("bucket", "Bucket", TEXT)),
+        write_only(optional("key", "Key", TEXT)),
+    ],
+    ..Shape::BASE
+};
+
+static ENTRY: Shape = Shape {
+    attributes: &[
+        optional("copy", "Copy", TEXT),
+        required("label", "Label", TEXT),
+        optional("value", "Value", TEXT),
+    ],
+    ..Shape::BASE
+};
+
+static LOGIN: Shape = Shape {
+    attributes: &[
+        optional("hint", "Hint", TEXT),
+        write_only(required("password", "Password", TEXT)),
+    ],
+    ..Shape::BASE
+};
+
+/// A kiosk with a table, a read and a state.
+struct Case {
+    table: &'static [Behaviour],
+    read: Json,
+    state: Stored,
+    warnings: Vec<Diagnostic>,
+}
+
+type Entries<'a> = &'a [(&'static str, Kind)];
+
+impl Case {
+    fn imported(basis: Basis, entries: Entries, read: Json) -> Self {
+        let entry = |(path, kind): &(&'static str, Kind)| Behaviour {
+            path: path.split('/').collect::<Vec<_>>().leak(),
+            kind: *kind,
+            basis,
+        };
+        let table = entries.iter().map(entry).collect::<Vec<_>>().leak();
+        let mut case = Self { table, read, state: Stored::default(), warnings: Vec::new() };
+        case.state = case.engine().import(&case.read);
+        case
+    }
+
+    fn created(basis: Basis, entries: Entries, config: &Json, read: Json) -> Self {
+        let mut case = Self::imported(basis, entries, read);
+        let planned = case.engine().plan(&value(config), None).unwrap().planned;
+        (case.state, case.warnings) =
+            case.engine().settle(None, &planned, Some(&case.read)).unwrap();
+        case.state = case.engine().refresh(&case.state, &case.read).unwrap();
+        case
+    }
+
+    fn engine(&self) -> Engine<'static> {
+        Engine {
+            resource: &KIOSK,
+            behaviours: self.table,
+            tags: Box::leak(Box::<TagPolicy>::default()),
+        }
+    }
+
+    fn plan(&self, config: &Json) -> Plan {
+        self.engine().plan(&value(config), Some(&self.state)).unwrap()
+    }
+
+    fn planned(&self, config: &Json) -> Json {
+        world::json(&self.plan(config).planned.value)
+    }
+
+    fn changes(&self, config: &Json) -> bool {
+        self.planned(config) != world::json(&self.state.value)
+    }
+
+    fn drifts(&self, read: &Json) -> bool {
+        let fresh = self.engine().refresh(&self.state, read).unwrap();
+        world::json(&fresh.value) != world::json(&self.state.value)
+    }
+
+    fn patch(&self, config: &Json) -> String {
+        let (planned, refusals) = (self.plan(config).planned, Refusals::default());
+        let update = self.engine().update(&self.state.value, &planned, &self.read, &refusals);
+        update.unwrap().map(|update| update.patch.to_string()).unwrap_or_default()
+    }
+
+    /// The model that the service is left with.
+    fn sent(&self, config: &Json) -> Json {
+        let patch: json_patch::Patch = serde_json::from_str(&self.patch(config)).unwrap();
+        let mut model = self.read.clone();
+        json_patch::patch(&mut model, &patch).unwrap();
+        model
+    }
+}
+
+fn summaries(warnings: &[Diagnostic]) -> Vec<String> {
+    warnings.iter().map(|each| format!("{}: {}", each.path, each.summary)).collect()
+}
+
+/// A spelling, what is configured, what is reported, and another value.
+const SPELLINGS: [(Spelling, &str, &str, &str); 11] = [
+    (Spelling::AnyCase, "Shop-Cache", "shop-cache", "Shop-Cash"),
+    (Spelling::ArnOrId, "k-1", "arn:aws:kms:us-east-1:111111111111:key/k-1", "k-2"),
+    (Spelling::Json, r#"{"a": 1}"#, r#"{"a":1}"#, r#"{"a": 2}"#),
+    (Spelling::Latest, "LATEST", "1.4.0", "1.3.0"),
+    (Spelling::Rate, "rate(60 minutes)", "rate(1 hour)", "rate(6 minutes)"),
+    (Spelling::SshKey, "ssh-rsa AAAAB3 me@home", "ssh-rsa AAAAB3 key\n", "ssh-rsa AAAAB4 me@home"),
+    (Spelling::Timestamp, "2026-01-01T02:00:00+02:00", "2026-01-01T00:00:00Z", "2026-01-02"),
+    (Spelling::TrailingDot, "example.com", "example.com.", "example.org"),
+    (Spelling::TrailingSlash, "images/", "images", "image/"),
+    (Spelling::VersionPrefix, "8.0", "8.0.39", "8.0.3"),
+    (Spelling::VersionPrefix, "1.6.22", "1.6", "1.7"),
+];
+
+#[test]
+fn each_spelling_excuses_a_read_and_an_import_but_no_other_value() {
+    for (spelling, ours, theirs, other) in SPELLINGS {
+        let table = [("Fixed", Kind::Spelling(spelling))];
+        let [config, other] = [ours, other].map(|text| json!({"fixed": text}));
+        let created = Case::created(Basis::Guessed, &table, &config, json!({"Fixed": theirs}));
+        assert_eq!(created.warnings, [], "{spelling:?}");
+        for case in [created, Case::imported(Basis::Guessed, &table, json!({"Fixed": theirs}))] {
+            assert!(!case.changes(&config), "{spelling:?}");
+            assert_eq!(case.plan(&other).replace.len(), 1, "{spelling:?}");
+        }
+    }
+}
+
+#[test]
+fn a_guess_never_excuses_an_edit_of_what_the_service_echoes() {
+    for (spelling, old, new, _) in SPELLINGS {
+        for table in [&[("Text", Kind::Spelling(spelling))][..], &[]] {
+            let case =
+                Case::created(Basis::Guessed, table, &json!({"text": old}), json!({"Text": old}));
+            assert_eq!(case.sent(&json!({"text": new})), json!({"Text": new}), "{spelling:?}");
+        }
+    }
+}
+
+#[test]
+fn a_fact_or_a_seen_respelling_excuses_an_edit() {
+    let table = [("Text", Kind::Spelling(Spelling::AnyCase))];
+    let edits = |basis, old| {
+        Case::created(basis, &table, &json!({"text": old}), json!({"Text": "shop"}))
+            .changes(&json!({"text": "SHOP"}))
+    };
+    assert!(!edits(Basis::Observed, "shop") && !edits(Basis::Guessed, "Shop"));
+    assert!(edits(Basis::Guessed, "shop"));
+}
+
+#[test]
+fn a_version_that_the_service_shortens_can_still_be_raised() {
+    let table = [("Text", Kind::Spelling(Spelling::VersionPrefix))];
+    let case =
+        Case::created(Basis::Observed, &table, &json!({"text": "1.6.22"}), json!({"Text": "1.6"}));
+    assert_eq!(case.sent(&json!({"text": "1.6.23"})), json!({"Text": "1.6.23"}));
+}
+
+#[test]
+fn an_adopted_spelling_excuses_only_the_text_that_it_was_adopted_for() {
+    let table = [("Text", Kind::Spelling(Spelling::VersionPrefix))];
+    let mut case = Case::imported(Basis::Guessed, &table, json!({"Text": "1.6"}));
+    let config = |text| json!({"note": "n", "text": text});
+    let planned = case.plan(&config("1.6.22")).planned;
+    case.read = case.sent(&config("1.6.22"));
+    case.state =
+        case.engine().settle(Some(&case.state.value), &planned, Some(&case.read)).unwrap().0;
+    assert!(!case.changes(&config("1.6.22")));
+    assert_eq!(case.sent(&config("1.6.23"))["Text"], "1.6.23");
+}
+
+#[test]
+fn a_null_read_only_value_may_appear_when_something_is_turned_on() {
+    let case = Case::created(Basis::Observed, &[], &json!({"text": "a"}), json!({"Text": "a"}));
+    assert_eq!(case.planned(&json!({"text": "a", "note": "n"}))["revision"], UNKNOWN);
+    assert_eq!(case.planned(&json!({"text": "b"}))["revision"], Json::Null);
+}
+
+#[test]
+fn a_setting_that_an_extended_map_keeps_after_its_removal_is_named_once() {
+    for (basis, kept) in [(Basis::Observed, "1"), (Basis::Guessed, "1"), (Basis::Guessed, "0")] {
+        let (config, read) =
+            (json!({"map": {"a": "1", "b": "1"}}), json!({"Map": {"a": "1", "b": "1"}}));
+        let mut case = Case::created(basis, &[("Map", Kind::Extended)], &config, read);
+        let (config, read) = (json!({"map": {"a": "1"}}), json!({"Map": {"a": "1", "b": kept}}));
+        let planned = case.plan(&config).planned;
+        (case.state, case.warnings) =
+            case.engine().settle(Some(&case.state.value), &planned, Some(&read)).unwrap();
+        let expected = (kept == "1").then_some("map: Removal had no effect");
+        assert_eq!(summaries(&case.warnings), Vec::from_iter(expected));
+        assert!(!case.drifts(&read));
+    }
+}
+
+#[test]
+fn exact_text_has_no_other_spelling_even_in_a_read() {
+    let table = [("Text", Kind::Spelling(Spelling::Exact))];
+    let case = Case::imported(Basis::Observed, &table, json!({"Text": r#"{"a": 1}"#}));
+    assert!(
+        case.changes(&json!({"text": r#"{"a":1}"#})) && case.drifts(&json!({"Text": r#"{"a":1}"#}))
+    );
+}
+
+#[test]
+fn numbers_in_json_go_out_as_they_were_written() {
+    let text = r#"{"a-1\\":"\"2","n":[7,7.0,7.50,-1E+3,12345678901234567890123]}"#;
+    let config = json!({"json": text});
+    let case = Case::created(
+        Basis::Observed,
+        &[],
+        &config,
+        json!({"Json": text.parse::<Json>().unwrap()}),
+    );
+    let planned = case.engine().plan(&value(&config), None).unwrap().planned;
+    assert_eq!(
+        case.engine().creation(&planned).unwrap().to_string(),
+        format!(r#"{{"Json":{text}}}"#)
+    );
+    assert!(case.warnings.is_empty() && !case.changes(&config));
+
+    let case = Case::created(
+        Basis::Observed,
+        &[],
+        &json!({"json": r#"{"n": [8]}"#}),
+        json!({"Json": {"n": [8]}}),
+    );
+    let patch = case.patch(&json!({"json": r#"{"n": [8.0]}"#}));
+    assert_eq!(patch, r#"[{"op":"replace","path":"/Json/n","value":[8.0]}]"#);
+}
+
+#[test]
+fn a_guess_about_order_excuses_a_read_and_only_a_fact_an_edit() {
+    let (table, config) = ([("List", Kind::Unordered)], json!({"list": ["a", "b"]}));
+    let case = |basis| Case::created(basis, &table, &config, json!({"List": ["a", "b"]}));
+    assert!(!case(Basis::Guessed).drifts(&json!({"List": ["b", "a"]})));
+    assert_eq!(
+        case(Basis::Guessed).sent(&json!({"list": ["c", "b", "a"]})),
+        json!({"List": ["c", "b", "a"]})
+    );
+    assert!(!case(Basis::Observed).changes(&json!({"list": ["b", "a"]})));
+    assert!(!Case::imported(Basis::Guessed, &table, json!({"List": ["b", "a"]})).changes(&config));
+}
+
+#[test]
+fn entries_that_the_service_adds_are_kept_and_never_planned() {
+    let table =
+        [("Entries", Kind::Extended), ("Entries", Kind::Key(&["Label"])), ("Map", Kind::Extended)];
+    let config = |x| json!({"entries": [{"label": "b", "value": x}], "map": {"b": x}});
+    let read = |x| json!({"Entries": [{"Label": "a"}, {"Label": "b", "Value": x}], "Map": {"a": "0", "b": x}});
+    for basis in [Basis::Observed, Basis::Guessed] {
+        let created = Case::created(basis, &table, &config("1"), read("1"));
+        assert_eq!(created.warnings, []);
+        let mut later = read("1");
+        later["Map"]["c"] = "0".into();
+        assert_eq!(created.drifts(&later), basis == Basis::Guessed);
+        for case in [created, Case::imported(basis, &table, read("1"))] {
+            assert!(!case.changes(&config("1")));
+            assert_eq!(case.sent(&config("2")), read("2"));
+        }
+    }
+}
+
+#[test]
+fn a_value_that_is_not_read_back_is_quiet_and_adopted_after_an_import() {
+    let (table, config) = ([("Fixed", Kind::NotReadBack)], json!({"fixed": "f"}));
+    let case = Case::created(Basis::Observed, &table, &config, json!({}));
+    assert!(case.warnings.is_empty() && !case.changes(&config));
+    assert_eq!(Case::imported(Basis::Observed, &table, json!({})).plan(&config).replace, []);
+    assert_eq!(
+        Case::created(Basis::Observed, &table, &json!({}), json!({})).plan(&config).replace.len(),
+        1
+    );
+}
+
+#[test]
+fn usual_and_withdrawn_values_are_never_sent() {
+    let table = [("Secret", Kind::Withdrawn), ("Text", Kind::Usual(Literal::String("u")))];
+    let case = Case::created(Basis::Observed, &table, &json!({"secret": "s"}), json!({}));
+    let planned = case.engine().plan(&value(&json!({"secret": "s"})), None).unwrap().planned;
+    assert_eq!(world::json(&planned.value)["text"], UNKNOWN);
+    assert_eq!(case.engine().creation(&planned).unwrap().to_string(), "{}");
+    assert_eq!(case.patch(&json!({"secret": "t"})), "");
+    assert_eq!(case.sent(&json!({"secret": "t", "note": "n"})), json!({"Note": "n"}));
+}
+
+#[test]
+fn an_unchanged_value_is_held_back_unless_the_schema_requires_it() {
+    let table = ["Code", "Login/Password", "Secret"].map(|path| (path, Kind::Resend(false)));
+    let mut config =
+        json!({"code": {"bucket": "b", "key": "1"}, "login": {"password": "p"}, "secret": "s"});
+    let case = Case::created(Basis::Observed, &table, &config, json!({"Login": {}}));
+    config["note"] = "n".into();
+    assert_eq!(case.sent(&config), json!({"Login": {"Password": "p"}, "Note": "n"}));
+    assert_eq!(
+        summaries(&case.plan(&config).warnings),
+        ["login.password: Unchanged value is sent again"]
+    );
+
+    (config["code"]["key"], config["secret"]) = ("2".into(), "t".into());
+    let sent = case.sent(&config);
+    assert_eq!(
+        [&sent["Code"], &sent["Secret"]],
+        [&json!({"Bucket": "b", "Key": "2"}), &json!("t")]
+    );
+}
+
+#[test]
+fn a_removal_sends_the_reset_value_or_is_warned_of() {
+    let hint = Literal::Object(&[("Hint", Literal::String("none"))]);
+    let table = [
+        ("Login", Kind::Reset(Some(hint))),
+        ("Note", Kind::Reset(None)),
+        ("Text", Kind::Reset(Some(Literal::String("plain")))),
+    ];
+    let config =
+        json!({"list": ["l"], "login": {"hint": "h", "password": "p"}, "note": "n", "text": "t"});
+    let read = json!({"List": ["l"], "Login": {"Hint": "h"}, "Note": "n", "Text": "t"});
+    let case = Case::created(Basis::Observed, &table, &config, read);
+    let bare = json!({"login": {"password": "p"}});
+    assert_eq!(
+        case.sent(&bare),
+        json!({"Login": {"Hint": "none", "Password": "p"}, "Text": "plain"})
+    );
+    let plan = case.plan(&bare);
+    assert_eq!(summaries(&plan.warnings), ["note: Removal will be ignored"]);
+
+    let read = json!({"List": ["l"], "Login": {"Hint": "none"}, "Text": "plain"});
+    let (_, warnings) =
+        case.engine().settle(Some(&case.state.value), &plan.planned, Some(&read)).unwrap();
+    assert_eq!(summaries(&warnings), ["list: Removal had no effect"]);
+}
+
+#[test]
+fn a_twin_goes_only_from_the_element_that_changes() {
+    let table = [
+        ("Entries/*/Copy", Kind::Twin(&["Entries", "*", "Value"])),
+        ("Entries/*/Value", Kind::Twin(&["Entries", "*", "Copy"])),
+    ];
+    let config = |x| json!({"entries": [{"label": "a", "value": "1"}, {"label": "b", "value": x}]});
+    let [a, b] = ["a", "b"].map(|label| json!({"Copy": "1", "Label": label, "Value": "1"}));
+    let case = Case::created(Basis::Guessed, &table, &config("1"), json!({"Entries": [a, b]}));
+    let planned = case.planned(&config("2"));
+    assert_eq!([0, 1].map(|index| planned["entries"][index]["copy"].clone()), ["1", UNKNOWN]);
+    assert_eq!(case.sent(&config("2")), json!({"Entries": [a, {"Label": "b", "Value": "2"}]}));
+}
+
+#[test]
+fn a_write_only_value_goes_out_without_the_twin_that_reads_show() {
+    let table = [("Secret", Kind::Twin(&["Text"])), ("Text", Kind::Twin(&["Secret"]))];
+    let case =
+        Case::created(Basis::Observed, &table, &json!({"secret": "s"}), json!({"Text": "s"}));
+    assert_eq!(
+        case.sent(&json!({"secret": "s", "note": "n"})),
+        json!({"Note": "n", "Secret": "s"})
+    );
+}
+
+#[test]
+fn what_is_derived_from_a_change_is_unknown_and_so_is_what_follows_that() {
+    let table = [
+        ("Entries/*/Copy", Kind::DerivedFrom(&[&["Text"]])),
+        ("Revision", Kind::Follows(&[&["Entries", "*", "Copy"]])),
+    ];
+    let read = json!({"Entries": [{"Copy": "c", "Label": "a"}], "Revision": "r", "Text": "1"});
+    let case = Case::created(Basis::Observed, &table, &json!({"text": "1"}), read);
+    assert_eq!(case.planned(&json!({"text": "1", "note": "n"}))["revision"], "r");
+    assert_eq!(case.planned(&json!({"text": "2"}))["revision"], UNKNOWN);
+    assert_eq!(case.sent(&json!({"text": "2"}))["Entries"], json!([{"Label": "a"}]));
+}
+
+#[test]
+fn a_refused_empty_value_is_taken_out_and_any_other_stays() {
+    let case = Case::imported(
+        Basis::Observed,
+        &[("List", Kind::EmptyRefused)],
+        json!({"List": [], "Map": {}}),
+    );
+    assert_eq!(case.sent(&json!({"note": "n"})), json!({"Map": {}, "Note": "n"}));
+}
