@@ -380,14 +380,12 @@ fn a_twin_goes_only_from_the_element_that_changes() {
 }
 
 #[test]
-fn a_write_only_value_goes_out_without_the_twin_that_reads_show() {
+fn a_write_only_value_or_the_twin_that_reads_show_goes_out_but_never_both() {
     let table = [("Secret", Kind::Twin(&["Text"])), ("Text", Kind::Twin(&["Secret"]))];
     let case =
         Case::created(Basis::Observed, &table, &json!({"secret": "s"}), json!({"Text": "s"}));
-    assert_eq!(
-        case.sent(&json!({"secret": "s", "note": "n"})),
-        json!({"Note": "n", "Secret": "s"})
-    );
+    assert_eq!(case.sent(&json!({"secret": "s", "note": "n"})), json!({"Note": "n", "Text": "s"}));
+    assert_eq!(case.sent(&json!({"secret": "t"})), json!({"Secret": "t"}));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::engine::document::Document;
 use crate::engine::site::{Kind, Site};
 use crate::engine::update::mend::{mend, resolve_conflicts};
 use crate::engine::update::resend;
+use crate::engine::validate;
 
 impl Builder<'_, '_> {
     pub(super) fn object<'a>(
@@ -53,9 +54,7 @@ impl Builder<'_, '_> {
         }
         let is_edited = |name, site| sides.get(name, "").is_edited(comparison, site);
         // The write-only members of a nested object belong together, as a bucket and a key do.
-        if !site.is_root()
-            && site.members().any(|(each, it)| it.write_only && is_edited(each.name, it))
-        {
+        if !site.is_root() && edits_write_only(comparison, site, sides) {
             return;
         }
         for (each, member) in site.members() {
@@ -72,6 +71,12 @@ impl Builder<'_, '_> {
             }
         }
     }
+}
+
+fn edits_write_only<'a>(comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> bool {
+    site.members().any(|(each, member)| {
+        member.write_only && sides.get(each.name, each.property).is_edited(comparison, member)
+    })
 }
 
 /// Where a read shows a configured value only as its twin, sends one of the two.
@@ -99,7 +104,13 @@ fn choose_twins<'a>(
         {
             continue;
         }
-        if !own_site.write_only && !own.is_edited(comparison, own_site) {
+        // The twin says what the service has now. It will not do once a write-only value that was
+        // worked into it changes, such as a template's substitutions.
+        let is_due = own_site.write_only
+            && (twin.live.is_hollow()
+                || !validate::accepts(twin_site, twin.live)
+                || edits_write_only(comparison, site, sides));
+        if !is_due && !own.is_edited(comparison, own_site) {
             remove(object, link.place);
         } else if !twin_site.is_protected() {
             remove(object, link.source);
