@@ -5,10 +5,12 @@ use rayon::prelude::*;
 use super::{arguments, behaviour};
 use crate::load::Inputs;
 use crate::load::overrides::Entry;
-use crate::load::overrides::additions::MovedOverride;
+use crate::load::overrides::additions::{KeptOverride, MovedOverride};
+use crate::model::behaviour::{Basis, Behaviour, Kind};
 use crate::model::origin::Layer;
 use crate::model::supplement::{Move, Supplement, Supplements};
 use crate::model::{Provider, Resource};
+use crate::support::pointer;
 use crate::{Errors, Result};
 
 pub fn supplements(provider: &Provider, inputs: Inputs) -> Result<Supplements> {
@@ -24,9 +26,11 @@ fn supplement(resource: &Resource, inputs: Inputs) -> Result<Supplement> {
     let additions = inputs.additions.of(&resource.type_name);
     let (mut errors, mut warnings) = (Errors::default(), Vec::new());
     let behaviours = errors.keep(behaviour::table(resource, &additions.behaviours, &mut warnings));
+    let mut behaviours = behaviours.unwrap_or_default();
+    withdraw(resource, &additions.kept, &mut behaviours);
     let [region_name, match_name] = inputs.lock.argument_names(resource);
     let supplement = Supplement {
-        behaviours: behaviours.unwrap_or_default(),
+        behaviours,
         region_name,
         match_name,
         secrets: arguments::secrets(resource),
@@ -34,6 +38,27 @@ fn supplement(resource: &Resource, inputs: Inputs) -> Result<Supplement> {
         warnings,
     };
     errors.or(supplement)
+}
+
+/// Nothing that the service does bears on a kept attribute, which it never sees.
+fn withdraw(resource: &Resource, kept: &[Entry<KeptOverride>], behaviours: &mut Vec<Behaviour>) {
+    let mut kept = kept.iter().filter(|it| resource.overrides_used.contains(&it.origin)).peekable();
+    if kept.peek().is_none() {
+        return;
+    }
+    let places = resource.places();
+    for Entry { origin, value, .. } in kept {
+        let names = pointer::properties(&value.pointer);
+        // The place's pointer has each `*`, which an override may leave out.
+        let place = places.iter().find(|place| pointer::properties(&place.pointer) == names);
+        let written = place.map_or(&value.pointer, |place| &place.pointer);
+        let path: Vec<_> = written.split('/').skip(2).map(pointer::unescape).collect();
+        behaviours.retain(|behaviour| !behaviour.path.starts_with(&path));
+        let (reason, origin) = (value.reason.clone().into(), Some(origin.clone()));
+        let (kind, basis) = (Kind::Withdrawn, Basis::Stated);
+        behaviours.push(Behaviour { path, kind, basis, reason, source: None, origin });
+    }
+    behaviours.sort_by(|a, b| a.path.cmp(&b.path));
 }
 
 /// Sorted by the classic type's name.

@@ -9,12 +9,16 @@ const MAX_STEPS: usize = 64;
 pub fn properties(pointer: &str) -> Option<Vec<String>> {
     let rest = pointer.trim_start_matches('/').strip_prefix("properties/")?;
     let names = rest.split('/').filter(|&segment| segment != "*");
-    let names: Vec<_> = names.map(|name| name.replace("~1", "/").replace("~0", "~")).collect();
+    let names: Vec<_> = names.map(unescape).collect();
     (names.len() <= MAX_STEPS).then_some(names)
 }
 
 pub fn escape(segment: &str) -> String {
     segment.replace('~', "~0").replace('/', "~1")
+}
+
+pub fn unescape(segment: &str) -> String {
+    segment.replace("~1", "/").replace("~0", "~")
 }
 
 /// The JSON pointer of `target`, which is a part of `document` and not merely equal to one.

@@ -1,6 +1,7 @@
 //! Attributes that an override keeps after the schema has dropped them.
 
 use ccforge::model::Presence;
+use ccforge::model::behaviour::Kind;
 use ccforge::{Project, Sources};
 use serde_json::json;
 
@@ -28,6 +29,12 @@ fn a_kept_attribute_is_optional_and_deprecated_at_any_depth() {
         let kept = place(&resource, path).attribute;
         assert_eq!((kept.ty.terraform().as_str(), kept.presence), ("number", Presence::Optional));
         assert!(kept.deprecated && kept.default.is_none());
+
+        let project = Project::from_sources(keeping(pointer, schema)).unwrap();
+        let supplements = project.supplements(&project.infer().unwrap()).unwrap();
+        let behaviours = &supplements.of(&resource).behaviours;
+        let withdrawn = behaviours.iter().filter(|it| it.kind == Kind::Withdrawn);
+        assert_eq!(withdrawn.map(|it| it.path.join("/")).collect::<Vec<_>>(), [pointer]);
     }
 }
 
