@@ -18,7 +18,7 @@ fn workspace() -> Workspace {
     Workspace::new(crate::scenario_provider())
 }
 
-/// Without our overrides for defaults, and with a user's that requires a bucket's name.
+/// Without our overrides, and with a user's that requires a bucket's name.
 fn customised_provider() -> &'static Provider {
     let required_name = r#"
         [[property]]
@@ -30,7 +30,7 @@ fn customised_provider() -> &'static Provider {
     Recipe::new(concat!("customised-", env!("CARGO_CRATE_NAME")))
         .schemas(crate::scenario_provider().project.join("schemas/types"))
         .only([BUCKET, VPC])
-        .file("schemas/overrides/defaults.toml", "")
+        .without_our_overrides()
         .file("schemas/overrides/user.toml", required_name)
         .build()
 }

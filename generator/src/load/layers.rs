@@ -48,7 +48,13 @@ pub fn copies(sources: &Sources) -> BTreeSet<&'static str> {
         let heading = text.and_then(|text| toml::from_str::<Heading>(&text).ok());
         heading.is_some_and(|heading| heading.baseline)
     };
-    built_in_files().map(|(path, _)| path).filter(is_copy).collect()
+    let paths = || built_in_files().map(|(path, _)| path);
+    let mut copies: BTreeSet<_> = paths().filter(is_copy).collect();
+    // Beside other copies, a file of that name is one that its owner emptied or rewrote.
+    if !copies.is_empty() {
+        copies.extend(paths().filter(|path| was_copied(path) && sources.get(path).is_some()));
+    }
+    copies
 }
 
 /// What the project takes of the built-in layer.
@@ -61,7 +67,7 @@ pub fn built_in(sources: &Sources, settings: &OverridesSettings) -> Result<State
     for (path, file) in FILES.iter().filter(|(path, _)| !copies.contains(path)) {
         let mut file = file.clone()?;
         // A project with copies has its attributes from them, so nothing newer may alter those.
-        if !copies.is_empty() && !ONCE_COPIED.iter().any(|name| is_named(path, name)) {
+        if !copies.is_empty() && !was_copied(path) {
             file.resources.clear();
             file.properties.clear();
         }
@@ -82,8 +88,8 @@ const ONCE_COPIED: [&str; 7] = [
     "sensitive",
 ];
 
-fn is_named(path: &str, name: &str) -> bool {
-    path == format!("{OVERRIDES_DIR}/{name}.toml")
+fn was_copied(path: &str) -> bool {
+    ONCE_COPIED.iter().any(|name| path == format!("{OVERRIDES_DIR}/{name}.toml"))
 }
 
 /// A warning for each entry of `overrides.off` that turns nothing off.

@@ -66,6 +66,8 @@ fn a_copy_hides_its_original_until_it_is_deleted() {
     assert_eq!(Vec::from_iter(project.copies()), [COPY]);
     assert_eq!(defaults(&project.without_copies(&[COPY]).unwrap()), json!([false, true]));
 
+    let emptied = vpc().with(COPY, "").with("schemas/overrides/global.toml", "baseline = true");
+    assert_eq!(defaults(&open(emptied)), json!([null, null]));
     let namesake = open(vpc().with(COPY, support_defaults_to(false)));
     assert_eq!(defaults(&namesake), json!([false, false]));
 }

@@ -48,6 +48,8 @@ fn remedy_for_malformed(key: &str, value: &Value) -> Option<&'static str> {
         "type" if !cfn::is_type_name(text) => {
             Some("give the CloudFormation name, such as \"AWS::S3::Bucket\"")
         }
+        // An empty twin takes a guessed one away.
+        "twin" if text.is_empty() => None,
         "pointer" | "twin" if !text.starts_with("/properties/") => {
             Some("give a pointer such as \"/properties/BucketName\"")
         }
