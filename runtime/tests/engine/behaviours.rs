@@ -252,6 +252,7 @@ fn numbers_in_json_go_out_as_they_were_written() {
         format!(r#"{{"Json":{text}}}"#)
     );
     assert!(case.warnings.is_empty() && !case.changes(&config));
+    assert!(case.patch(&json!({"json": text, "note": "n"})).contains("12345678901234567890123"));
 
     let case = Case::created(
         Basis::Observed,
@@ -363,6 +364,18 @@ fn a_removal_sends_the_reset_value_or_is_warned_of() {
     let (_, warnings) =
         case.engine().settle(Some(&case.state.value), &plan.planned, Some(&read)).unwrap();
     assert_eq!(summaries(&warnings), ["list: Removal had no effect"]);
+}
+
+#[test]
+fn no_reset_value_stands_against_the_edit_that_replaces_it() {
+    let table = [
+        ("Note", Kind::DerivedFrom(&[&["Text"]])),
+        ("Note", Kind::Reset(Some(Literal::String("on")))),
+    ];
+    let case =
+        Case::created(Basis::Observed, &table, &json!({"note": "off"}), json!({"Note": "off"}));
+    assert_eq!(case.sent(&json!({})), json!({"Note": "on"}));
+    assert_eq!(case.sent(&json!({"text": "t"})), json!({"Text": "t"}));
 }
 
 #[test]

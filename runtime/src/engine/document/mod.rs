@@ -176,6 +176,16 @@ impl Document {
         self.as_str().map_or_else(|| self.to_string(), str::to_owned)
     }
 
+    /// Whether a read can hold its numbers as they are written. Reads are parsed into floats.
+    pub fn survives_a_read(&self) -> bool {
+        match self {
+            Self::Number(Numeral(spelling)) => {
+                spelling.parse().is_ok_and(|read: Json| Self::from(&read) == *self)
+            }
+            _ => self.children().all(Self::survives_a_read),
+        }
+    }
+
     /// A copy in which each number has one spelling, and no more digits than a float.
     pub fn to_json(&self) -> Json {
         match self {

@@ -57,7 +57,7 @@ const COMMON: &[&str] = &[
     "value",
     "version",
 ];
-/// The word beside one of these is a name.
+/// The word after one of these is a name.
 const LABELS: &[&str] = &["attribute", "field", "member", "parameter", "property"];
 /// The most words of prose that make one name.
 const LONGEST_NAME: usize = 6;
@@ -87,10 +87,12 @@ impl Mention {
 pub fn mentions(refusal: &str) -> Vec<Mention> {
     // The SDK's trailer and a quoted model name things without blaming them.
     let refusal = refusal.split("(Service:").next().unwrap_or_default();
-    let refusal = match (refusal.find('{'), refusal.rfind('}')) {
-        (Some(open), Some(close)) if open < close => [&refusal[..open], &refusal[close..]].concat(),
-        _ => refusal.to_owned(),
+    let mut depth = 0_usize;
+    let outside_braces = |each: &char| {
+        depth = (depth + usize::from(*each == '{')).saturating_sub(usize::from(*each == '}'));
+        depth == 0
     };
+    let refusal: String = refusal.chars().filter(outside_braces).collect();
     let words: Vec<_> =
         refusal.split([' ', '\n', '\t', ',', ';']).filter(|w| !w.is_empty()).collect();
     let mut mentions = Vec::new();
@@ -102,13 +104,14 @@ pub fn mentions(refusal: &str) -> Vec<Mention> {
             .map(plain)
             .collect();
         let Some(name) = segments.last() else { continue };
-        let beside = [index.wrapping_sub(1), index + 1].map(|at| words.get(at).map(|w| plain(w)));
+        let before = words[..index].last().copied().unwrap_or(".");
+        let is_labelled = LABELS.contains(&before) && !["name", "value"].contains(&name.as_str());
+        let is_capitalised = text.starts_with(char::is_uppercase) && !before.ends_with(['.', ':']);
         let is_pointed = segments.len() > 1
-            || !COMMON.iter().any(|common| plain(common) == *name)
+            || is_labelled
+            || is_capitalised
             || word.starts_with(['\'', '"', '`', '[', '#', '/'])
-            || (beside.iter().flatten().any(|each| LABELS.contains(&each.as_str()))
-                && text.starts_with(char::is_uppercase)
-                && index > 0);
+            || !COMMON.iter().any(|common| plain(common) == *name);
         mentions.push(Mention { segments, text: text.to_owned(), is_pointed });
         for phrase in (2..=LONGEST_NAME).filter_map(|count| words.get(index..index + count)) {
             let text = phrase.join(" ");

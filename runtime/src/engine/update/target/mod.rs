@@ -147,6 +147,7 @@ impl Builder<'_, '_> {
             let tolerance =
                 if self.sieve.refusals.is_plain { Tolerance::Exact } else { Tolerance::Imported };
             compare::documents_agree(site, &wanted, &reported, tolerance)
+                && (live.as_str().is_some() || wanted.survives_a_read())
         } else {
             !reported.is_empty() && !reported.is_mask() && !site.is_secret()
         };

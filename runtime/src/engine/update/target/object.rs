@@ -35,7 +35,7 @@ impl Builder<'_, '_> {
         });
         if self.is_update {
             self.hold_back(within, site, sides, &mut object);
-            choose_twins(within, site, sides, &mut object);
+            follow_links(within, site, sides, &mut object);
         }
         object
     }
@@ -79,8 +79,9 @@ fn edits_write_only<'a>(comparison: Comparison<'a>, site: Site, sides: Sides<'a>
     })
 }
 
-/// Where a read shows a configured value only as its twin, sends one of the two.
-fn choose_twins<'a>(
+/// Where a read shows a configured value only as its twin, sends one of the two. Sends no reset
+/// value in place of one that the service is about to work out from an edit.
+fn follow_links<'a>(
     comparison: Comparison<'a>,
     site: Site,
     sides: Sides<'a>,
@@ -92,13 +93,20 @@ fn choose_twins<'a>(
             Some((site, sides.get(site.attribute()?.name, property)))
         })
     };
-    for link in site.table.links().filter(|link| link.is_twin) {
+    for link in site.table.links() {
         let Some(((own_site, own), (twin_site, twin))) = find(link.place).zip(find(link.source))
         else {
             continue;
         };
+        let is_removed = own.planned.is_unknown() && own.prior.note.owner.is_configured();
+        if is_removed
+            && twin.planned.note.owner.is_configured()
+            && twin.is_edited(comparison, twin_site)
+        {
+            remove(object, link.place);
+        }
         let is_sent = |path: Path| !path.iter().fold(&*object, |it, key| it.get(key)).is_null();
-        if !(own.planned.note.owner.is_configured() && own.live.is_null())
+        if !(link.is_twin && own.planned.note.owner.is_configured() && own.live.is_null())
             || twin.planned.note.owner.is_configured()
             || !(is_sent(link.place) && is_sent(link.source))
         {
