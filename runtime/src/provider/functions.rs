@@ -111,6 +111,10 @@ fn evaluate(request: &proto::CallRequest) -> Result<Vec<u8>, FunctionError> {
     })?;
     let arguments = function.parameters.iter().zip(&request.arguments).zip(0..);
     let arguments = arguments.map(|(((_, ty), given), position)| {
+        // OpenTofu sends nothing for a null.
+        if given.msgpack.is_empty() {
+            return Ok(Value::Null);
+        }
         codec::decode(*ty, &given.msgpack).map_err(|error| invalid(position, error.to_string()))
     });
     let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
