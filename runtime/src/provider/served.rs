@@ -41,3 +41,24 @@ impl Served {
 fn unless_taken(name: &'static str, beside: &Shape) -> Option<&'static str> {
     beside.attribute(name).is_none().then_some(name)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::provider::{STRING, optional, shape};
+    use crate::schema::Listing;
+
+    #[test]
+    fn without_a_supplement_an_attribute_of_the_same_name_wins() {
+        static OWN: Shape = shape(&[optional("match", STRING, ""), optional("region", STRING, "")]);
+        static RESOURCE: Resource = Resource {
+            shape: &OWN,
+            listing: Some(Listing { plural_name: "things", arguments: &Shape::BASE }),
+            ..Resource::BASE
+        };
+        let served = Served::new(&RESOURCE, &Supplement::BASE);
+        let names = |beside| [served.region_name(beside), served.match_name(beside)];
+        assert_eq!(names(&OWN), [None, None]);
+        assert_eq!(names(&Shape::BASE), [Some("region"), Some("match")]);
+    }
+}
