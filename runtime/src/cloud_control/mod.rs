@@ -15,6 +15,8 @@ mod remains;
 mod request;
 mod sdk;
 mod service;
+#[cfg(test)]
+mod simulation;
 mod stop;
 
 pub use self::claim::{Claim, Destroyed, Found};

@@ -12,9 +12,9 @@ impl Lifecycle {
     pub async fn create(&self, mut planned: Instance) -> Answer<Applied> {
         let client = &self.client.within(planned.timeout(Action::Create)?);
         let plan = planned.model.clone();
-        let desired = self.engine.run(move |engine| engine.desired_state(&plan)).await?;
+        let desired = self.engine.run(move |engine| engine.creation(&plan)).await?;
         let (created, account) = {
-            let (wanted, text) = (wanted(&planned, desired.clone()), desired.to_string());
+            let (wanted, text) = (wanted(&planned, desired.to_json()), desired.to_string());
             tokio::join!(client.create(&wanted, &text), place::account(client))
         };
         // The plan of a replacement carries the record of the resource that it replaces.

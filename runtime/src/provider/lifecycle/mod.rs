@@ -12,7 +12,6 @@ mod read;
 mod record;
 mod redact;
 mod settle;
-mod tries;
 mod update;
 mod wanted;
 mod worker;

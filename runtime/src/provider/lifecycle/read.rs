@@ -43,7 +43,9 @@ impl Lifecycle {
         let prior = state.model.clone();
         let model = self.engine.run(move |engine| engine.refresh(&prior, &live)).await?;
         // A read that changes nothing can do no harm, wherever it comes from.
-        if model.value != state.model.value || state.record.unread || state.record.pending.is_some()
+        if !is_same(&model.value, &state.model.value)
+            || state.record.unread
+            || state.record.pending.is_some()
         {
             place::check(&self.client, &state).await?;
         }
@@ -94,4 +96,18 @@ fn still_running(state: &Instance, token: &str) -> Diagnostic {
         state.resource.type_name
     );
     Diagnostic::warning("Still being created", detail)
+}
+
+/// Equal, where a member that an object lacks is null.
+fn is_same(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Object(ours), Value::Object(theirs)) => {
+            ours.iter().all(|(name, value)| is_same(value, other.get(name)))
+                && theirs.iter().all(|(name, value)| value.is_null() || ours.contains_key(name))
+        }
+        (Value::List(ours), Value::List(theirs)) => {
+            ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| is_same(a, b))
+        }
+        _ => one == other,
+    }
 }

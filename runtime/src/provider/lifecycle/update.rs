@@ -5,10 +5,9 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::instance::{Action, Instance};
-use super::tries::{self, Refusals, Update};
 use super::{Answer, Applied, Lifecycle, identifier, place};
 use crate::cloud_control::{Change, Client, Failure, LAG, Resubmissions, Stage};
-use crate::engine::Stored;
+use crate::engine::{Refusals, Stored, Update};
 use crate::value::Value;
 
 /// What the engine builds one try from.
@@ -70,9 +69,7 @@ impl Lifecycle {
     async fn build(&self, attempt: &Arc<Attempt>) -> Answer<Option<Update>> {
         let it = Arc::clone(attempt);
         self.engine
-            .run(move |engine| {
-                tries::update(engine, &it.prior, &it.planned, &it.live, &it.refusals)
-            })
+            .run(move |engine| engine.update(&it.prior, &it.planned, &it.live, &it.refusals))
             .await
     }
 
@@ -83,7 +80,7 @@ impl Lifecycle {
         }
         let message = failure.message.clone();
         let next = self.engine.run(move |engine| {
-            tries::after_refusal(engine, &it.prior, &it.planned, &it.live, &it.refusals, &message)
+            engine.after_refusal(&it.prior, &it.planned, &it.live, &it.refusals, &message)
         });
         next.await
     }

@@ -17,7 +17,7 @@ impl Lifecycle {
     /// For a resource in the state, whose model matters only while its create is undecided.
     pub(super) fn wanted<'a>(&self, state: &'a Instance) -> Wanted<'a> {
         let pending = state.record.pending.as_ref();
-        let sent = pending.and_then(|_| self.engine.here().desired_state(&state.model).ok());
-        wanted(state, sent.unwrap_or_default())
+        let sent = pending.and_then(|_| self.engine.here().creation(&state.model).ok());
+        wanted(state, sent.map(|document| document.to_json()).unwrap_or_default())
     }
 }

@@ -1,3 +1,0 @@
-//! Explaining is in `lifecycle`.
-
-pub use super::apply::lifecycle::Subject;
