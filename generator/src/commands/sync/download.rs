@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ureq::Agent;
-use ureq::tls::TlsConfig;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use crate::Error;
 
@@ -29,8 +29,9 @@ pub(super) fn bundle_url(region: &str) -> Result<String, Error> {
 pub(super) fn fetch(url: &str, limit: u64) -> Result<Vec<u8>, Error> {
     #[expect(deprecated, reason = "ring lacks post-quantum secrecy, and AWS's schemas are public")]
     let cryptography = rustls::crypto::ring::default_provider().into();
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
     let agent = Agent::config_builder()
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
+        .tls_config(tls.root_certs(roots()).build())
         .user_agent(concat!("ccforge/", env!("CARGO_PKG_VERSION")))
         .timeout_connect(Some(PATIENCE))
         .timeout_per_read(Some(PATIENCE))
@@ -45,13 +46,24 @@ pub(super) fn fetch(url: &str, limit: u64) -> Result<Vec<u8>, Error> {
                 attempt += 1;
             }
             Err(error) => {
-                let remedy = "check the address and HTTPS_PROXY, or download the file by other \
-                              means and give it to `--from`";
+                let remedy = "check the address, HTTPS_PROXY and SSL_CERT_FILE, or download the \
+                              file by other means and give it to `--from`";
                 return Err(Error::new(url, format!("the download failed: {error}"), remedy));
             }
             Ok(bytes) => return Ok(bytes),
         }
     }
+}
+
+/// The system's certificates, or those that `SSL_CERT_FILE` and `SSL_CERT_DIR` name. A company's
+/// proxy signs with one of these. A bare container has none, and gets Mozilla's.
+fn roots() -> RootCerts {
+    let found = rustls_native_certs::load_native_certs();
+    if found.certs.is_empty() {
+        found.errors.iter().for_each(|error| eprintln!("warning: {error}"));
+        return RootCerts::WebPki;
+    }
+    found.certs.iter().map(|der| Certificate::from_der(der).to_owned()).into()
 }
 
 fn fetch_once(agent: &Agent, url: &str, limit: u64) -> Result<Vec<u8>, ureq::Error> {
