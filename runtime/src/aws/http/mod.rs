@@ -34,19 +34,10 @@ pub struct Transport {
 
 impl Transport {
     /// With the certificates of AWS_CA_BUNDLE, or else of the profile's `ca_bundle`.
-    #[allow(dead_code)]
     pub async fn open(settings: &Settings) -> Result<Self, Diagnostic> {
         let profile = settings.read_profile().await?;
         let of_profile = || Some(profile.as_ref()?.get("ca_bundle")?.to_owned());
-        Self::trusting(settings, env("AWS_CA_BUNDLE").or_else(of_profile))
-    }
-
-    #[allow(dead_code)]
-    pub fn new(settings: &Settings) -> Result<Self, Diagnostic> {
-        Self::trusting(settings, env("AWS_CA_BUNDLE"))
-    }
-
-    fn trusting(settings: &Settings, bundle: Option<String>) -> Result<Self, Diagnostic> {
+        let bundle = env("AWS_CA_BUNDLE").or_else(of_profile);
         let unusable = |error: &dyn Error| {
             Diagnostic::error("Cannot set up the HTTP client", super::describe(error))
         };
