@@ -32,11 +32,21 @@ pub struct Args {
 
 impl Args {
     pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
+        let report = self.report(root)?;
+        for warning in &report.unchecked {
+            eprintln!("warning: {warning}");
+        }
+        stdout::print(&report.text())?;
+        Ok(if report.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    #[doc(hidden)]
+    pub fn report(&self, root: &Path) -> crate::Result<Report> {
         let mut errors = Errors::default();
         let modules = modules::read(&self.folders, &mut errors);
         let project = errors.keep(Project::open(root));
         let Some(project) = project.filter(|_| errors.0.is_empty()) else {
-            return Err(errors.into());
+            return Err(errors);
         };
         let provider = project.infer()?;
         let supplements = project.supplements(&provider)?;
@@ -47,16 +57,12 @@ impl Args {
             let documents: Vec<_> = module.iter().map(Document::new).collect();
             report.add_module(&documents, &types);
         }
-        for warning in &report.unchecked {
-            eprintln!("warning: {warning}");
-        }
-        stdout::print(&report.text())?;
-        Ok(if report.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(report)
     }
 }
 
 #[derive(Default)]
-struct Report {
+pub struct Report {
     findings: BTreeSet<Finding>,
     checked: usize,
     /// Why blocks that look like the provider's were passed over.
@@ -81,7 +87,7 @@ impl Report {
         }
     }
 
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let count = |number: usize, noun: &str| match number {
             1 => format!("1 {noun}"),
             _ => format!("{number} {noun}s"),
