@@ -3,6 +3,7 @@
 mod batch;
 mod case;
 mod compare;
+mod rules;
 mod service;
 
 use std::collections::{BTreeMap, BTreeSet};

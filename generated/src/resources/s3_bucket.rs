@@ -873,6 +873,7 @@ pub static SUPPLEMENT: Supplement = Supplement {
         Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "ExposedHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
         Behaviour { path: &["LifecycleConfiguration", "Rules"], kind: Kind::Key(&["Id"]), basis: Basis::Guessed },
         Behaviour { path: &["LifecycleConfiguration", "Rules", "*", "ExpiredObjectDeleteMarker"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["LifecycleConfiguration", "Rules", "*", "Transitions"], kind: Kind::Unordered, basis: Basis::Guessed },
         Behaviour { path: &["LifecycleConfiguration", "Rules", "*", "Transitions"], kind: Kind::Key(&["StorageClass"]), basis: Basis::Guessed },
         Behaviour { path: &["NotificationConfiguration", "LambdaConfigurations"], kind: Kind::Unordered, basis: Basis::Guessed },
         Behaviour { path: &["NotificationConfiguration", "LambdaConfigurations", "*", "Filter", "S3Key", "Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },

@@ -1169,6 +1169,7 @@ pub static SUPPLEMENT: Supplement = Supplement {
         Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "SearchString"], kind: Kind::Twin(&["Rules", "*", "Statement", "ByteMatchStatement", "SearchStringBase64"]), basis: Basis::ModelLabelled },
         Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "SearchStringBase64"], kind: Kind::Twin(&["Rules", "*", "Statement", "ByteMatchStatement", "SearchString"]), basis: Basis::ModelLabelled },
         Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "TextTransformations"], kind: Kind::Unordered, basis: Basis::Guessed },
+        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "TextTransformations"], kind: Kind::Key(&["Type"]), basis: Basis::Guessed },
         Behaviour { path: &["Rules", "*", "Statement", "GeoMatchStatement", "CountryCodes"], kind: Kind::Unordered, basis: Basis::Guessed },
         Behaviour { path: &["Rules", "*", "Statement", "RateBasedStatement", "EvaluationWindowSec"], kind: Kind::Usual(Literal::Integer(300)), basis: Basis::Observed },
         Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },

@@ -15,13 +15,14 @@ pub struct BehaviourOverride {
     pub type_name: String,
     /// The property, such as `/properties/Rules/*/Name`. `*` stands for every element.
     pub pointer: String,
-    /// Which texts are the same value.
+    /// Which texts are the same value. In a baseline these add to the inferred ones, and elsewhere
+    /// they take the place of all earlier ones.
     pub spelling: Option<Vec<Spelling>>,
     /// Whether the order of the list has meaning, whatever the schema says.
     pub order: Option<ListOrder>,
-    /// The properties that tell the list's elements apart.
+    /// The properties that tell the list's elements apart. `[]` takes an inferred key away.
     pub key: Option<Vec<String>>,
-    /// The service adds entries of its own to the list or map.
+    /// The service adds entries of its own to the list, the map or the JSON document.
     pub extended: Option<bool>,
     /// The list or map holds tags.
     pub holds_tags: Option<bool>,
@@ -34,8 +35,10 @@ pub struct BehaviourOverride {
     /// What to send when the attribute is removed. It implies `removal_ignored`.
     pub reset: Option<Value>,
     /// The pointer of another property that says the same thing. It holds both ways.
+    /// An empty string takes the property's twins away.
     pub twin: Option<String>,
-    /// The pointers of the properties from which the service fills this one in.
+    /// The pointers of the properties from which the service fills this one in. `[]` takes
+    /// inferred ones away.
     pub derived_from: Option<Vec<String>>,
     /// Whether the unchanged write-only value goes out with every update.
     pub resend: Option<bool>,

@@ -37,7 +37,7 @@ pub enum Kind {
     Unordered,
     /// The properties that tell the list's elements apart.
     Key(Vec<String>),
-    /// The service adds entries of its own to the list or map.
+    /// The service adds entries of its own to the list, the map or the JSON document.
     Extended,
     /// The list or map holds tags, among which the service may put `aws:` ones.
     HoldsTags,

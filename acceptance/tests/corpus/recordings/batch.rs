@@ -37,7 +37,7 @@ pub enum Step {
 pub type Failures = BTreeMap<String, BTreeMap<Step, String>>;
 
 pub fn run(provider: &'static Provider, cases: Vec<&Case>) -> Failures {
-    let service = Service::start(cases.iter().map(|case| case.recording));
+    let service = Service::start(&cases);
     let workspace = Workspace::with_cloud(provider, Arc::clone(&service.cloud));
     let mut batch = Batch { workspace, service, alive: cases, failures: Failures::new() };
     batch.alive.sort_by_key(|case| &case.recording.name);

@@ -1,21 +1,24 @@
 //! A service that answers with the recorded read, whatever was sent.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use ccforge::model::Resource;
 use ccforge_acceptance::{Catalog, Options, Simulator};
 use serde_json::{Value, json};
 
-use super::case::Recording;
+use super::case::{Case, Recording};
 use super::compare;
 
-/// The one property that the simulator stores: the recording's identifier.
+/// The property under which the simulator stores the recording's identifier.
 const STORED: &str = "Recording";
 
 /// One resource in the service.
 pub struct Played {
     recording: Recording,
+    /// What the simulator stores: the identifier, whole and as the parts of its JSON form.
+    stored: Value,
     /// What reads report.
     pub read: Value,
     /// The model that the create sent.
@@ -33,18 +36,21 @@ pub struct Service {
 }
 
 impl Service {
-    pub fn start<'a>(recordings: impl Iterator<Item = &'a Recording>) -> Self {
-        let played = |recording: &Recording| {
-            let (recording, read) = (recording.clone(), recording.read.clone());
-            (recording.name.clone(), Played { recording, read, created: None, patched: None })
+    pub fn start(cases: &[&Case]) -> Self {
+        let played = |case: &&Case| {
+            let (recording, read) = (case.recording.clone(), case.recording.read.clone());
+            let parts = identifier_parts(case.resource).zip(recording.identifier.split('|'));
+            let stored = parts.chain([(STORED, &*recording.identifier)]).collect();
+            let played = Played { recording, stored, read, created: None, patched: None };
+            (case.recording.name.clone(), played)
         };
-        let resources: Resources = recordings.map(played).collect();
-        let types: BTreeSet<_> =
-            resources.values().map(|played| played.recording.type_name.clone()).collect();
-        let catalog = Catalog::new(types.iter().map(|name| schema_that_takes_anything(name)));
+        let resources = Arc::new(Mutex::new(cases.iter().map(played).collect()));
+        let types: BTreeMap<_, _> =
+            cases.iter().map(|case| (&case.resource.type_name, case.resource)).collect();
+        let catalog = Catalog::new(types.values().copied().map(schema_that_takes_anything));
         let cloud = Arc::new(Simulator::start(&catalog.unwrap(), Options::default()).unwrap());
-        let service = Self { cloud, resources: Arc::new(Mutex::new(resources)) };
-        types.iter().for_each(|name| service.play(name));
+        let service = Self { cloud, resources };
+        types.keys().for_each(|name| service.play(name));
         service
     }
 
@@ -60,7 +66,7 @@ impl Service {
                 Some(stored) => find(resources, &name, stored),
                 None => likeliest(resources, &name, model),
             };
-            let sent = std::mem::replace(model, json!({ STORED: played.recording.identifier }));
+            let sent = std::mem::replace(model, played.stored.clone());
             *(if stored.is_some() { &mut played.patched } else { &mut played.created }) =
                 Some(sent);
             Ok(())
@@ -90,12 +96,18 @@ fn likeliest<'a>(resources: &'a mut Resources, type_name: &str, sent: &Value) ->
     waiting.min_by_key(distance).expect("the provider created more than was configured")
 }
 
-fn schema_that_takes_anything(type_name: &str) -> Value {
+fn identifier_parts(resource: &Resource) -> impl Iterator<Item = &str> {
+    resource.identifier.iter().filter_map(|part| part.pointer.rsplit('/').next())
+}
+
+fn schema_that_takes_anything(resource: &Resource) -> Value {
+    let parts: Vec<_> = identifier_parts(resource).map(|it| format!("/properties/{it}")).collect();
     json!({
-        "typeName": type_name,
+        "typeName": resource.type_name,
         "properties": { STORED: { "type": "string" } },
         "additionalProperties": true,
         "primaryIdentifier": [format!("/properties/{STORED}")],
+        "additionalIdentifiers": [parts],
         "tagging": { "taggable": false },
         "handlers": { "create": {}, "read": {}, "update": {}, "delete": {} },
     })

@@ -23,147 +23,57 @@ const ORDER_HINTED: &[&str] =
     &["ordered", " order of ", ", in order", "sequen", "precedence", "the first ", "preference"];
 
 /// A list with one of these words in its name is a sequence, whatever else the name says.
+#[rustfmt::skip]
 const SEQUENCES: &[&str] = &[
-    "Order",
-    "Ordered",
-    "Sequence",
-    "Sequences",
-    "Priority",
-    "Preferred",
-    "Hierarchy",
-    "Sort",
-    "Chain",
-    "Layers",
-    "Steps",
-    "Stages",
-    "Tasks",
-    "Processors",
-    "Transformations",
-    "Columns",
-    "Schema",
-    "Behaviors",
-    "Strategy",
-    "Strategies",
-    "Overrides",
-    "Partition",
-    "Termination",
-    "Upstreams",
-    "Search",
-    "Fallback",
+    "Order", "Ordered", "Sequence", "Sequences", "Priority", "Preferred", "Hierarchy", "Sort",
+    "Chain", "Layers", "Steps", "Stages", "Tasks", "Processors", "Transformations", "Columns",
+    "Schema", "Behaviors", "Strategy", "Strategies", "Overrides", "Partition", "Termination",
+    "Upstreams", "Search", "Fallback", "Column", "FieldNames", "PathParameter", "First", "Last",
 ];
 
 /// What services keep as sets: ids, names of things, and choices.
+#[rustfmt::skip]
 const SETS_OF_VALUES: &[&str] = &[
-    "Ids",
-    "Arns",
-    "Identifiers",
-    "Names",
-    "Urls",
-    "Uris",
-    "Groups",
-    "Subnets",
-    "Zones",
-    "Regions",
-    "Accounts",
-    "Principals",
-    "Roles",
-    "Users",
-    "Policies",
-    "Providers",
-    "Instances",
-    "Resources",
-    "Types",
-    "Events",
-    "Categories",
-    "Scopes",
-    "Flows",
-    "Mfas",
-    "Attributes",
-    "Capabilities",
-    "Permissions",
-    "Operations",
-    "Actions",
-    "Metrics",
-    "Exports",
-    "Headers",
-    "Methods",
-    "Origins",
-    "Cookies",
-    "Protocols",
-    "Domains",
-    "Aliases",
-    "Locations",
-    "Codes",
-    "Addresses",
-    "Cidrs",
-    "CidrBlocks",
-    "CidrList",
-    "Ranges",
-    "RangeList",
-    "AllowList",
-    "Whitelist",
-    "Ports",
-    "Patterns",
-    "Paths",
-    "Prefixes",
-    "Includes",
-    "Excludes",
-    "Inclusions",
-    "Exclusions",
-    "Values",
-    "Topics",
-    "BootstrapServers",
-    "Audience",
-    "Audiences",
-    "Clients",
-    "Links",
-    "Repositories",
-    "Units",
+    "Ids", "Arns", "Identifiers", "Names", "Urls", "Uris", "Groups", "Subnets", "Zones", "Regions",
+    "Accounts", "Principals", "Roles", "Users", "Policies", "Providers", "Instances", "Resources",
+    "Types", "Events", "Categories", "Scopes", "Flows", "Mfas", "Attributes", "Capabilities",
+    "Permissions", "Operations", "Actions", "Metrics", "Exports", "Headers", "Methods", "Origins",
+    "Cookies", "Protocols", "Domains", "Aliases", "Locations", "Codes", "Addresses", "Cidrs",
+    "CidrBlocks", "Ranges", "Whitelist", "Ports", "Patterns", "Paths", "Prefixes", "Includes",
+    "Excludes", "Inclusions", "Exclusions", "Values", "Topics", "BootstrapServers", "Audience",
+    "Audiences", "Clients", "Links", "Repositories", "Units", "Ips", "Gids", "Pids", "Keys",
+    "Words", "Keywords", "Strings", "Parameters", "Signers", "Statistics", "Filters", "Labels",
+    "Services", "Products", "Channels", "Hosts", "Tables", "Folders", "Templates", "List",
 ];
 
 /// Lists of objects that services keep as sets, with or without a key.
+#[rustfmt::skip]
 const SETS_OF_OBJECTS: &[&str] = &[
-    "Ingress",
-    "Egress",
-    "Entries",
-    "Mappings",
-    "Conditions",
-    "Filters",
-    "Policies",
-    "Indexes",
-    "Targets",
-    "Dimensions",
-    "Attributes",
-    "Parameters",
-    "Settings",
-    "Variables",
-    "Environment",
-    "Secrets",
-    "Regions",
-    "Groups",
-    "Roles",
-    "Scopes",
-    "Permissions",
-    "Listeners",
-    "Alarms",
-    "Certificates",
-    "Associations",
-    "Responses",
-    "Subscribers",
-    "Addresses",
-    "Headers",
-    "Tags",
-    "Volumes",
-    "Endpoints",
-    "Destinations",
-    "Sources",
-    "Resources",
-    "Specifications",
-    "SpecificationList",
-    "Configurations",
-    "Configs",
-    "Config",
-    "AttributeDefinitions",
+    "Ingress", "Egress", "Entries", "Mappings", "Conditions", "Filters", "Policies", "Indexes",
+    "Targets", "Dimensions", "Attributes", "Parameters", "Settings", "Variables", "Environment",
+    "Secrets", "Regions", "Groups", "Roles", "Scopes", "Permissions", "Listeners", "Alarms",
+    "Certificates", "Associations", "Responses", "Subscribers", "Addresses", "Headers", "Tags",
+    "Volumes", "Endpoints", "Destinations", "Sources", "Resources", "Specifications",
+    "SpecificationList", "Configurations", "Configs", "Config", "Definitions", "Providers",
+    "Claims", "Balancers", "Registries", "Constraints", "Records", "Features", "Interfaces",
+    "Images", "Repositories", "Selectors", "Labels", "Transitions", "Manifests", "Options",
+    "Points", "Hooks", "Members", "Distributions", "Modes", "Stores", "Connectors", "Accounts",
+    "Services", "Ranges", "InfoList", "Collection",
+];
+
+/// A list whose name opens so only says what is in and what is out.
+const SELECTIONS: &[&str] = &[
+    "Allowed",
+    "Blocked",
+    "Denied",
+    "Enabled",
+    "Disabled",
+    "Include",
+    "Included",
+    "Exclude",
+    "Excluded",
+    "Supported",
+    "Trusted",
 ];
 
 const PLAIN_KEYS: &[&str] = &["Key", "TagKey", "Name", "Id"];
@@ -215,6 +125,9 @@ fn order(site: &Site) -> Option<Behaviour> {
         Some(ending) => {
             format!("its name ends in `{ending}`, and services keep such lists as sets")
         }
+        None if SELECTIONS.iter().any(|word| words::after(site.property, word).is_some()) => {
+            "it is named like a selection".into()
+        }
         None if !site.allowed().is_empty() => "it holds choices from a fixed set".into(),
         None => return None,
     };
@@ -248,9 +161,13 @@ fn key_of(shape: &Shape) -> Option<(Vec<&Attribute>, &'static str)> {
     if let Some(named) = named {
         return Some((named, "members with such names usually identify an element"));
     }
-    let alone = shape.attributes.len() > 1
-        && shape.attributes.iter().filter(|m| is_required(m)).count() == 1;
-    Some((scalars(&is_required).filter(|_| alone)?, "it is all that an element requires"))
+    let is_kind = |member: &Attribute| words::ending(&member.property, &["Type"]).is_some();
+    if let Some(kinds) = scalars(&|member| is_required(member) && is_kind(member)) {
+        return Some((kinds, "it says of which kind an element is"));
+    }
+    let required = shape.attributes.iter().filter(|member| is_required(member)).count();
+    let is_alone = required == 1 && shape.attributes.len() > 1;
+    Some((scalars(&is_required).filter(|_| is_alone)?, "it is all that an element requires"))
 }
 
 /// A key and a value.
@@ -264,11 +181,12 @@ fn extended(site: &Site) -> Option<Behaviour> {
     let shape = elements(site).filter(|shape| is_pair(shape))?;
     let (keys, _) = key_of(shape)?;
     let is_closed = keys.iter().all(|key| !site::allowed(&key.ty).is_empty());
+    let is_custom = words::within(site.property, &["Custom", "Common"]).is_some();
     let is_settings = site.ends_in(&["Attributes", "Settings"])
         || (is_closed && site.ends_in(&["Parameters", "Properties", "Options", "Features"]));
     let is_declared = matches!(site.attribute.ty, Type::List(_, Order::AttributeList, _));
     let reason = "it lists settings by key, and services report those left at their defaults too";
-    (is_settings && !is_declared).then(|| site.guess(Kind::Extended, reason))
+    (is_settings && !is_custom && !is_declared).then(|| site.guess(Kind::Extended, reason))
 }
 
 fn holds_tags(site: &Site) -> Option<Behaviour> {

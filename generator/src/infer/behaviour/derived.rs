@@ -6,20 +6,11 @@ use super::words;
 use crate::model::Type;
 use crate::model::behaviour::Kind;
 
+#[rustfmt::skip]
 const ONLY_FOR: &[&str] = &[
-    "only valid",
-    "valid only",
-    "only applies",
-    "applies only",
-    "only applicable",
-    "applicable only",
-    "only supported",
-    "supported only",
-    "only used",
-    "used only",
-    "only when",
-    "only if",
-    "not supported for",
+    "only valid", "valid only", "only applies", "applies only", "only applicable",
+    "applicable only", "only supported", "supported only", "only used", "used only", "only when",
+    "only if", "not supported for",
 ];
 
 const DEFAULTS_TO: &[&str] = &["is the same as", "default value depends", "default depends"];
@@ -31,6 +22,9 @@ const MODES: &[&str] = &["Type", "Mode"];
 /// Storage is provisioned with these, in some of its modes only.
 const CAPACITIES: &[&str] = &["Iops", "Throughput", "ThroughputInMibps"];
 const STORAGE_MODES: &[&str] = &["VolumeType", "StorageType", "ThroughputMode", "BillingMode"];
+
+/// Only users supply these, so one that is there was put there on purpose.
+const SUPPLIED: &[&str] = &["Arn", "Role", "Bucket", "Prefix", "Document", "Configuration"];
 
 const SETTINGS: &[&str] = &["Configuration", "Config", "Settings", "Options"];
 
@@ -47,6 +41,8 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
     let settings_for = site.shape().and(site.ending(SETTINGS));
     let settings_for = settings_for.map(|end| &site.property[..site.property.len() - end.len()]);
     let is_capacity = site.ends_in(CAPACITIES) && !site.ends_in(&["WarmThroughput"]);
+    let belongs_to =
+        |feature: &str| words::after(site.property, feature).is_some() && !site.ends_in(SUPPLIED);
     let excluded = excluded(site, members);
 
     let reason = |other: &Site| {
@@ -59,7 +55,7 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
             Some("only some kinds of storage take a provisioned capacity")
         } else if settings_for.is_some_and(is_mode) && !other.is_list() {
             Some("it is named after one of the modes")
-        } else if feature(other).is_some_and(|name| words::after(site.property, name).is_some()) {
+        } else if feature(other).is_some_and(belongs_to) {
             Some("it is named after a feature that can be turned off")
         } else if excluded.contains(&other.property) && !is_twin(other) {
             Some("its description says that the two exclude each other")

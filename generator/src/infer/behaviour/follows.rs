@@ -33,7 +33,10 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
 /// A revision counts changes to the resource itself, and tags are kept apart from it.
 fn revision(site: &Site, members: &[Site]) -> Option<Behaviour> {
     let has = |words| words::within(site.property, words).is_some();
-    if !site.is_top_level() || !has(&["Version", "Revision"]) || has(&["Token", "Etag"]) {
+    if !site.is_top_level()
+        || !has(&["Version", "Revision"])
+        || has(&["Token", "Etag", "Available"])
+    {
         return None;
     }
     let is_named = (has(&["Latest"]) || site.ends_in(&["Revision", "RevisionId"]))

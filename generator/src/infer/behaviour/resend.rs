@@ -30,7 +30,7 @@ fn of_value(site: &Site, members: &[Site]) -> Option<&'static str> {
         Some("it is a command, which the service would carry out again")
     } else if is_own_secret(site) {
         Some("it sets a secret, which may have been rotated since")
-    } else if site.ends_in(&["Code", "ZipFile", "ZipFileContent"]) && site.shape().is_none() {
+    } else if is_inline_code(site) {
         Some("it is code, and sending it deploys it again")
     } else if is_source(site, members) {
         Some("reads report what it gave, and sending it would fetch that again")
@@ -43,9 +43,14 @@ fn of_value(site: &Site, members: &[Site]) -> Option<&'static str> {
 
 /// The entry goes on the object, so that an edit to one member sends the others too.
 fn of_object(site: &Site) -> Option<&'static str> {
-    let shape = site.shape().filter(|_| site.property == "Code")?;
-    let is_hidden = site.attribute.write_only || shape.attributes.iter().any(|it| it.write_only);
-    is_hidden.then_some("it is code, and sending it deploys it again")
+    let members = site.shape().map_or(&[][..], |shape| &shape.attributes);
+    let is_hidden = site.attribute.write_only || members.iter().any(|member| member.write_only);
+    (site.property == "Code" && is_hidden).then_some("it is code, and sending it deploys it again")
+}
+
+fn is_inline_code(site: &Site) -> bool {
+    let is_in_code = site.path.iter().nth_back(1).is_some_and(|parent| parent == "Code");
+    site.ends_in(&["ZipFile", "ZipFileContent", "SourceCode"]) && !is_in_code
 }
 
 fn is_command(site: &Site) -> bool {

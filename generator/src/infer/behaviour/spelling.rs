@@ -9,26 +9,10 @@ use crate::model::{Check, Type};
 const POLICIES: &[&str] = &["Policy", "PolicyDocument", "PolicyText"];
 
 /// A string with such a name is about a document, and is not one.
+#[rustfmt::skip]
 const NOT_DOCUMENTS: &[&str] = &[
-    "Key",
-    "Path",
-    "Type",
-    "Types",
-    "Format",
-    "Formats",
-    "Uri",
-    "Url",
-    "Arn",
-    "Id",
-    "Identifier",
-    "Name",
-    "Driver",
-    "Source",
-    "Claim",
-    "Issuer",
-    "Command",
-    "Value",
-    "Version",
+    "Key", "Path", "Type", "Types", "Format", "Formats", "Uri", "Url", "Arn", "Id", "Identifier",
+    "Name", "Driver", "Source", "Claim", "Issuer", "Command", "Value", "Version",
 ];
 
 const TIMES: &[&str] = &["Time", "Date", "Timestamp", "At", "Until"];

@@ -79,7 +79,10 @@ impl<'a> Target<'a> {
                 "the list's elements have no such property",
                 "name members of an element as the schema spells them",
             ),
-            Kind::Extended | Kind::HoldsTags if !is_open && self.ty.element().is_none() => {
+            Kind::Extended if holds_scalars && self.ty.element().is_none() => {
+                ("the property is neither a collection nor a document", ELSEWHERE)
+            }
+            Kind::HoldsTags if !is_open && self.ty.element().is_none() => {
                 ("the property is neither a list nor a map", ELSEWHERE)
             }
             Kind::Usual(value) | Kind::Reset(Some(value)) if !self.fits(self.ty, value) => (

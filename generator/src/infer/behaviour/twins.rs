@@ -12,8 +12,8 @@ use crate::model::{Branch, Shape, Type};
 /// A sentence with one of these offers a choice between the properties that it names.
 const CHOICES: &[&str] = &["either", "both", "instead", "exclusive", "deprecated"];
 
-/// Where a write-only property says that a document lies.
-const LOCATIONS: &[&str] = &["S3Location", "S3Uri", "Url"];
+/// How a write-only property gives a document.
+const LOCATIONS: &[&str] = &["S3Location", "S3Uri", "Url", "String"];
 
 pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
     if !site.is_omissible() {
@@ -52,10 +52,12 @@ fn by_stem(site: &Site, other: &Site) -> Option<&'static str> {
     is_linked.then_some("they are named alike, and the schema offers a choice between them")
 }
 
-/// Its object does nothing but point at another resource.
+/// Its object does nothing but point at a version of another resource.
 fn is_reference(site: &Site) -> bool {
     let points = |name| words::ending(name, &["Id", "Arn", "Name", "Version"]).is_some();
-    !site.is_top_level() && site.owner.attributes.iter().all(|member| points(&member.property))
+    !site.is_top_level()
+        && site.owner.attributes.iter().any(|member| member.property.ends_with("Version"))
+        && site.owner.attributes.iter().all(|member| points(&member.property))
 }
 
 fn are_alternatives(site: &Site, other: &Site) -> bool {
@@ -75,7 +77,9 @@ fn by_members(site: &Site, other: &Site) -> Option<&'static str> {
     let shape = other.shape().filter(|_| other.stem.1 == "Config")?;
     let repeats = |shape: &Shape| shape.property(site.property).is_some();
     let is_copy = site.is_list()
-        && repeats(shape)
+        && shape
+            .property(site.property)
+            .is_some_and(|it| it.ty.terraform() == site.attribute.ty.terraform())
         && shape.attributes.iter().all(|member| site.owner.property(&member.property).is_some());
     let mut inner = shape.attributes.iter().filter_map(|member| member.ty.nested_shape());
     let is_shorthand = (repeats(shape) || inner.any(|name| repeats(site.resource.shape(name))))
