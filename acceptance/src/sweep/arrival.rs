@@ -19,16 +19,29 @@ impl Arrival<'_> {
         self.difference(&Type::Object(self.resource.root.clone()), configured, stored, "")
     }
 
-    fn is_unordered(&self, ty: &Type, path: &str) -> bool {
+    fn kinds_at(&self, path: &str) -> impl Iterator<Item = &Kind> {
         let steps: Vec<_> = path.split('/').skip(1).collect();
-        let mut here = self.behaviours.iter().filter(|Behaviour { path, .. }| {
+        let here = self.behaviours.iter().filter(move |Behaviour { path, .. }| {
             path.len() == steps.len()
                 && path.iter().zip(&steps).all(|(wanted, step)| wanted == "*" || wanted == step)
         });
-        match ty {
-            Type::Set(..) | Type::List(_, Order::Unordered | Order::AttributeList, _) => true,
-            _ => here.any(|behaviour| behaviour.kind == Kind::Unordered),
-        }
+        here.map(|behaviour| &behaviour.kind)
+    }
+
+    fn is_unordered(&self, ty: &Type, path: &str) -> bool {
+        matches!(ty, Type::Set(..) | Type::List(_, Order::Unordered | Order::AttributeList, _))
+            || self.kinds_at(path).any(|kind| *kind == Kind::Unordered)
+    }
+
+    /// A twin beside the member says all that it does, which is as good as holding it.
+    fn is_in_twin(&self, member: &Value, stored_parent: &Value, path: &str) -> bool {
+        self.kinds_at(path).any(|kind| {
+            let Kind::Twin(twin) = kind else { return false };
+            twin.last().and_then(|name| stored_parent.get(name)).is_some_and(|twin| {
+                let held = scalars(twin);
+                scalars(member).iter().all(|scalar| held.contains(scalar))
+            })
+        })
     }
 
     fn difference(
@@ -57,7 +70,10 @@ impl Arrival<'_> {
                         .map(|attribute| &attribute.ty)
                         .or(ty.element())
                         .unwrap_or(&Type::Any);
-                    self.difference(ty, member, &stored[key], &format!("{path}/{key}"))
+                    let path = format!("{path}/{key}");
+                    self.difference(ty, member, &stored[key], &path).filter(|_| {
+                        !(stored[key].is_null() && self.is_in_twin(member, stored, &path))
+                    })
                 });
                 if let Some(first) = differences.next() {
                     return Some(first);
@@ -104,6 +120,14 @@ impl Arrival<'_> {
         (!same).then(|| {
             format!("{path} is {stored} in the service, but was configured as {configured}")
         })
+    }
+}
+
+fn scalars(value: &Value) -> Vec<&Value> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(scalars).collect(),
+        Value::Object(members) => members.values().flat_map(scalars).collect(),
+        scalar => vec![scalar],
     }
 }
 
