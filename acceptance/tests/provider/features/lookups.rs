@@ -148,3 +148,20 @@ fn a_lookup_among_thousands_outlasts_pages_and_throttling() {
     assert!((2001..2200).contains(&reads), "{reads} reads");
     assert!(tf.cloud.most_calls_at_once() <= 8);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_ends_a_lookup() {
+    let reply_delay = std::time::Duration::from_millis(200);
+    let options = Options { page_size: 1000, reply_delay, ..Options::default() };
+    let tf = Workspace::with_options(provider(), options);
+    for index in 0..1000 {
+        tf.cloud.insert(SHELF, json!({ "Name": format!("s{index}") }));
+    }
+    let reads = || tf.cloud.calls_of(Operation::Get).len();
+    let running = tf.write(plural("it", "size = 1")).spawn(&["plan", "-json"]);
+    ccforge_acceptance::wait_until("the reads begin", || reads() > 0);
+    running.interrupt();
+    assert!(!running.wait().succeeded());
+    assert!(reads() < 1000);
+}
