@@ -24,6 +24,7 @@ fn examples_apply_settle_and_are_destroyed() {
     let examples = examples.filter(|example| example.text.starts_with("resource "));
     let (mut examples, generated): (Vec<_>, Vec<_>) =
         examples.partition(|example| example.is_written);
+    examples = chosen(examples, usize::MAX);
     let written = examples.len();
     examples.extend(chosen(generated, SAMPLE));
 

@@ -36,7 +36,7 @@ fn references_name_the_kind_of_thing_that_aws_accepted() {
         }
     }
 
-    let (mut right, mut wrong, mut missed, mut unknown) = (0, Vec::new(), 0, 0);
+    let (mut right, mut wrong, mut missed, mut by_name) = (0, Vec::new(), 0, 0);
     for (place, (mention, declared)) in &places {
         let targets = EXAMPLES.references.taken_by(*mention);
         let Some(target) = targets.first() else {
@@ -44,24 +44,49 @@ fn references_name_the_kind_of_thing_that_aws_accepted() {
             continue;
         };
         // Only the first is judged, since that is the one that examples use.
-        match reported
-            .get(&(&target.resource.name, target.attribute.clone()))
-            .filter(|it| !it.is_empty())
-        {
-            None => unknown += 1,
-            Some(kinds) if !kinds.is_disjoint(declared) => right += 1,
-            Some(kinds) => wrong.push(format!(
-                "{place} took {declared:?}, not {}.{}: {kinds:?}",
-                target.resource.name, target.attribute
-            )),
+        let (resource, attribute) = (target.resource, &target.attribute);
+        let known = reported.get(&(&resource.name, attribute.clone())).filter(|it| !it.is_empty());
+        by_name += usize::from(known.is_none());
+        let fits = |kind: &String| {
+            known.map_or_else(|| could_be(kind, resource, attribute), |it| it.contains(kind))
+        };
+        if declared.iter().any(fits) {
+            right += 1;
+        } else {
+            wrong.push(format!("{place} took {declared:?}, not {}.{attribute}", resource.name));
         }
     }
     let judged = right + wrong.len();
     println!(
-        "{wrong:#?}\n{right} of {judged} references are right. {unknown} name a type with no recording."
+        "{wrong:#?}\n{right} of {judged} references are right, {by_name} of them judged by name."
     );
     println!("{missed} places took an ARN or an id, and have no reference.");
-    assert!(judged >= 150 && right * 100 >= judged * 90);
+    assert!(judged >= 200 && right * 100 >= judged * 90);
+}
+
+/// Judges an attribute that no recording reports, by the type's name and IAM actions.
+fn could_be(kind: &str, resource: &Resource, attribute: &str) -> bool {
+    let noun = resource.type_name.rsplit("::").next().unwrap().to_lowercase();
+    // As `rtb` is short for a route table.
+    let abbreviates = |short: &str| {
+        let mut letters = noun.chars();
+        short
+            .to_lowercase()
+            .chars()
+            .filter(char::is_ascii_alphabetic)
+            .all(|it| letters.any(|other| other == it))
+    };
+    match kind.split(':').collect::<Vec<_>>()[..] {
+        ["arn", service, ty] => {
+            let mut actions =
+                resource.handlers.create.permissions.iter().map(|it| it.to_lowercase());
+            attribute.ends_with("arn")
+                && actions.any(|action| action.starts_with(&format!("{service}:")))
+                && abbreviates(ty)
+        }
+        [PLAIN] => !attribute.ends_with("arn"),
+        _ => attribute.ends_with("_id") && abbreviates(kind),
+    }
 }
 
 fn collect<'a>(
