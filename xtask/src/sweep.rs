@@ -18,7 +18,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let terraform = terraform::find_or_install()?;
-        let sweep = cargo::build(&repository().join("acceptance"), &["--release", "--bin", "sweep"])?;
+        let sweep =
+            cargo::build(&repository().join("acceptance"), &["--release", "--bin", "sweep"])?;
         let status = Command::new(sweep)
             .args(self.arguments)
             .env("CCFORGE_TERRAFORM", terraform)

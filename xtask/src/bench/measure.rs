@@ -62,7 +62,7 @@ pub fn medians<const N: usize>(
     }))
 }
 
-/// Run a program and append its peak memory to a file. `bench` has Terraform start providers so
+/// Run a program and append its peak memory and processor time to a file. `bench` has Terraform start providers so
 #[derive(clap::Args)]
 pub struct PeakMemory {
     log: PathBuf,
@@ -72,11 +72,9 @@ pub struct PeakMemory {
 impl PeakMemory {
     pub fn run(self) -> Result<ExitCode> {
         let ended = Command::new(self.program).spawn()?.wait4()?;
-        writeln!(
-            File::options().create(true).append(true).open(self.log)?,
-            "{}",
-            ended.rusage.maxrss
-        )?;
+        let (peak, time) = (ended.rusage.maxrss, ended.rusage.utime + ended.rusage.stime);
+        let mut log = File::options().create(true).append(true).open(self.log)?;
+        log.write_all(format!("{peak} {}\n", time.as_secs_f64()).as_bytes())?;
         Ok(ExitCode::from(u8::from(!ended.status.success())))
     }
 }

@@ -1,5 +1,7 @@
 //! `cargo xtask bench`: the speed targets, measured beside the peers. See docs/performance.md.
 
+mod generating;
+mod growth;
 mod measure;
 mod peers;
 mod plan;
@@ -10,8 +12,7 @@ use std::process::{Command, ExitCode};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use ccforge::cfn::Schema;
-use ccforge::{Sources, TYPES_DIR};
+use ccforge::TYPES_DIR;
 
 pub use self::measure::PeakMemory;
 use self::measure::{MIB, Measure};
@@ -21,14 +22,14 @@ use crate::{cargo, repository};
 const OUR_CONFIGURATION: &str = include_str!("../../bench/ours.tf");
 const PEER_CONFIGURATION: &str = include_str!("../../bench/peer.tf");
 
-/// A plan is short, so its time varies more.
-const PLANS_PER_RUN: usize = 3;
+/// The time of a short command varies more.
+const SHORT_RUNS_PER_RUN: usize = 3;
 
 /// Measure generating, building and planning against their targets, beside the peers
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask bench --from CloudformationSchema.zip")]
 pub struct Args {
-    /// A zip or folder of schemas, which must hold the VPC's
+    /// A zip or folder of schemas, which must hold the VPC's, the security group's and the IP set's
     #[arg(long, value_name = "SOURCE")]
     from: PathBuf,
     /// How often to run each command, and a third of how often to plan. The median counts
@@ -37,6 +38,18 @@ pub struct Args {
     /// The Cargo profile to build with. The targets are for release builds
     #[arg(long, default_value = "release")]
     profile: String,
+    /// Measure only this part; may be repeated
+    #[arg(long, value_name = "PART")]
+    only: Vec<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Generate,
+    /// Building the provider, and planning with it
+    Plan,
+    /// Long lists and enums, at two sizes
+    Growth,
 }
 
 /// A line of the table.
@@ -55,24 +68,34 @@ impl Args {
         let terraform = crate::terraform::find_or_install()?;
         let folder = cargo::target_dir().join("bench");
         fs::create_dir_all(&folder)?;
-        let python = peers::cfn_cli(&folder)?;
-        let peer = peers::aws_provider(&folder)?;
+        // First, since it overwrites the executable in the target folder.
+        let release = peers::release(&folder)?;
         let ccforge = cargo::build(&repository().join("generator"), &["--profile", &self.profile])?;
-        let bench = Bench { project: folder.join("project"), folder, ccforge, args: self };
+        let bench = Bench { project: folder.join("project"), folder, ccforge, release, args: self };
 
         bench.start(&bench.project)?;
         measure::once(
             bench.ccforge(&bench.project).args(["sync", "--from"]).arg(&bench.args.from),
         )?;
-        let mut rows = bench.generating(&python)?;
-        let (build, provider) = bench.building()?;
-        rows.push(build);
         let planner =
             Planner { terraform: &terraform, endpoint: plan::dead_end()?, scratch: &bench.folder };
-        rows.extend(bench.planning(&planner, &provider, &peer)?);
+        let wants = |part| bench.args.only.is_empty() || bench.args.only.contains(&part);
+        let mut rows = Vec::new();
+        if wants(Part::Generate) {
+            rows.extend(bench.generating()?);
+        }
+        if wants(Part::Plan) {
+            let peer = peers::aws_provider(&bench.folder)?;
+            let (build, provider) = bench.building()?;
+            rows.push(build);
+            rows.extend(bench.planning(&planner, &provider, &peer)?);
+        }
+        if wants(Part::Growth) {
+            rows.extend(bench.growth(&terraform)?);
+        }
 
         println!(
-            "{} schemas from {}; {} profile; {} cores; {}; median of {} runs, or of {} plans.\n",
+            "{} schemas from {}; {} profile; {} cores; {}; median of {} runs, or of {} short ones.\n",
             fs::read_dir(bench.project.join(TYPES_DIR))?
                 .flatten()
                 .filter(|entry| entry.path().extension().is_some())
@@ -82,7 +105,7 @@ impl Args {
             std::thread::available_parallelism()?,
             planner.version()?,
             bench.args.runs,
-            bench.plans(),
+            bench.short_runs(),
         );
         println!("| Work | Measured | Beside | Target | Result |\n|---|---|---|---|---|");
         for Row { work, ours, beside, target, met } in &rows {
@@ -98,70 +121,13 @@ struct Bench {
     folder: PathBuf,
     project: PathBuf,
     ccforge: PathBuf,
+    release: PathBuf,
 }
 
 impl Bench {
-    fn generating(&self, python: &Path) -> Result<Vec<Row>> {
-        let xtask = || {
-            let mut xtask = cargo::command();
-            xtask.args(["run", "--profile", &self.args.profile, "--package", "xtask", "--", "-C"]);
-            xtask.arg(&self.project);
-            xtask
-        };
-        measure::once(xtask().arg("--help"))?;
-        let large = tempfile::tempdir_in(&self.folder)?;
-        self.multiply(large.path(), 10)?;
-
-        eprintln!("Generating, and rendering docs with {}", peers::CFN_CLI);
-        let [ours, through_xtask, tenfold, peer] = measure::medians(
-            self.args.runs.into(),
-            [
-                &|| generate(&self.project, self.ccforge(&self.project)),
-                &|| generate(&self.project, xtask()),
-                &|| generate(large.path(), self.ccforge(large.path())),
-                &|| self.render_peer_docs(python),
-            ],
-        )?;
-
-        let speedup = peer.seconds / ours.seconds;
-        let [overhead, growth] = [&through_xtask, &tenfold].map(|it| it.seconds / ours.seconds);
-        Ok(vec![
-            Row {
-                work: "`ccforge generate`, all code and docs",
-                ours: format!("{ours}: {speedup:.1} times faster"),
-                beside: format!(
-                    "cloudformation-cli, docs only: {peer} ({})",
-                    peer.output.lines().last().unwrap_or_default()
-                ),
-                target: "15 times faster; under 1 GiB",
-                met: speedup >= 15.0 && ours.peak_bytes < 1024 * MIB,
-            },
-            Row {
-                work: "`cargo xtask generate`, once built",
-                ours: format!("{through_xtask}: {overhead:.2} times as long"),
-                beside: "`ccforge generate`".into(),
-                target: "At most 2 times as long",
-                met: overhead <= 2.0,
-            },
-            Row {
-                work: "Ten times the schemas",
-                ours: format!("{tenfold}: {growth:.1} times as long"),
-                beside: "`ccforge generate`".into(),
-                target: "At most 12 times as long",
-                met: growth <= 12.0,
-            },
-        ])
-    }
-
-    fn render_peer_docs(&self, python: &Path) -> Result<Measure> {
-        let docs = tempfile::tempdir_in(&self.folder)?;
-        let script = repository().join("xtask/bench/cfn_docs.py");
-        let schemas = self.project.join(TYPES_DIR);
-        measure::once(Command::new(python).args([&script, &schemas, docs.path()]))
-    }
-
     fn building(&self) -> Result<(Row, PathBuf)> {
         eprintln!("Building the provider");
+        measure::once(self.ccforge(&self.project).arg("generate"))?;
         let provider = self.build_provider("every-type")?;
         let rebuild = || {
             let main =
@@ -184,23 +150,21 @@ impl Bench {
     }
 
     fn planning(&self, planner: &Planner, every_type: &Path, peer: &Path) -> Result<[Row; 2]> {
-        let module = tempfile::tempdir_in(&self.folder)?;
-        fs::write(module.path().join("main.tf"), OUR_CONFIGURATION)?;
-        measure::once(
-            self.ccforge(&self.project).args(["generate", "--used-by"]).arg(module.path()),
-        )?;
-        let used_types = self.build_provider("used-types")?;
+        let used_types = self.provider_for(OUR_CONFIGURATION, "used-types")?;
 
         eprintln!("Planning");
         let peer = planner.module("aws", peer, PEER_CONFIGURATION)?;
         let whole = planner.module("bench", every_type, OUR_CONFIGURATION)?;
         let trimmed = planner.module("bench", &used_types, OUR_CONFIGURATION)?;
         let [peer, whole, trimmed] = measure::medians(
-            self.plans(),
+            self.short_runs(),
             [&|| peer.plan(), &|| whole.plan(), &|| trimmed.plan()],
         )?;
         let row = |work, provider, ours: Measure, target, least_speedup| -> Result<Row> {
-            let peak = planner.provider_peak("bench", provider, OUR_CONFIGURATION)?;
+            let peak = planner
+                .watched("bench", provider, OUR_CONFIGURATION)?
+                .provider(&["plan"])?
+                .peak_bytes;
             let speedup = peer.seconds / ours.seconds;
             Ok(Row {
                 work,
@@ -215,8 +179,8 @@ impl Bench {
                 "One-resource `terraform plan`, every type served",
                 every_type,
                 whole,
-                "6 times faster; provider under 100 MiB",
-                6.0,
+                "8 times faster; provider under 100 MiB",
+                8.0,
             )?,
             row(
                 "The same, with only the types in use",
@@ -228,8 +192,8 @@ impl Bench {
         ])
     }
 
-    fn plans(&self) -> usize {
-        usize::from(self.args.runs) * PLANS_PER_RUN
+    fn short_runs(&self) -> usize {
+        usize::from(self.args.runs) * SHORT_RUNS_PER_RUN
     }
 
     fn ccforge(&self, project: &Path) -> Command {
@@ -244,27 +208,20 @@ impl Bench {
         measure::once(self.ccforge(project).args(["init", "--name", "bench"])).map(drop)
     }
 
-    /// Starts a project that has every schema several times, under other organisations.
-    fn multiply(&self, project: &Path, times: usize) -> Result<()> {
-        self.start(project)?;
-        for (index, (path, bytes)) in Sources::read(&self.project)?.under(TYPES_DIR).enumerate() {
-            let Schema { type_name, mut json, .. } = Schema::parse(path, bytes)?;
-            fs::write(project.join(path), bytes)?;
-            for copy in 1..times {
-                json["typeName"] = format!("Copy{copy}{type_name}").into();
-                fs::write(
-                    project.join(format!("{TYPES_DIR}/{index}-{copy}.json")),
-                    format!("{json:#}"),
-                )?;
-            }
-        }
-        Ok(())
-    }
-
     /// Shares the repository's target folder, and with it the compiled dependencies.
     fn build_flags(&self) -> [String; 2] {
         let target = cargo::target_dir();
         [format!("--profile={}", self.args.profile), format!("--target-dir={}", target.display())]
+    }
+
+    /// A provider with only the types that a configuration uses.
+    fn provider_for(&self, configuration: &str, name: &str) -> Result<PathBuf> {
+        let module = tempfile::tempdir_in(&self.folder)?;
+        fs::write(module.path().join("main.tf"), configuration)?;
+        measure::once(
+            self.ccforge(&self.project).args(["generate", "--used-by"]).arg(module.path()),
+        )?;
+        self.build_provider(name)
     }
 
     fn build_provider(&self, name: &str) -> Result<PathBuf> {

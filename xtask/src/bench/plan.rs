@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::measure::{self, Measure};
 use crate::dist::host_platform;
@@ -38,9 +38,10 @@ impl Planner<'_> {
         self.initialise(name, configuration, |path| Ok(fs::copy(provider, path).map(drop)?))
     }
 
-    /// Measured in a run of its own, because a wrapper stands between Terraform and the provider.
-    pub fn provider_peak(&self, name: &str, provider: &Path, configuration: &str) -> Result<u64> {
-        let log = tempfile::NamedTempFile::new()?;
+    /// A module whose provider runs under a wrapper that records what it uses. The wrapper takes
+    /// time too, so plans that are timed from outside go without.
+    pub fn watched(&self, name: &str, provider: &Path, configuration: &str) -> Result<Watched<'_>> {
+        let log = NamedTempFile::new()?;
         let quoted =
             |path: &Path| format!("'{}'", path.display().to_string().replace('\'', r"'\''"));
         let [xtask, log_path, provider] = [&*env::current_exe()?, log.path(), provider].map(quoted);
@@ -51,9 +52,7 @@ impl Planner<'_> {
             )?;
             measure::once(Command::new("chmod").arg("+x").arg(path)).map(drop)
         })?;
-        module.plan()?;
-        let peaks = fs::read_to_string(log.path())?;
-        peaks.lines().filter_map(|line| line.parse().ok()).max().context("the provider never ended")
+        Ok(Watched { module, log })
     }
 
     fn initialise(
@@ -77,8 +76,12 @@ impl Planner<'_> {
         Ok(module)
     }
 
-    /// Runs Terraform with the folder's `cli.tfrc`, and none of the user's AWS settings.
     fn run(&self, folder: &Path, arguments: &[&str]) -> Result<Measure> {
+        measure::once(&mut self.command(folder, arguments))
+    }
+
+    /// Terraform with the folder's `cli.tfrc`, and none of the user's AWS settings.
+    fn command(&self, folder: &Path, arguments: &[&str]) -> Command {
         let mut command = Command::new(self.terraform);
         command.current_dir(folder).args(arguments).env_clear();
         command.envs(env::var_os("PATH").map(|path| ("PATH", path))).env("HOME", folder);
@@ -90,7 +93,7 @@ impl Planner<'_> {
             ("AWS_ACCESS_KEY_ID", "bench"),
             ("AWS_SECRET_ACCESS_KEY", "bench"),
         ]);
-        measure::once(&mut command)
+        command
     }
 }
 
@@ -106,5 +109,34 @@ impl Module<'_> {
         let plan = self.planner.run(self.folder.path(), &["plan", "-no-color"])?;
         ensure!(plan.output.contains("1 to add"), "the plan creates nothing:\n{}", plan.output);
         Ok(plan)
+    }
+}
+
+pub struct Watched<'a> {
+    module: Module<'a>,
+    log: NamedTempFile,
+}
+
+impl Watched<'_> {
+    pub fn folder(&self) -> &Path {
+        self.module.folder.path()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        self.module.planner.command(self.folder(), arguments)
+    }
+
+    /// The provider's processor time and peak memory, over all its starts in one run of Terraform.
+    pub fn provider(&self, arguments: &[&str]) -> Result<Measure> {
+        fs::write(self.log.path(), "")?;
+        let output = measure::once(&mut self.command(arguments))?.output;
+        let log = fs::read_to_string(self.log.path())?;
+        let starts = log.lines().filter_map(|line| {
+            let (peak, seconds) = line.split_once(' ')?;
+            Some((peak.parse::<u64>().ok()?, seconds.parse::<f64>().ok()?))
+        });
+        let total = starts.reduce(|all, one| (all.0.max(one.0), all.1 + one.1));
+        let (peak_bytes, seconds) = total.context("the provider never ended")?;
+        Ok(Measure { seconds, peak_bytes, output })
     }
 }

@@ -1,0 +1,116 @@
+//! The rows on generating all code and docs.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+use ccforge::cfn::Schema;
+use ccforge::{Sources, TYPES_DIR};
+
+use super::measure::{self, MIB, Measure};
+use super::{Bench, Row, generate, peers};
+use crate::{cargo, repository};
+
+impl Bench {
+    pub fn generating(&self) -> Result<Vec<Row>> {
+        let python = &peers::cfn_cli(&self.folder)?;
+        let release = |project: &Path| {
+            let mut command = Command::new(&self.release);
+            command.arg("-C").arg(project);
+            command
+        };
+        let earlier = tempfile::tempdir_in(&self.folder)?;
+        measure::once(release(earlier.path()).args(["init", "--name", "bench"]))?;
+        measure::once(release(earlier.path()).args(["sync", "--from"]).arg(&self.args.from))?;
+        let xtask = || {
+            let mut xtask = cargo::command();
+            xtask.args(["run", "--profile", &self.args.profile, "--package", "xtask", "--", "-C"]);
+            xtask.arg(&self.project);
+            xtask
+        };
+        measure::once(xtask().arg("--help"))?;
+        let large = tempfile::tempdir_in(&self.folder)?;
+        self.multiply(large.path(), 10)?;
+
+        eprintln!("Generating, and rendering docs with {}", peers::CFN_CLI);
+        let [ours, through_xtask, tenfold, peer] = measure::medians(
+            self.args.runs.into(),
+            [
+                &|| generate(&self.project, self.ccforge(&self.project)),
+                &|| generate(&self.project, xtask()),
+                &|| generate(large.path(), self.ccforge(large.path())),
+                &|| self.render_peer_docs(python),
+            ],
+        )?;
+
+        // These two are close, so they get more turns, with nothing else between.
+        let [today, before] = measure::medians(
+            self.short_runs(),
+            [&|| generate(&self.project, self.ccforge(&self.project)), &|| {
+                generate(earlier.path(), release(earlier.path()))
+            }],
+        )?;
+
+        let share = today.seconds / before.seconds;
+        let speedup = peer.seconds / ours.seconds;
+        let [overhead, growth] = [&through_xtask, &tenfold].map(|it| it.seconds / ours.seconds);
+        Ok(vec![
+            Row {
+                work: "`ccforge generate`, all code and docs",
+                ours: format!("{ours}: {speedup:.1} times faster"),
+                beside: format!(
+                    "cloudformation-cli, docs only: {peer} ({})",
+                    peer.output.lines().last().unwrap_or_default()
+                ),
+                target: "15 times faster; under 1 GiB",
+                met: speedup >= 15.0 && ours.peak_bytes < 1024 * MIB,
+            },
+            Row {
+                work: "The same, beside an earlier release",
+                ours: format!("{today}: {share:.2} times as long"),
+                beside: format!("ccforge {}: {before}", peers::RELEASE),
+                target: "At most 0.9 times as long",
+                met: share <= 0.9,
+            },
+            Row {
+                work: "`cargo xtask generate`, once built",
+                ours: format!("{through_xtask}: {overhead:.2} times as long"),
+                beside: "`ccforge generate`".into(),
+                target: "At most 2 times as long",
+                met: overhead <= 2.0,
+            },
+            Row {
+                work: "Ten times the schemas",
+                ours: format!("{tenfold}: {growth:.1} times as long"),
+                beside: "`ccforge generate`".into(),
+                target: "At most 12 times as long",
+                met: growth <= 12.0,
+            },
+        ])
+    }
+
+    fn render_peer_docs(&self, python: &Path) -> Result<Measure> {
+        let docs = tempfile::tempdir_in(&self.folder)?;
+        let script = repository().join("xtask/bench/cfn_docs.py");
+        let schemas = self.project.join(TYPES_DIR);
+        measure::once(Command::new(python).args([&script, &schemas, docs.path()]))
+    }
+
+    /// Starts a project that has every schema several times, under other organisations.
+    fn multiply(&self, project: &Path, times: usize) -> Result<()> {
+        self.start(project)?;
+        for (index, (path, bytes)) in Sources::read(&self.project)?.under(TYPES_DIR).enumerate() {
+            let Schema { type_name, mut json, .. } = Schema::parse(path, bytes)?;
+            fs::write(project.join(path), bytes)?;
+            for copy in 1..times {
+                json["typeName"] = format!("Copy{copy}{type_name}").into();
+                fs::write(
+                    project.join(format!("{TYPES_DIR}/{index}-{copy}.json")),
+                    format!("{json:#}"),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
