@@ -9,6 +9,7 @@ mod migration;
 mod network;
 mod plans;
 mod provider_block;
+mod releases;
 mod requests;
 #[path = "../scenarios/mod.rs"]
 mod scenarios;
