@@ -141,17 +141,43 @@ fn neither_the_order_of_keys_nor_the_lock_changes_the_model() {
     assert!(again.render_lock(&reinferred).unwrap() == lock);
 }
 
-/// The number of resources that real Terraform finds in a provider.
+/// The provider's schemas as Terraform has them.
+fn schemas(provider: &'static ccforge_acceptance::Provider) -> Value {
+    let run = Workspace::new(provider).run(&["providers", "schema", "-json"]).assert_success();
+    let mut json = run.json();
+    json["provider_schemas"].as_object_mut().unwrap().values_mut().next().unwrap().take()
+}
+
 fn served(provider: &'static ccforge_acceptance::Provider) -> usize {
-    let schemas =
-        Workspace::new(provider).run(&["providers", "schema", "-json"]).assert_success().json();
-    let (_, schema) = schemas["provider_schemas"].as_object().unwrap().iter().next().unwrap();
-    schema["resource_schemas"].as_object().unwrap().len()
+    schemas(provider)["resource_schemas"].as_object().unwrap().len()
 }
 
 #[test]
-fn terraform_finds_every_august_type() {
-    assert_eq!(served(ccforge_acceptance::Provider::august()), 1484);
+fn terraform_finds_every_august_type_and_every_argument_of_a_list_handler() {
+    let schemas = schemas(ccforge_acceptance::Provider::august());
+    assert_eq!(schemas["resource_schemas"].as_object().unwrap().len(), 1484);
+
+    let (project, provider) = &*AUGUST;
+    let mut with_arguments = 0;
+    for resource in &provider.resources {
+        let schema: Value =
+            serde_json::from_slice(project.sources.get(&resource.file).unwrap()).unwrap();
+        let Some(wanted) = schema.pointer("/handlers/list/handlerSchema") else { continue };
+        let plural = &resource.listing.as_ref().unwrap().plural_name;
+        let served = schemas["data_source_schemas"][plural]["block"]["attributes"].as_object();
+        let required: Vec<_> = (wanted["required"].as_array().into_iter().flatten())
+            .filter_map(Value::as_str)
+            .collect();
+        let declared = wanted["properties"].as_object().unwrap().keys().map(String::as_str);
+        for property in declared.chain(required.iter().copied()) {
+            let is_it = |name: &str| name.replace('_', "").eq_ignore_ascii_case(property);
+            let argument = served.unwrap().iter().find(|(name, _)| is_it(name));
+            let flag = if required.contains(&property) { "required" } else { "optional" };
+            assert!(argument.is_some_and(|(_, it)| it[flag] == true), "{plural}: {property}");
+        }
+        with_arguments += 1;
+    }
+    assert_eq!(with_arguments, 348);
 }
 
 #[test]
