@@ -21,6 +21,10 @@ struct Manifest<'a> {
 }
 
 #[derive(Template)]
+#[template(path = "rust/build.rs.txt")]
+struct BuildScript;
+
+#[derive(Template)]
 #[template(path = "rust/main.rs.txt")]
 struct Main<'a> {
     provider: &'a Provider,
@@ -62,6 +66,7 @@ pub fn render(
     let mut files: Vec<_> = (provider.resources.par_iter().zip(&modules))
         .map(|(resource, name)| (format!("src/resources/{name}.rs"), module(resource, supplements)))
         .collect();
+    files.push(("build.rs".into(), format(&BuildScript)));
     files.push(("src/main.rs".into(), format(&Main { provider })));
     files.push(("src/resources/mod.rs".into(), format(&Index { modules: &modules })));
     files.push(("Cargo.toml".into(), manifest.render().map_err(anyhow::Error::from)));
