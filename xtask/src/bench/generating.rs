@@ -15,8 +15,9 @@ use crate::{cargo, repository};
 impl Bench {
     pub fn generating(&self) -> Result<Vec<Row>> {
         let python = &peers::cfn_cli(&self.folder)?;
+        let binary = peers::release(&self.folder)?;
         let release = |project: &Path| {
-            let mut command = Command::new(&self.release);
+            let mut command = Command::new(&binary);
             command.arg("-C").arg(project);
             command
         };

@@ -68,10 +68,8 @@ impl Args {
         let terraform = crate::terraform::find_or_install()?;
         let folder = cargo::target_dir().join("bench");
         fs::create_dir_all(&folder)?;
-        // First, since it overwrites the executable in the target folder.
-        let release = peers::release(&folder)?;
         let ccforge = cargo::build(&repository().join("generator"), &["--profile", &self.profile])?;
-        let bench = Bench { project: folder.join("project"), folder, ccforge, release, args: self };
+        let bench = Bench { project: folder.join("project"), folder, ccforge, args: self };
 
         bench.start(&bench.project)?;
         measure::once(
@@ -121,7 +119,6 @@ struct Bench {
     folder: PathBuf,
     project: PathBuf,
     ccforge: PathBuf,
-    release: PathBuf,
 }
 
 impl Bench {

@@ -24,9 +24,9 @@ pub fn release(folder: &Path) -> Result<PathBuf> {
         let repository = format!("file://{}", repository().display());
         let mut install = cargo::command();
         install.args(["install", "--locked", "--git", &repository, "--rev", RELEASE, "ccforge"]);
-        measure::once(
-            install.arg("--root").arg(&root).arg("--target-dir").arg(cargo::target_dir()),
-        )?;
+        // In our target folder, Cargo would mistake its package for ours.
+        install.arg("--target-dir").arg(root.join("target"));
+        measure::once(install.arg("--root").arg(&root))?;
     }
     Ok(binary)
 }

@@ -1,6 +1,7 @@
 //! Renders the provider's crate. Rust goes through askama, then syn, then prettyplease.
 
 mod code;
+mod shape;
 
 use std::path::Path;
 
@@ -8,9 +9,10 @@ use askama::Template;
 use rayon::prelude::*;
 
 use self::code::{Code, Prose, Static, Str};
+use self::shape::ShapeItem;
 use crate::load::config::RuntimeSource;
 use crate::model::supplement::{Supplement, Supplements};
-use crate::model::{Handler, Provider, Replace, Resource, Shape};
+use crate::model::{Handler, Provider, Resource};
 use crate::{Error, Errors, Output, Result};
 
 #[derive(Template)]
@@ -40,8 +42,6 @@ struct Index<'a> {
 #[template(path = "rust/resource.rs.txt", whitespace = "minimize")]
 struct Module<'a> {
     resource: &'a Resource,
-    /// The top-level shape, then the others by name.
-    shapes: Vec<&'a Shape>,
     /// For create, update and delete, unless all are the default.
     timeouts: Option<[u32; 3]>,
 }
@@ -94,6 +94,12 @@ fn module(resource: &Resource, supplements: &Supplements) -> anyhow::Result<Stri
     let unusual = names.into_iter().filter(|(_, usual, name)| name != usual);
     let names = unusual.map(|(field, _, name)| (field, name)).collect();
     let mut text = format(&Module::of(resource))?;
+    let others = resource.shapes.values().filter(|shape| shape.name != resource.root);
+    for shape in std::iter::once(resource.root_shape()).chain(others) {
+        text.push('\n');
+        ShapeItem { shape }.render_into(&mut text)?;
+        text.push('\n');
+    }
     text.push('\n');
     SupplementItem { supplement, names }.render_into(&mut text)?;
     text.push('\n');
@@ -102,13 +108,11 @@ fn module(resource: &Resource, supplements: &Supplements) -> anyhow::Result<Stri
 
 impl<'a> Module<'a> {
     fn of(resource: &'a Resource) -> Self {
-        let mut shapes: Vec<_> = resource.shapes.values().collect();
-        shapes.sort_by_key(|shape| shape.name != resource.root);
         let handlers = &resource.handlers;
         let usual = Handler::DEFAULT_TIMEOUT_MINUTES;
         let timeouts = [Some(&handlers.create), handlers.update.as_ref(), Some(&handlers.delete)]
             .map(|handler| handler.map_or(usual, |handler| handler.timeout_minutes));
-        Self { resource, shapes, timeouts: Some(timeouts).filter(|all| *all != [usual; 3]) }
+        Self { resource, timeouts: Some(timeouts).filter(|all| *all != [usual; 3]) }
     }
 }
 
