@@ -1,47 +1,20 @@
 //! From February's bundle to August's: `diff` tells what Terraform sees, and old state opens.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-use std::process::{Command, ExitCode};
 use std::sync::LazyLock;
 use std::{env, fs, thread};
 
-use ccforge::cli::Cli;
+use ccforge::Project;
 use ccforge::example::{self, Extras};
 use ccforge::model::{Attribute, Resource};
-use ccforge::{Project, Sources};
 use ccforge_acceptance::{Action, Provider, Run, Workspace};
-use clap::Parser;
 use serde_json::Value;
 
-/// The changes that `diff` reports between the projects of the two providers.
-static CHANGES: LazyLock<Vec<Value>> = LazyLock::new(|| {
-    let folder = tempfile::tempdir().unwrap();
-    let root = folder.path();
-    copy_schemas(Provider::february(), root);
-    for arguments in ["init", "add --all", "commit --message=February"] {
-        let mut git = Command::new("git");
-        git.current_dir(root).env("GIT_CONFIG_GLOBAL", root.join("none"));
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
-        assert!(git.args(arguments.split(' ')).output().unwrap().status.success());
-    }
-    fs::remove_dir_all(root.join("schemas")).unwrap();
-    copy_schemas(Provider::august(), root);
-
-    let report = root.join("report.json");
-    let output = format!("--output={}", report.display());
-    let diff = Cli::parse_from(["ccforge", "diff", "--format=json", "--fail-on=breaking", &output]);
-    assert_eq!(diff.command.run(root).unwrap(), ExitCode::FAILURE);
-    let mut report: Value = serde_json::from_slice(&fs::read(report).unwrap()).unwrap();
-    serde_json::from_value(report["changes"].take()).unwrap()
+/// The changes that `diff` reports between the two bundles. The simulator checks no permission.
+static CHANGES: LazyLock<Vec<&Value>> = LazyLock::new(|| {
+    let changes = crate::release::REPORT.0["changes"].as_array().unwrap();
+    changes.iter().filter(|change| change["rule"] != "read-permission-added").collect()
 });
-
-fn copy_schemas(provider: &Provider, root: &Path) {
-    for (path, bytes) in Sources::read(&provider.project).unwrap().0 {
-        fs::create_dir_all(root.join(&path).parent().unwrap()).unwrap();
-        fs::write(root.join(path), bytes).unwrap();
-    }
-}
 
 /// What Terraform knows of each resource, plural data source and attribute, by path.
 type Facts = BTreeMap<String, BTreeMap<&'static str, String>>;

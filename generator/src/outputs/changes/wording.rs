@@ -1,6 +1,6 @@
 //! One entry in markdown, for the report and for the changelog.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Change;
 use super::rule::{Class, Rule};
@@ -18,28 +18,36 @@ pub(super) fn edits(changes: &[&Change], most: usize) -> Vec<String> {
         names.dedup();
         return vec![names.join(", ")];
     }
-    let mut edits = BTreeMap::<_, Vec<_>>::new();
+    let mut alike = BTreeMap::<_, Vec<_>>::new();
     for change in changes.iter().take(most) {
-        edits.entry((change.definition.as_deref(), values(change))).or_default().push(*change);
+        alike.entry(values(change)).or_default().push(*change);
     }
-    let line = |((definition, values), changes): (&(Option<&str>, String), &Vec<&Change>)| {
-        let cause = definition.map(|name| format!("in the definition {}", code(name)));
-        let notes: Vec<_> =
-            [values.clone()].into_iter().filter(|it| !it.is_empty()).chain(cause).collect();
-        let places: Vec<_> =
-            changes.chunk_by(|a, b| a.resource == b.resource).map(places).collect();
-        let (notes, places) = (notes.join(", "), places.join("; "));
-        match changes.len() {
-            _ if notes.is_empty() => places,
-            count if count > MAX_SPELT_OUT => format!("{count} places ({notes}): {places}"),
-            _ => format!("{places} ({notes})"),
-        }
-    };
-    let mut lines: Vec<_> = edits.iter().map(line).collect();
+    let mut lines: Vec<_> = alike.iter().map(|(values, changes)| edit(values, changes)).collect();
     if changes.len() > most {
         lines.push(format!("and {} more", changes.len() - most));
     }
     lines
+}
+
+/// The changes that have the same values.
+fn edit(values: &str, changes: &[&Change]) -> String {
+    let definitions: BTreeSet<_> =
+        changes.iter().filter_map(|it| it.definition.as_deref()).collect();
+    let names = || definitions.iter().map(|name| code(name)).collect::<Vec<_>>().join(", ");
+    let cause = match definitions.len() {
+        0 => String::new(),
+        1 => format!("in the definition {}", names()),
+        2..=MAX_SPELT_OUT => format!("in the definitions {}", names()),
+        count => format!("in {count} definitions"),
+    };
+    let notes: Vec<_> = [values, &cause].into_iter().filter(|note| !note.is_empty()).collect();
+    let places: Vec<_> = changes.chunk_by(|a, b| a.resource == b.resource).map(places).collect();
+    let (notes, places) = (notes.join(", "), places.join("; "));
+    match changes.len() {
+        _ if notes.is_empty() => places,
+        count if count > MAX_SPELT_OUT => format!("{count} places ({notes}): {places}"),
+        _ => format!("{places} ({notes})"),
+    }
 }
 
 /// A list item of several lines.
@@ -66,18 +74,26 @@ fn places(changes: &[&Change]) -> String {
     if attributes.is_empty() { resource } else { format!("{resource}: {}", attributes.join(", ")) }
 }
 
-/// Sorted paths as a shell would take them: `a.{b, c.d}`.
+/// Sorted paths as a shell would take them: `{a, b}.{c, d.e}`.
 fn tree(paths: &[&[&str]]) -> Vec<String> {
-    let branch = |alike: &[&[&str]]| {
-        let name = alike[0][0];
+    let mut by_rest: Vec<(Vec<String>, Vec<String>)> = Vec::new();
+    for alike in paths.chunk_by(|a, b| a[0] == b[0] && (a.len() == 1) == (b.len() == 1)) {
         let below: Vec<_> = alike.iter().map(|it| &it[1..]).filter(|it| !it.is_empty()).collect();
-        match tree(&below).as_slice() {
-            [] => name.to_owned(),
-            [only] => format!("{name}.{only}"),
-            several => format!("{name}.{{{}}}", several.join(", ")),
+        let (name, rest) = (alike[0][0].to_owned(), tree(&below));
+        match by_rest.iter_mut().find(|(_, other)| !rest.is_empty() && *other == rest) {
+            Some((names, _)) => names.push(name),
+            None => by_rest.push((vec![name], rest)),
         }
+    }
+    let any_of = |choices: &[String]| match choices {
+        [only] => only.clone(),
+        several => format!("{{{}}}", several.join(", ")),
     };
-    paths.chunk_by(|a, b| a[0] == b[0] && (a.len() == 1) == (b.len() == 1)).map(branch).collect()
+    let branch = |(names, rest): &(Vec<_>, Vec<_>)| match rest.len() {
+        0 => any_of(names),
+        _ => format!("{}.{}", any_of(names), any_of(rest)),
+    };
+    by_rest.iter().map(branch).collect()
 }
 
 fn attribute(change: &Change) -> Option<String> {
