@@ -652,6 +652,13 @@ static SERVER_SIDE_ENCRYPTION_BY_DEFAULT: Shape = Shape {
 static SERVER_SIDE_ENCRYPTION_RULE: Shape = Shape {
     attributes: &[
         Attribute {
+            name: "blocked_encryption_types",
+            property: "BlockedEncryptionTypes",
+            description: "Kinds of encryption that the bucket refuses for new objects.",
+            ty: Type::Object(&SERVER_SIDE_ENCRYPTION_RULE_BLOCKED_ENCRYPTION_TYPES),
+            ..Attribute::OPTIONAL
+        },
+        Attribute {
             name: "bucket_key_enabled",
             property: "BucketKeyEnabled",
             description: "Whether S3 derives object keys from one key for the bucket, which saves calls to KMS.",
@@ -663,6 +670,23 @@ static SERVER_SIDE_ENCRYPTION_RULE: Shape = Shape {
             property: "ServerSideEncryptionByDefault",
             description: "The method and the key.",
             ty: Type::Object(&SERVER_SIDE_ENCRYPTION_BY_DEFAULT),
+            ..Attribute::OPTIONAL
+        },
+    ],
+    ..Shape::BASE
+};
+
+static SERVER_SIDE_ENCRYPTION_RULE_BLOCKED_ENCRYPTION_TYPES: Shape = Shape {
+    attributes: &[
+        Attribute {
+            name: "encryption_type",
+            property: "EncryptionType",
+            description: "The kinds to refuse, or `NONE`.",
+            ty: Type::List(
+                &Type::String(&[Check::Enum(&["NONE", "SSE-C"])]),
+                Order::Ordered,
+                &[],
+            ),
             ..Attribute::OPTIONAL
         },
     ],
@@ -863,6 +887,8 @@ static WEBSITE_CONFIGURATION_REDIRECT_ALL_REQUESTS_TO: Shape = Shape {
 pub static SUPPLEMENT: Supplement = Supplement {
     behaviours: &[
         Behaviour { path: &["AccessControl"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
+        Behaviour { path: &["BucketEncryption"], kind: Kind::Usual(Literal::Object(&[("ServerSideEncryptionConfiguration", Literal::List(&[Literal::Object(&[("BlockedEncryptionTypes", Literal::Object(&[("EncryptionType", Literal::List(&[Literal::String("SSE-C")]))])), ("BucketKeyEnabled", Literal::Bool(false)), ("ServerSideEncryptionByDefault", Literal::Object(&[("SSEAlgorithm", Literal::String("AES256"))]))])]))])), basis: Basis::Observed },
+        Behaviour { path: &["BucketEncryption", "ServerSideEncryptionConfiguration", "*", "BlockedEncryptionTypes", "EncryptionType"], kind: Kind::Unordered, basis: Basis::Guessed },
         Behaviour { path: &["BucketEncryption", "ServerSideEncryptionConfiguration", "*", "ServerSideEncryptionByDefault", "KMSMasterKeyID"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
         Behaviour { path: &["CorsConfiguration", "CorsRules"], kind: Kind::Key(&["Id"]), basis: Basis::Guessed },
         Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedHeaders"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },

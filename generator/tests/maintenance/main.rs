@@ -9,6 +9,7 @@ mod lint;
 mod release;
 mod sync;
 mod sync_project;
+mod trust;
 mod used_by;
 
 use std::collections::BTreeMap;

@@ -78,11 +78,11 @@ fn valid_and_unknown_values_pass() {
 }
 
 #[test]
-fn a_pattern_that_backtracks_without_end_is_skipped_from_then_on() {
+fn a_pattern_that_backtracks_without_end_passes_the_text_that_it_cannot_decide() {
     const WORDS: Type = Type::String(&[Check::Pattern("^([a-z]+-?)*(?=x)$")]);
     static SHAPE: Shape = Shape { attributes: &[optional("name", "Name", WORDS)], ..Shape::BASE };
     let count = |name: &str| validate(&SHAPE, &value(&json!({ "name": name }))).len();
-    assert_eq!([count("a!"), count(&"a".repeat(80)), count("a!")], [1, 0, 0]);
+    assert_eq!([count("a!"), count(&"a".repeat(80)), count("a!")], [1, 0, 1]);
 }
 
 #[test]
