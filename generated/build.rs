@@ -9,8 +9,8 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let target = var("TARGET").unwrap_or_default();
     let is_native = var("HOST").is_ok_and(|host| host == target);
-    let is_static = var("CARGO_CFG_TARGET_FEATURE")
-        .is_ok_and(|all| all.contains("crt-static"));
+    let features = var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+    let is_static = features.contains("crt-static");
     if is_native && target.ends_with("-linux-gnu") && !is_static {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }

@@ -67,7 +67,7 @@ fn hints_are_fitted_to_patterns() {
 
 #[test]
 fn a_pattern_that_backtracks_without_end_is_left_to_the_service() {
-    let checks = [pattern(r"^(?=(a*)*(a*)*b)a+$"), Check::MinSize(60)];
+    let checks = [pattern(r"^(?=((?=a)a|a)+\1b)a+$"), Check::MinSize(60)];
     assert!(string("Name", &checks, 0).is_some_and(|text| text.len() >= 60));
 }
 
