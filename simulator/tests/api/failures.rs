@@ -177,9 +177,12 @@ fn a_listing_may_say_more_or_never_end() {
         cloud.list_as(SHELF, listing);
         cloud.call("ListResources", json!({ "TypeName": SHELF, "NextToken": token })).unwrap()
     };
-    let listed = |listing| text(&page(listing, "full:")["ResourceDescriptions"][0]["Properties"]);
-    assert_eq!(listed(Listing::With(vec!["Width".into()])), top().to_string());
-    assert_eq!(listed(Listing::Whole), cloud.reported(SHELF, "top").to_string());
+    let listed = |listing| {
+        let properties = text(&page(listing, "full:")["ResourceDescriptions"][0]["Properties"]);
+        serde_json::from_str::<serde_json::Value>(&properties).unwrap()
+    };
+    assert_eq!(listed(Listing::With(vec!["Width".into()])), top());
+    assert_eq!(listed(Listing::Whole), cloud.reported(SHELF, "top"));
     let next = |listing, token: &str| text(&page(listing, token)["NextToken"]);
     let token = next(Listing::EndlessEmpty, "full:");
     assert_ne!(next(Listing::EndlessEmpty, &token), token);
