@@ -76,7 +76,13 @@ fn settable_attributes_keep_what_awscc_knows_of_them() {
             && place.attribute.default.is_none()
             && place.presence != Presence::Required
     };
-    assert_eq!(lost(no_default), none);
+    // Each has the default 0, below its own minimum.
+    let impossible = [
+        "awscc_medialive_cloudwatch_alarm_template datapoints_to_alarm",
+        "awscc_pipes_pipe target_parameters.batch_job_parameters.array_properties.size",
+        "awscc_pipes_pipe target_parameters.batch_job_parameters.retry_strategy.attempts",
+    ];
+    assert_eq!(lost(no_default), impossible);
     let required = |row: &Row, place: &Place| {
         (row["flags"] == "required" || row["not_null"] == "1")
             && place.presence != Presence::Required

@@ -685,7 +685,7 @@ static SERVER_SIDE_ENCRYPTION_RULE_BLOCKED_ENCRYPTION_TYPES: Shape = Shape {
             ty: Type::List(
                 &Type::String(&[Check::Enum(&["NONE", "SSE-C"])]),
                 Order::Ordered,
-                &[],
+                &[Check::Unique],
             ),
             ..Attribute::OPTIONAL
         },
