@@ -3,7 +3,7 @@
 use ccforge::example::{self, Named};
 use ccforge::model::behaviour::{Behaviour, Kind};
 use ccforge::model::{Attribute, Check, Presence, Replace, Resource, Rule, Shape, Type};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Values;
 
@@ -217,8 +217,9 @@ impl Editor<'_> {
                 minimal.get(&other.property).is_none()
                     && (!in_place || self.is_free(other, &model[&other.property], &[]))
             };
-            let is_change =
-                attribute.default.as_ref().is_none_or(|default| default.value() != added);
+            // An object with nothing in it sets nothing, so it must not cost the resource.
+            let is_change = (in_place || *added != json!({}))
+                && attribute.default.as_ref().is_none_or(|default| default.value() != added);
             (is_change
                 && shape.attributes.iter().all(|other| !differs(other) || is_addition(other)))
             .then_some(model)

@@ -40,6 +40,9 @@ const ENDINGS: &[&str] = &[
     "shared_key",
     "license_key",
     "psk",
+    // Whoever holds one of these can post to the channel or page its owner.
+    "service_key",
+    "webhook_url",
     // LoRaWAN's root and session keys.
     "app_key",
     "app_s_key",

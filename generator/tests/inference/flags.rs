@@ -57,8 +57,15 @@ fn defaults_are_fitted_to_their_types() {
 
 #[test]
 fn secrets_are_sensitive_and_what_is_about_them_is_not() {
-    let secrets =
-        ["ApiKey", "AuthToken", "ClientSecret", "MasterUserPassword", "PrivateKey", "TlsClientKey"];
+    let secrets = [
+        "ApiKey",
+        "AuthToken",
+        "ClientSecret",
+        "MasterUserPassword",
+        "PrivateKey",
+        "TlsClientKey",
+        "WebhookUrl",
+    ];
     let others = [
         "ClientToken",
         "PasswordPolicy",
@@ -88,7 +95,8 @@ fn secrets_are_sensitive_and_what_is_about_them_is_not() {
             "Passwords",
             "PrivateKey",
             "SigningKey",
-            "TlsClientKey"
+            "TlsClientKey",
+            "WebhookUrl"
         ],
     );
 }

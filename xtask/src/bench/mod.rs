@@ -158,17 +158,20 @@ impl Bench {
             [&|| peer.plan(), &|| whole.plan(), &|| trimmed.plan()],
         )?;
         let row = |work, provider, ours: Measure, target, least_speedup| -> Result<Row> {
-            let peak = planner
-                .watched("bench", provider, OUR_CONFIGURATION)?
-                .provider(&["plan"])?
-                .peak_bytes;
+            let watched = planner.watched("bench", provider, OUR_CONFIGURATION)?;
+            let [own] = measure::medians(self.args.runs.into(), [&|| watched.provider(&["plan"])])?;
             let speedup = peer.seconds / ours.seconds;
+            // What is left is Terraform's work on the schema, which no provider can spare it.
+            let ceiling = peer.seconds / (ours.seconds - own.seconds);
             Ok(Row {
                 work,
-                ours: format!("{ours}, provider {} MiB: {speedup:.1} times faster", peak / MIB),
+                ours: format!(
+                    "{ours}; provider {own}: {speedup:.1} times faster, or {ceiling:.1} if the \
+                     provider took no time"
+                ),
                 beside: format!("terraform-provider-aws: {peer}"),
                 target,
-                met: speedup >= least_speedup && peak < 100 * MIB,
+                met: speedup >= least_speedup && own.peak_bytes < 100 * MIB,
             })
         };
         Ok([
