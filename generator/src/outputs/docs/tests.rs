@@ -241,6 +241,22 @@ fn references_come_from_the_schema_its_wording_and_overrides() {
 }
 
 #[test]
+fn a_place_with_no_room_for_an_arn_takes_the_name() {
+    let advice = |checks: Value| {
+        let (name, required) = (json!({"Name": {"type": "string"}}), json!(["Name"]));
+        let shelf = schema("AWS::Demo::Shelf", json!({"properties": name, "required": required}));
+        let given = json!({"properties": {"Shelf": checks}, "required": ["Shelf"]});
+        let pages = try_pages(&[schema("AWS::Demo::Thing", given), shelf], &[]).unwrap();
+        line(pages.text(PAGE).unwrap(), "shelf").to_owned()
+    };
+    assert!(advice(json!({"type": "string"})).contains("Pass the `arn` of"));
+    assert!(
+        advice(json!({"type": "string", "pattern": "^[a-z]+$"})).contains("Pass the `name` of")
+    );
+    assert!(advice(json!({"type": "string", "maxLength": 50})).contains("Pass the `name` of"));
+}
+
+#[test]
 fn a_page_sheds_detail_to_stay_under_the_limit() {
     let long = "Word".repeat(PAGE_LIMIT / 4);
     let page = |name: Value| thing_page(json!({"properties": {"Name": name}}), &[]);

@@ -52,17 +52,22 @@ impl<'a> Clues<'a> {
             described == Some(Form::Arn) && (form != Form::Id || offer.id.is_none());
         let wants_arn = !refuses_arn && (self.arn.is_some() || is_described_as_arn);
         let prefers_arn = !refuses_arn && known.is_some_and(|known| known.prefers_arn);
+        let is_arn = |it: &Attribute| offer.arn.is_some_and(|arn| arn.name == it.name);
+        let identifier = match offer.identifier {
+            Some(identifier) if refuses_arn && is_arn(identifier) => offer.id.or(offer.name),
+            identifier => identifier,
+        };
         let chosen = match form {
             Form::Arn => offer.arn,
             Form::Name => offer.name.or(offer.arn.filter(|_| wants_arn)),
             _ if wants_arn || prefers_arn => offer.arn,
             Form::Id => offer.id,
-            Form::Identifier => offer.id.or(offer.identifier),
+            Form::Identifier => offer.id.or(identifier),
             Form::Bare => match described.or(known.and_then(|known| known.bare)) {
                 Some(Form::Arn) => offer.arn.filter(|_| !refuses_arn).or(offer.name),
                 Some(Form::Name) => offer.name,
-                Some(_) => offer.id.or(offer.identifier),
-                None => offer.identifier.filter(|_| known.is_none()),
+                Some(_) => offer.id.or(identifier),
+                None => identifier.filter(|_| known.is_none()),
             },
         }?;
         // Ids that must start differently are of different things.
