@@ -1,0 +1,1 @@
+//! Finds the members in a Terraform module's source that Terraform would silently drop.
