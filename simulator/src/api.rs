@@ -102,10 +102,16 @@ fn json_reply(result: Result<Value, Exception>) -> Response {
 }
 
 fn next_step(state: &mut State, call: &Call) -> Step {
+    if let Some(rate) = state.options.calls_per_second
+        && !call.operation.is_sts()
+        && !state.bucket.admits(rate, Instant::now())
+    {
+        return Step::Reject(Exception::throttling());
+    }
     let polled = call.text("RequestToken").and_then(|token| state.requests.type_name(token));
     (state.script.next(call.operation, call.type_name().or(polled)))
         .or_else(|| state.chooser.as_mut()?(call))
-        .unwrap_or_else(|| faults::draw(&state.options, &mut state.random, call.operation))
+        .unwrap_or_else(|| faults::draw(&state.options, &mut state.random, call))
 }
 
 /// Lets a call through to its operation, unless a step stops it.
@@ -145,7 +151,13 @@ fn dispatch(
             let is_stale = steps.iter().any(|step| matches!(step, Step::Stale));
             state.get(supported(schema, call)?, place, call.required("Identifier")?, is_stale)
         }
-        Operation::List => state.list(supported(schema, call)?, place, call),
+        Operation::List => {
+            let schema = supported(schema, call)?;
+            if call.text("NextToken").is_none() {
+                state.replay_list(schema)?;
+            }
+            state.list(schema, place, call)
+        }
         Operation::Status => {
             state.requests.status(place, call.required("RequestToken")?, state.options.retry_after)
         }

@@ -1,4 +1,4 @@
-//! What services do beyond their schemas, as override files state it.
+//! What services do beyond their schemas, as the overrides in force state it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use crate::pointer::Pointer;
 
-/// The `[[behaviour]]` entries of override files, and the types that they call global.
+/// What is stated of each place, and the types that are global.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     by_type: Arc<BTreeMap<String, Vec<Fact>>>,
@@ -34,10 +34,18 @@ pub struct Fact {
     pub usual: Option<Value>,
     removal_ignored: Option<bool>,
     pub reset: Option<Value>,
-    pub(crate) twin: Option<Pointer>,
+    #[serde(default)]
+    pub(crate) twins: Vec<Pointer>,
     #[serde(default)]
     pub(crate) derived_from: Vec<Pointer>,
     pub resend: Option<bool>,
+    #[serde(default)]
+    pub(crate) goes_with: Vec<Pointer>,
+    #[serde(default)]
+    pub dropped_when_missing: bool,
+    #[serde(default)]
+    delete_only: bool,
+    keeps_data: Option<Value>,
     #[serde(default)]
     pub empty_refused: bool,
     #[serde(default)]
@@ -94,6 +102,22 @@ struct Entry {
 }
 
 impl Facts {
+    /// Takes `[[behaviour]]` entries as JSON, after layering. Several may be about one place.
+    pub fn new(entries: impl IntoIterator<Item = Value>) -> Result<Self> {
+        let mut facts = Self::default();
+        for entry in entries {
+            let described = format!("the simulator cannot act out {entry}");
+            facts.state(entry).context(described)?;
+        }
+        Ok(facts)
+    }
+
+    /// The regions of an account share the resources of these types.
+    pub fn with_global<'a>(mut self, type_names: impl IntoIterator<Item = &'a str>) -> Self {
+        type_names.into_iter().for_each(|name| self.set_global(name, true));
+        self
+    }
+
     /// Adds the text of an override file. Each key that it states wins over what was added before.
     pub fn add(&mut self, file_name: &str, text: &str) -> Result<()> {
         self.merge(file_name, parse(file_name, text)?)
@@ -114,6 +138,7 @@ impl Facts {
             spelling: fact.spelling.iter().copied().filter(|&one| one == Spelling::Exact).collect(),
             order: fact.order.filter(|&order| order == Order::Ordered),
             resend: fact.resend,
+            dropped_when_missing: fact.dropped_when_missing,
             ..Fact::at(fact.pointer.clone())
         };
         let by_type = (self.by_type.iter())
@@ -148,29 +173,50 @@ impl Facts {
         }
         for (index, entry) in file.behaviour.into_iter().enumerate() {
             let place = format!("{file_name}: [[behaviour]] {}, of {}", index + 1, entry.type_name);
-            self.state(entry).context(place)?;
+            let mut keys = entry.keys;
+            keys.insert("type".into(), entry.type_name.into());
+            self.state(keys.into()).context(place)?;
         }
         Ok(())
     }
 
-    fn state(&mut self, Entry { type_name, mut keys }: Entry) -> Result<()> {
-        let Fact { pointer, .. } = serde_json::from_value(keys.clone().into())?;
-        let facts = Arc::make_mut(&mut self.by_type).entry(type_name).or_default();
-        if let Some(index) = facts.iter().position(|fact| fact.pointer == pointer)
-            && let Value::Object(earlier) = serde_json::to_value(facts.remove(index))?
-        {
-            keys = earlier.into_iter().chain(keys).collect();
+    /// Twins and spellings add up. Any other key replaces what was stated of the place.
+    pub(crate) fn state(&mut self, entry: Value) -> Result<()> {
+        let Entry { type_name, mut keys } = serde_json::from_value(entry)?;
+        if let Some(twin) = keys.remove("twin") {
+            keys.insert("twins".to_owned(), vec![twin].into());
         }
-        facts.push(serde_json::from_value(keys.into())?);
+        let mut fact: Fact = serde_json::from_value(keys.clone().into())?;
+        let facts = Arc::make_mut(&mut self.by_type).entry(type_name).or_default();
+        if let Some(index) = facts.iter().position(|other| other.pointer == fact.pointer) {
+            let earlier = facts.remove(index);
+            let mut joined = serde_json::to_value(&earlier)?;
+            keys.into_iter().for_each(|(key, value)| joined[key] = value);
+            fact = serde_json::from_value(joined)?;
+            add_missing(&mut fact.twins, earlier.twins);
+            add_missing(&mut fact.spelling, earlier.spelling);
+        }
+        facts.push(fact);
         facts.sort_by_key(|fact| fact.pointer.segments().len());
         Ok(())
     }
+}
+
+fn add_missing<T: PartialEq>(list: &mut Vec<T>, mut earlier: Vec<T>) {
+    list.retain(|item| !earlier.contains(item));
+    earlier.append(list);
+    *list = earlier;
 }
 
 impl Fact {
     /// Whether it is about the value at this JSON pointer into a model.
     pub fn is_at(&self, path: &str) -> bool {
         self.pointer.covers(path) && path.matches('/').count() == self.pointer.segments().len()
+    }
+
+    /// Reads leave it out. No service stores what only its delete takes.
+    pub fn is_unread(&self) -> bool {
+        self.read_back == Some(false) || self.delete_only || self.keeps_data.is_some()
     }
 
     pub fn ignores_removal(&self) -> bool {

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use crate::call::Operation;
+use crate::call::{Call, Operation};
 use crate::errors::{Exception, Failure};
+use crate::loose;
 use crate::options::Options;
 use crate::script::Step;
 
@@ -18,7 +19,8 @@ const UNCERTAIN_CODES: [&str; 5] = [
     "NotStabilized",
 ];
 
-pub fn draw(options: &Options, random: &mut Rng, operation: Operation) -> Step {
+pub fn draw(options: &Options, random: &mut Rng, call: &Call) -> Step {
+    let operation = call.operation;
     let mut strikes = |rate: f64| rate > 0.0 && random.f64() < rate;
     if operation.is_sts() {
         Step::Pass
@@ -30,11 +32,24 @@ pub fn draw(options: &Options, random: &mut Rng, operation: Operation) -> Step {
         }
     } else if strikes(options.throttle_rate) || (options.hostile && strikes(HOSTILE_THROTTLE_RATE))
     {
-        Step::Reject(Exception::throttling())
+        throttle(options, random, call)
     } else if operation.starts_request() && strikes(options.failure_rate) {
         failure(random)
     } else {
         Step::Pass
+    }
+}
+
+/// With loose codes, half of the throttling comes from the service behind the handler.
+fn throttle(options: &Options, random: &mut Rng, call: &Call) -> Step {
+    match (call.type_name(), call.operation) {
+        (Some(name), Operation::Get | Operation::List) if options.loose_codes && random.bool() => {
+            Step::Reject(loose::throttled_call(name))
+        }
+        (Some(name), other) if options.loose_codes && other.starts_request() && random.bool() => {
+            Step::Fail(loose::throttled_request(name))
+        }
+        _ => Step::Reject(Exception::throttling()),
     }
 }
 

@@ -14,7 +14,7 @@ use crate::resource::Resource;
 use crate::script::Step;
 use crate::service::State;
 use crate::store::{Address, Effect};
-use crate::{fill, hostile, patch, tags};
+use crate::{fill, hostile, loose, patch, tags};
 
 impl State {
     pub fn submit(
@@ -27,11 +27,13 @@ impl State {
         if let Some(reply) = self.requests.replay(caller, call)? {
             return Ok(reply);
         }
-        let mut work = match call.operation {
-            Operation::Create => self.create(schema, caller, call)?,
-            Operation::Update => self.update(schema, caller, call)?,
-            _ => self.delete(schema, caller, call)?,
+        let mut work = match self.replay_write(schema, caller, call)? {
+            Some(work) => work,
+            None => self.handle(schema, caller, call)?,
         };
+        if let Some(hook) = &self.quirks(&schema.name).hook {
+            work.follow(Step::Hook(hook.clone()));
+        }
         steps.iter().for_each(|step| work.follow(step.clone()));
         // A resource exists while its create is still in progress, so cancelling does not undo it.
         if call.operation == Operation::Create
@@ -57,6 +59,20 @@ impl State {
         let address = self.address(schema, place, &schema.identify(&resource.model));
         self.store.set(&address, Some(resource));
         address.identifier
+    }
+
+    fn handle(&mut self, schema: &Schema, caller: &Place, call: &Call) -> Result<Work, Exception> {
+        let mut work = match call.operation {
+            Operation::Create => self.create(schema, caller, call)?,
+            Operation::Update => self.update(schema, caller, call)?,
+            _ => self.delete(schema, caller, call)?,
+        };
+        if let Outcome::Failed(failure) = &mut work.outcome
+            && self.options.loose_codes
+        {
+            loose::failure(schema, failure);
+        }
+        Ok(work)
     }
 
     fn create(&mut self, schema: &Schema, caller: &Place, call: &Call) -> Result<Work, Exception> {
@@ -93,7 +109,7 @@ impl State {
         let address = self.idle_target(schema, caller, call)?;
         // Cloud Control reads what it patches.
         let stored = (self.store.get(&address).filter(|_| !self.quirks(&schema.name).is_hidden))
-            .ok_or_else(|| not_found(schema, &address.identifier))?;
+            .ok_or_else(|| self.missing(schema, &address))?;
         let base = self.report(schema, stored);
         let patched = patch::apply(schema, &base, call.required("PatchDocument")?)?;
         schema.validate(&patched, &stored.generated)?;
@@ -151,7 +167,7 @@ impl State {
         }
     }
 
-    fn new_resource(&mut self, schema: &Schema, caller: &Place, model: Value) -> Resource {
+    pub fn new_resource(&mut self, schema: &Schema, caller: &Place, model: Value) -> Resource {
         self.created += 1;
         let (type_name, Place { account, region }) =
             (schema.name.clone(), self.home(schema, caller));
@@ -196,6 +212,12 @@ impl State {
     fn complete(&self, schema: &Schema, resource: &mut Resource, update: Option<&Update>) {
         let facts = self.facts(schema);
         behave::on_write(schema, facts, resource, update);
+        // The trace has shown what else the service fills in.
+        if let Some(reads) = &mut resource.recorded {
+            reads.clear();
+            schema.write_only.iter().for_each(|pointer| pointer.remove(&mut resource.model));
+            return;
+        }
         fill::defaults(schema, resource);
         fill::identifier(schema, resource, self.quirks(&schema.name).has_json_identifiers);
         if self.options.hostile {
@@ -207,12 +229,12 @@ impl State {
 }
 
 impl Work {
-    fn succeeding(address: Address, resource: Option<Resource>) -> Self {
+    pub fn succeeding(address: Address, resource: Option<Resource>) -> Self {
         let effect = Effect { address: address.clone(), resource: resource.map(Box::new) };
         Self { effect: Some(effect), ..Self::on(Some(address)) }
     }
 
-    fn failing(address: Option<Address>, failure: Failure) -> Self {
+    pub fn failing(address: Option<Address>, failure: Failure) -> Self {
         Self { outcome: Outcome::Failed(failure), ..Self::on(address) }
     }
 

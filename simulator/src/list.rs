@@ -1,5 +1,7 @@
 //! ListResources.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use crate::call::Call;
@@ -38,7 +40,13 @@ impl State {
             }
         };
         let home = self.home(schema, place);
-        let mut left = (self.store.at(&schema.name, &home)).filter(|(identifier, resource)| {
+        let is_seen = |place: &Place| {
+            *place == home || (quirks.lists_every_region && place.account == home.account)
+        };
+        let seen = self.store.all(&schema.name).filter(|(address, _)| is_seen(&address.place));
+        let seen: BTreeMap<_, _> =
+            seen.map(|(address, resource)| (address.identifier.as_str(), resource)).collect();
+        let mut left = seen.into_iter().filter(|(identifier, resource)| {
             !quirks.is_hidden && *identifier > after && selects(schema, &filter, resource)
         });
         let page: Vec<_> =

@@ -16,6 +16,11 @@ pub struct Options {
     /// Shuffles unordered lists, fills undeclared defaults, adds empty values and `aws:` tags,
     /// reformats JSON and throttles.
     pub hostile: bool,
+    /// Handlers give bad input and throttling as `GeneralServiceException`, and a `NotFound` names
+    /// nothing. Scripted steps stay as they are written.
+    pub loose_codes: bool,
+    /// Cloud Control serves so many calls a second, in bursts of as many, and throttles the rest.
+    pub calls_per_second: Option<f64>,
     /// The share of Cloud Control calls that are throttled or get HTTP 500, some after taking effect.
     pub fault_rate: f64,
     /// The share of Cloud Control calls that are throttled, beside those.
@@ -43,6 +48,8 @@ impl Default for Options {
             seed: 0,
             facts: Facts::default(),
             hostile: false,
+            loose_codes: false,
+            calls_per_second: None,
             fault_rate: 0.0,
             throttle_rate: 0.0,
             failure_rate: 0.0,

@@ -45,6 +45,13 @@ pub fn apply(schema: &Schema, base: &Value, document: &str) -> Result<Value, Exc
     Ok(patched)
 }
 
+/// The patch alone, without the restrictions.
+pub fn unrestricted(base: &Value, document: &str) -> anyhow::Result<Value> {
+    let mut patched = base.clone();
+    json_patch::patch(&mut patched, &serde_json::from_str::<Vec<PatchOperation>>(document)?)?;
+    Ok(patched)
+}
+
 fn written_paths(operation: &PatchOperation) -> Vec<&str> {
     match operation {
         PatchOperation::Test(_) => Vec::new(),

@@ -11,7 +11,7 @@ use crate::pointer::Pointer;
 use crate::resource::Resource;
 use crate::service::State;
 use crate::store::Address;
-use crate::{behave, hostile};
+use crate::{behave, hostile, loose};
 
 impl State {
     pub fn get(
@@ -22,24 +22,52 @@ impl State {
         is_stale: bool,
     ) -> Result<Value, Exception> {
         let address = self.resolve(schema, caller, given)?;
+        let describe = |properties: Value| {
+            let properties = properties.to_string();
+            let description = json!({ "Identifier": address.identifier, "Properties": properties });
+            json!({ "TypeName": schema.name, "ResourceDescription": description })
+        };
+        if let Some(recorded) = self.replay_read(&address) {
+            return recorded.map(describe);
+        }
         let quirks = self.quirks(&schema.name);
         if quirks.is_hidden {
-            return Err(not_found(schema, given));
+            return Err(self.missing(schema, &address));
         }
         let lag =
             if is_stale { Lag::Reads(u32::MAX) } else { quirks.lag.unwrap_or(self.options.lag) };
-        let resource = self.store.read(&address, lag, || self.random.bool());
-        let resource = resource.ok_or_else(|| not_found(schema, given))?;
+        let Some(resource) = self.store.read(&address, lag, || self.random.bool()) else {
+            return Err(self.missing(schema, &address));
+        };
         resource.reads += 1;
         let resource = resource.clone();
-        let properties = self.report(schema, &resource).to_string();
-        let description = json!({ "Identifier": address.identifier, "Properties": properties });
-        Ok(json!({ "TypeName": schema.name, "ResourceDescription": description }))
+        Ok(describe(self.report(schema, &resource)))
+    }
+
+    /// What the read handler says when it finds nothing at an address.
+    pub fn missing(&self, schema: &Schema, address: &Address) -> Exception {
+        let is_elsewhere = |other: &Address| {
+            other.identifier == address.identifier
+                && other.place.account == address.place.account
+                && other.place.region != address.place.region
+        };
+        if self.quirks(&schema.name).lists_every_region
+            && self.store.all(&schema.name).any(|(other, _)| is_elsewhere(other))
+        {
+            loose::redirected(schema)
+        } else if self.options.loose_codes {
+            loose::not_found(schema)
+        } else {
+            not_found(schema, &address.identifier)
+        }
     }
 
     /// The read handler.
     pub fn report(&self, schema: &Schema, resource: &Resource) -> Value {
         let mut model = resource.model.clone();
+        if resource.recorded.is_some() {
+            return model;
+        }
         schema.write_only.iter().for_each(|pointer| pointer.remove(&mut model));
         behave::on_read(schema, self.facts(schema), &mut model);
         if self.options.hostile {

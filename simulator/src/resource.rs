@@ -1,11 +1,13 @@
 //! One resource, as the service holds it.
 
+use std::collections::VecDeque;
 use std::time::Instant;
 
 use serde_json::Value;
 
 use crate::invent::Origin;
 use crate::pointer::Pointer;
+use crate::trace::Event;
 
 #[derive(Clone)]
 pub struct Resource {
@@ -21,12 +23,14 @@ pub struct Resource {
     /// Decides a hostile service's order, so that an update patches the order last reported.
     pub reads: u64,
     pub updates: u64,
+    /// For a resource from a trace, the reads still to come. Its model is reported as it is.
+    pub recorded: Option<VecDeque<Event>>,
 }
 
 impl Resource {
     pub fn new(model: Value, origin: Origin) -> Self {
-        let (generated, derived, resent) = Default::default();
+        let (generated, derived, resent, recorded) = Default::default();
         let created = Instant::now();
-        Self { model, origin, created, generated, derived, resent, reads: 0, updates: 0 }
+        Self { model, origin, created, generated, derived, resent, recorded, reads: 0, updates: 0 }
     }
 }

@@ -13,8 +13,10 @@ use crate::errors::Failure;
 use crate::facts::Fact;
 use crate::options::{Lag, Listing, Options};
 use crate::place::Place;
+use crate::rate::Bucket;
+use crate::replay::Replay;
 use crate::requests::Requests;
-use crate::script::{Script, Step};
+use crate::script::{Hook, Script, Step};
 use crate::store::{Address, Store};
 use crate::sts::Sessions;
 
@@ -80,6 +82,8 @@ pub struct State {
     pub created: u64,
     pub requests: Requests,
     pub sessions: Sessions,
+    pub bucket: Bucket,
+    pub replay: Replay,
     pub script: Script,
     pub chooser: Option<Chooser>,
     pub calls: Vec<Call>,
@@ -99,6 +103,8 @@ pub struct Quirks {
     pub read: Vec<ReadQuirk>,
     pub lag: Option<Lag>,
     pub listing: Listing,
+    pub hook: Option<Hook>,
+    pub lists_every_region: bool,
     pub is_hidden: bool,
     pub has_json_identifiers: bool,
 }

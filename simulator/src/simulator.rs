@@ -13,8 +13,9 @@ use crate::errors::Failure;
 use crate::facts::Facts;
 use crate::options::{Lag, Listing, Options};
 use crate::place::Place;
-use crate::script::{Script, Span, Step};
+use crate::script::{Hook, Script, Span, Step};
 use crate::service::{Service, SlowType, State};
+use crate::trace::Trace;
 use crate::view::View;
 use crate::{api, http};
 
@@ -39,6 +40,16 @@ impl Simulator {
     /// The URL of both Cloud Control and STS.
     pub fn endpoint(&self) -> String {
         format!("http://{}", self.server.address())
+    }
+
+    /// Makes the resources that a trace found there, and answers its calls as it says that AWS did.
+    pub fn replay(&self, trace: &Trace) -> anyhow::Result<()> {
+        self.service.state().load(&self.service.catalog, trace)
+    }
+
+    /// The lines of the creates that succeeded in a replayed trace, and that nobody has sent again.
+    pub fn missed_creates(&self) -> Vec<usize> {
+        self.service.state().replay.missed_creates()
     }
 
     /// Changes options from now on. The port and the seed of faults stay.
@@ -89,22 +100,16 @@ impl Simulator {
     /// States one `[[behaviour]]` entry. `keys` is TOML, such as `usual = 3000`.
     #[track_caller]
     pub fn behave(&self, type_name: &str, pointer: &str, keys: &str) {
-        let text = format!("[[behaviour]]\ntype = {type_name:?}\npointer = {pointer:?}\n{keys}");
-        let mut alone = Facts::default();
-        alone.add("the behaviour", &text).unwrap_or_else(|error| panic!("{error:#}"));
+        let mut entry: Value = toml::from_str(keys).unwrap_or_else(|error| panic!("{error}"));
+        (entry["type"], entry["pointer"]) = (type_name.into(), pointer.into());
+        let alone = Facts::new([entry.clone()]).unwrap_or_else(|error| panic!("{error:#}"));
         let (fact, root) = (&alone.of(type_name)[0], self.service.schema(type_name).root());
         assert!(fact.remarks.is_empty(), "these keys have no effect: {:?}", fact.remarks);
-        let others = fact.twin.iter().chain(&fact.derived_from).chain(&fact.follows);
-        for pointer in others.chain([&fact.pointer]) {
+        let others = [&fact.twins, &fact.derived_from, &fact.follows, &fact.goes_with];
+        for pointer in others.into_iter().flatten().chain([&fact.pointer]) {
             assert!(root.at(pointer.segments()).is_some(), "{type_name} has no {pointer}");
         }
-        self.learn(&text);
-    }
-
-    /// Adds the facts in the text of an override file.
-    pub fn learn(&self, text: &str) {
-        let added = self.service.state().options.facts.add("the overrides", text);
-        added.unwrap_or_else(|error| panic!("{error:#}"));
+        self.service.state().options.facts.state(entry).expect("it was just read");
     }
 
     /// Adds a quirk to the type's create and update handlers.
@@ -135,6 +140,17 @@ impl Simulator {
 
     pub fn list_as(&self, type_name: &str, listing: Listing) {
         self.state_for(type_name).quirks_mut(type_name).listing = listing;
+    }
+
+    /// A list gives the account's resources of every region, as that of S3's buckets does. A read of
+    /// one from another region gets `GeneralServiceException`, with status code 301 in its message.
+    pub fn list_every_region(&self, type_name: &str) {
+        self.state_for(type_name).quirks_mut(type_name).lists_every_region = true;
+    }
+
+    /// The hook objects to every create, update and delete of the type.
+    pub fn attach_hook(&self, type_name: &str, hook: Hook) {
+        self.state_for(type_name).quirks_mut(type_name).hook = Some(hook);
     }
 
     /// No read, update or list finds the type's resources. A delete does.

@@ -88,12 +88,6 @@ impl Store {
         rest.take_while(move |(address, _)| address.type_name == type_name)
     }
 
-    /// Those in one place, in order of identifier.
-    pub fn at(&self, type_name: &str, place: &Place) -> impl Iterator<Item = (&str, &Resource)> {
-        let local = self.all(type_name).filter(move |(address, _)| address.place == *place);
-        local.map(|(address, resource)| (address.identifier.as_str(), resource))
-    }
-
     /// What was there before the last writes, which a lagging read may still ask for.
     pub fn former(&self, type_name: &str) -> impl Iterator<Item = (&Address, &Resource)> {
         let past = self.past.iter().filter(move |(address, _)| address.type_name == type_name);

@@ -34,7 +34,7 @@ impl Update<'_> {
 
 pub fn on_read(schema: &Schema, facts: &[Fact], model: &mut Value) {
     for fact in facts {
-        if fact.read_back == Some(false) {
+        if fact.is_unread() {
             fact.pointer.remove(model);
         }
         if fact.empty_refused {
@@ -48,17 +48,33 @@ pub fn check(facts: &[Fact], update: &Update) -> Result<(), Failure> {
     facts.iter().try_for_each(|fact| {
         let refusal = (empties::refusal(fact, update))
             .or_else(|| twins::refusal(fact, update))
-            .or_else(|| derived::refusal(fact, update));
+            .or_else(|| derived::refusal(fact, update))
+            .or_else(|| left_behind(fact, update));
         refusal.map_or(Ok(()), |words| {
             Err(Failure::new("InvalidRequest", fact.message.clone().unwrap_or(words)))
         })
     })
 }
 
+/// Refuses a change that the service takes only together with a value that the update lacks.
+fn left_behind(fact: &Fact, update: &Update) -> Option<String> {
+    let changed = fact.goes_with.iter().find(|sibling| update.changes(sibling))?;
+    let is_lacking = |model| fact.pointer.values(model).into_iter().all(empties::is_hollow);
+    if is_lacking(&update.stored.model) || !is_lacking(update.patched) {
+        return None;
+    }
+    Some(format!("{} is required to update {}", fact.pointer.leaf(), changed.leaf()))
+}
+
 /// Turns the model that was asked for into the one that the service holds.
 pub fn on_write(schema: &Schema, facts: &[Fact], resource: &mut Resource, update: Option<&Update>) {
     if let Some(update) = update {
         facts.iter().for_each(|fact| keep(fact, resource, update));
+        for Fact { pointer, .. } in facts.iter().filter(|fact| fact.dropped_when_missing) {
+            if pointer.found(update.patched).is_empty() {
+                pointer.remove(&mut resource.model);
+            }
+        }
     }
     twins::fill(schema, facts, resource);
     for fact in facts {

@@ -53,9 +53,11 @@ pub fn refusal(fact: &Fact, update: &Update) -> Option<String> {
 }
 
 fn directions(fact: &Fact) -> Vec<(Pointer, Pointer)> {
-    let Some(twin) = &fact.twin else { return Vec::new() };
-    let (one, other) = (fact.pointer.apart_from(twin), twin.apart_from(&fact.pointer));
-    vec![(one.clone(), other.clone()), (other, one)]
+    let both_ways = |twin: &Pointer| {
+        let (one, other) = (fact.pointer.apart_from(twin), twin.apart_from(&fact.pointer));
+        [(one.clone(), other.clone()), (other, one)]
+    };
+    fact.twins.iter().flat_map(both_ways).collect()
 }
 
 fn pairs<'a>(one: &Pointer, other: &Pointer, model: &'a Value) -> Vec<(&'a Value, &'a Value)> {

@@ -190,17 +190,53 @@ fn a_read_only_value_follows_its_source_and_nothing_else() {
 }
 
 #[test]
-fn later_files_win_key_by_key_and_a_bad_entry_is_named() {
-    let entry =
-        |keys| format!("[[behaviour]]\ntype = '{TILL}'\npointer = '/properties/Speed'\n{keys}");
-    let mut facts = Facts::default();
-    facts.add("a.toml", &entry("usual = 1\nreset = 1\nresend = false\nreason = 'seen'")).unwrap();
-    facts.add("b.toml", &entry("usual = 2\nremoval_ignored = false")).unwrap();
-    let [fact] = facts.of(TILL) else { panic!("{facts:?}") };
-    assert_eq!((&fact.usual, fact.ignores_removal()), (&Some(json!(2)), false));
+fn a_change_needs_the_value_that_goes_with_it() {
+    let keys = "resend = false\ngoes_with = ['/properties/Mode']";
+    let cloud = till(&[("Code", keys)], json!({ "Code": { "Zip": "a" }, "Mode": "Fast" }));
+    cloud.edit(json!({ "Speed": 1 })).unwrap();
+    let refusal = cloud.edit(json!({ "Mode": "Slow", "Code": {} })).unwrap_err();
+    assert_eq!(refusal, "Code is required to update Mode");
+    let read = cloud.edit(json!({ "Mode": "Slow", "Code": { "Zip": "a" } })).unwrap();
+    assert_eq!(read["Mode"], "Slow");
+}
+
+#[test]
+fn a_member_is_dropped_though_its_object_is_kept_and_no_read_has_what_is_for_the_delete() {
+    let cloud = till(
+        &[
+            ("Code", "resend = false"),
+            ("Code/Zip", "dropped_when_missing = true"),
+            ("Feed", "delete_only = true"),
+            ("Text", "keeps_data = 'when-set'"),
+        ],
+        json!({ "Code": { "Zip": "a" }, "Feed": "news", "Text": "last" }),
+    );
+    let read = cloud.get(TILL, "it").unwrap();
+    assert_eq!([read.get("Feed"), read.get("Text")], [None, None]);
+    cloud.edit(json!({ "Speed": 1 })).unwrap();
+    assert_eq!(cloud.model(TILL)["Code"], json!({}));
+}
+
+#[test]
+fn the_entries_of_a_place_add_up_and_a_bad_one_is_shown() {
+    let entry = |key: &str, value: Value| json!({ "type": TILL, "pointer": "/properties/Lanes", key: value });
+    let entries = [
+        entry("twin", json!("/properties/Front")),
+        entry("twin", json!("/properties/LaneMappings")),
+        entry("resend", json!(false)),
+        entry("usual", json!(["z"])),
+    ];
+    let facts = Facts::new(entries).unwrap();
     let essential = facts.essentials().of(TILL)[0].clone();
     assert_eq!((essential.usual, essential.resend), (None, Some(false)));
 
-    let error = format!("{:#}", facts.add("c.toml", &entry("twin = 'Mode'")).unwrap_err());
-    assert!(error.starts_with("c.toml: [[behaviour]] 1, of Test::Shop::Till: `Mode`"), "{error}");
+    let cloud = Cloud::with(Options { facts, ..Options::default() });
+    cloud.insert(TILL, json!({ "Name": "a", "Front": { "Lanes": ["a"] } }));
+    cloud.insert(TILL, json!({ "Name": "b", "LaneMappings": [{ "LaneId": "b" }] }));
+    cloud.insert(TILL, json!({ "Name": "z" }));
+    for (name, model) in cloud.models(TILL) {
+        assert_eq!(model["Lanes"], json!([name]));
+    }
+    let error = format!("{:#}", Facts::new([entry("twin", json!("Mode"))]).unwrap_err());
+    assert!(error.contains(TILL) && error.contains("`Mode`"), "{error}");
 }

@@ -3,9 +3,11 @@
 mod facts;
 mod failures;
 mod faults;
+mod loose;
 mod models;
 mod patches;
 mod places;
+mod replay;
 mod requests;
 
 use std::ops::Deref;

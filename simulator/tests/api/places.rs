@@ -27,9 +27,24 @@ fn each_region_and_account_has_its_own_resources_and_requests() {
 #[test]
 fn a_global_type_is_shared_by_regions_but_not_by_accounts() {
     let cloud = Cloud::new();
-    cloud.learn(&format!("[[resource]]\ntype = '{SHELF}'\nglobal = true"));
+    cloud.make_global(SHELF);
     cloud.add_key("OTHER", "222222222222");
     cloud.at(Place::region("eu-west-1")).insert(SHELF, json!({ "Name": "top", "Width": 1 }));
     assert_eq!(cloud.call_as("AKID", "us-west-2").get(SHELF, "top").unwrap()["Width"], 1);
     assert_refused(cloud.call_as("OTHER", "eu-west-1").get(SHELF, "top"), "ResourceNotFound", "");
+}
+
+#[test]
+fn a_list_of_every_region_holds_what_cannot_be_read_here() {
+    let cloud = Cloud::new();
+    cloud.list_every_region(SHELF);
+    cloud.insert(SHELF, json!({ "Name": "near", "Width": 1 }));
+    cloud.at(Place::region("eu-west-1")).insert(SHELF, json!({ "Name": "far", "Width": 1 }));
+    cloud.at(Place::new("222222222222", "us-east-1")).insert(SHELF, json!({ "Name": "theirs" }));
+    let page = cloud.call("ListResources", json!({ "TypeName": SHELF, "NextToken": "full:" }));
+    let listed = page.unwrap()["ResourceDescriptions"].take();
+    let names: Vec<_> = listed.as_array().unwrap().iter().map(|one| &one["Identifier"]).collect();
+    assert_eq!(names, ["far", "near"]);
+    assert_refused(cloud.get(SHELF, "far"), "GeneralService", "Status Code: 301");
+    assert_refused(cloud.get(SHELF, "theirs"), "ResourceNotFound", "theirs");
 }
