@@ -9,13 +9,17 @@ use std::{env, fs, io};
 
 /// Each part's path in the repository, and its link in `bundled/`. Cargo packages no folder that
 /// holds a file named `Cargo.toml`.
-const PARTS: [(&str, &str); 8] = [
+const PARTS: [(&str, &str); 12] = [
     ("Cargo.toml", "workspace.toml"),
+    ("LICENSE", "../LICENSE"),
     ("Cargo.lock", "workspace.lock"),
     ("constraints/Cargo.toml", "constraints.toml"),
     ("constraints/src", "constraints"),
     ("runtime/Cargo.toml", "runtime.toml"),
     ("runtime/src", "runtime"),
+    ("source/Cargo.toml", "source.toml"),
+    ("source/src", "source"),
+    ("schemas/classic.toml", "classic.toml"),
     ("schemas/overrides", "overrides"),
     ("templates/examples", "../templates/examples"),
 ];

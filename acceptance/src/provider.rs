@@ -177,7 +177,7 @@ impl Recipe {
     fn sources(&self) -> Result<Sources> {
         let (runtime, ours) = (repository().join("runtime"), self.our_overrides);
         let config = format!("runtime.path = {runtime:?}\noverrides.built_in = {ours}\n");
-        let mut sources = Sources::default().with(ccforge::config::FILE, config);
+        let mut sources = Sources::default().with(ccforge::load::config::FILE, config);
         let mut add = |into: &str, files: Files| {
             sources
                 .0
@@ -205,7 +205,10 @@ impl Recipe {
 }
 
 fn generate(root: &Path) -> Result<()> {
-    ccforge::cli::Cli::parse_from(["ccforge", "generate"]).command.run(root).map(drop)
+    ccforge::commands::cli::CommandLine::parse_from(["ccforge", "generate"])
+        .command
+        .run(root)
+        .map(drop)
 }
 
 /// Builds in the folder for this name, while other threads and processes that want it wait.

@@ -1,9 +1,13 @@
-//! What a schema's constraints mean. The generator and the runtime both ask here, so an example or
-//! a default that one accepts is never refused by the other.
+//! What the generator and the runtime must agree on, and so decide in one place: what a schema's
+//! constraints mean, which attributes the provider adds, and which classic state a move fits.
 //!
 //! This crate serves those two, and its items may change with any release.
 
 mod check;
+pub mod codes;
+pub mod guesses;
+pub mod moves;
+pub mod own;
 pub mod pattern;
 mod subject;
 

@@ -2,6 +2,8 @@
 
 use ccforge_runtime::schema::Provider;
 
+ccforge_runtime::require_contract!(3);
+
 #[rustfmt::skip]
 mod resources;
 
@@ -13,5 +15,5 @@ static PROVIDER: Provider = Provider {
 };
 
 fn main() -> std::process::ExitCode {
-    ccforge_runtime::serve_supplemented(&PROVIDER, resources::SUPPLEMENTS)
+    ccforge_runtime::serve(&PROVIDER)
 }

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use ccforge::cli::{self, CommandLine};
+use ccforge::commands::cli::{self, CommandLine};
 use clap::Parser;
 
 /// With glibc's allocator, nearly half of a run goes to allocating, and more as a project grows.

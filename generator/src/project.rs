@@ -3,16 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use crate::load::config::{self, Config, Settings};
+use crate::load::config::{self, Config};
 use crate::load::lock::{self, Lock};
 use crate::load::overrides::Overrides;
-use crate::load::overrides::additions::Additions;
 use crate::load::overrides::statements::Statements;
-use crate::load::{Inputs, layers};
+use crate::load::{Inputs, layers, old_forms};
 use crate::model::Provider;
-use crate::model::supplement::Supplements;
 use crate::outputs::{docs, editor, rust};
-use crate::{Error, Errors, Output, Result, Sources, infer};
+use crate::{Errors, Output, Result, Sources, infer};
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -20,8 +18,6 @@ pub struct Project {
     pub config: Config,
     /// The project's own, above those that it takes of ccforge's.
     pub overrides: Overrides,
-    pub(crate) settings: Settings,
-    pub(crate) additions: Additions,
     pub(crate) lock: Lock,
     built_in: Statements,
 }
@@ -45,20 +41,17 @@ impl Project {
     }
 
     /// The project with the built-in overrides of the ccforge that wrote its lock, if it has one.
-    #[doc(hidden)]
     pub fn as_locked(sources: Sources) -> Result<Self> {
         Self::load(sources, BuiltIn::Lock)
     }
 
     /// The paths of the project's copies of built-in files, each of which hides its original.
-    #[doc(hidden)]
     pub fn copies(&self) -> BTreeSet<&'static str> {
-        let is_hiding = self.settings.overrides.built_in;
-        if is_hiding { layers::copies(&self.sources) } else { BTreeSet::new() }
+        let is_hiding = self.config.overrides.built_in;
+        if is_hiding { old_forms::copies(&self.sources) } else { BTreeSet::new() }
     }
 
     /// The project as it would be with these files deleted.
-    #[doc(hidden)]
     pub fn without_copies(&self, paths: &[&str]) -> Result<Self> {
         let mut sources = self.sources.clone();
         sources.0.retain(|path, _| !paths.contains(&path.as_str()));
@@ -67,8 +60,8 @@ impl Project {
 
     fn load(sources: Sources, from: BuiltIn) -> Result<Self> {
         let mut errors = Errors::default();
-        let settings = Settings::parse(sources.get(config::FILE).unwrap_or_default());
-        let settings = errors.keep(settings).unwrap_or_default();
+        let config = Config::parse(sources.get(config::FILE).unwrap_or_default());
+        let config = errors.keep(config).unwrap_or_default();
         let (lock, own) = rayon::join(
             || sources.get(lock::FILE).map(Lock::parse),
             || layers::own(&sources, &mut errors),
@@ -76,14 +69,14 @@ impl Project {
         let lock = lock.and_then(|lock| errors.keep(lock));
         let built_in = match (from, &lock) {
             (BuiltIn::Lock, Some(lock)) => errors.keep(lock.built_in()),
-            _ => errors.keep(layers::built_in(&sources, &settings.overrides)),
+            _ => errors.keep(layers::built_in(&sources, &config.overrides)),
         };
         let built_in = built_in.unwrap_or_default();
         let mut statements = built_in.clone();
         statements.append(own);
-        let (overrides, additions) = errors.keep(statements.group()).unwrap_or_default();
-        let (config, lock) = (settings.config(), lock.unwrap_or_default());
-        let project = Self { sources, config, overrides, settings, additions, lock, built_in };
+        let overrides = errors.keep(Overrides::new(statements)).unwrap_or_default();
+        let lock = lock.unwrap_or_default();
+        let project = Self { sources, config, overrides, lock, built_in };
         // Inference will not be reached, and its errors should not wait for another run.
         if !errors.0.is_empty() {
             errors.keep(project.infer());
@@ -93,50 +86,27 @@ impl Project {
 
     /// Infers the provider from every schema that the config includes.
     pub fn infer(&self) -> Result<Provider> {
-        Ok(infer::provider(self.inputs())?.0)
-    }
-
-    /// The same, with what looks like a slip in the project's files.
-    #[doc(hidden)]
-    pub fn infer_with_warnings(&self) -> Result<(Provider, Vec<Error>)> {
-        let (provider, mut warnings) = infer::provider(self.inputs())?;
-        warnings.extend(layers::idle_switches(&self.settings.overrides));
-        Ok((provider, warnings))
-    }
-
-    /// The behaviours of each resource, and what the provider adds to it.
-    #[doc(hidden)]
-    pub fn supplements(&self, provider: &Provider) -> Result<Supplements> {
-        infer::supplements(provider, self.inputs())
+        let mut provider = infer::provider(self.inputs())?;
+        provider.slips.extend(layers::idle_switches(&self.config.overrides));
+        Ok(provider)
     }
 
     fn inputs(&self) -> Inputs<'_> {
-        let Self { sources, config, settings, overrides, additions, lock, .. } = self;
-        Inputs { sources, config, settings, overrides, additions, lock }
+        let Self { sources, config, overrides, lock, .. } = self;
+        Inputs { sources, config, overrides, lock }
     }
 
     /// Renders everything under `generated/`.
     pub fn render(&self, provider: &Provider) -> Result<Output> {
-        self.render_with(provider, &self.supplements(provider)?)
-    }
-
-    pub(crate) fn render_with(
-        &self,
-        provider: &Provider,
-        supplements: &Supplements,
-    ) -> Result<Output> {
-        let mut output = rust::render(provider, supplements, &self.config.runtime)?;
+        let mut output = rust::render(provider, &self.config.runtime)?;
         output.append(editor::schemas());
-        output.append(self.render_docs_with(provider, supplements)?);
+        output.append(self.docs(provider)?);
         Ok(output)
     }
 
-    pub(crate) fn render_docs(&self, provider: &Provider) -> Result<Output> {
-        self.render_docs_with(provider, &self.supplements(provider)?)
-    }
-
-    fn render_docs_with(&self, provider: &Provider, supplements: &Supplements) -> Result<Output> {
-        docs::render(provider, supplements, self.inputs())
+    /// Only what is under `generated/docs/`.
+    pub fn docs(&self, provider: &Provider) -> Result<Output> {
+        docs::render(provider, self.inputs())
     }
 
     /// The text of `schemas/ccforge.lock` once `provider` is released.

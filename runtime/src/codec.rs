@@ -9,15 +9,21 @@ use rmpv::Value as Pack;
 use serde_json::Value as Json;
 
 use crate::diagnostic::{Path, Step};
-use crate::schema::{Shape, Type};
+use crate::schema::{Attribute, Place, Shape, Type};
 use crate::value::{Members, Number, Value};
 
 /// The decoder recurses, so deeper input is refused. It counts two for each level of a value.
 const MAX_DEPTH: usize = 256;
 
-/// The names and types of the members of a whole configuration, state or identity.
+/// The members of a whole configuration, state or identity.
 #[derive(Clone, Default)]
-pub struct Layout(Vec<(&'static str, Type)>);
+pub struct Layout(Vec<Member>);
+
+/// A type, with the facts that say where secrets add members to it.
+#[derive(Clone, Copy)]
+struct Typed(Type, &'static Place);
+
+type Member = (&'static str, Typed);
 
 /// A value that does not fit its layout. It names the place and never the value.
 #[derive(Debug, PartialEq, Eq)]
@@ -29,6 +35,15 @@ pub struct Error {
 impl Layout {
     pub fn of(shape: &Shape) -> Self {
         shape.attributes.iter().map(|attribute| (attribute.name, attribute.ty)).collect()
+    }
+
+    /// The attributes of a resource, with the two arguments of each secret.
+    pub fn with_secrets(shape: &Shape, facts: &'static Place) -> Self {
+        Self(shape.attributes.iter().flat_map(|attribute| members(attribute, facts)).collect())
+    }
+
+    pub fn add(&mut self, name: &'static str, ty: Type) {
+        self.0.push((name, Typed::plain(ty)));
     }
 
     /// Objects leave their null members out. Maps keep their null entries.
@@ -43,7 +58,7 @@ impl Layout {
     pub fn encode(&self, value: &Value) -> Vec<u8> {
         bytes(&match value {
             Value::Object(_) => write_object(self.0.iter().copied(), value),
-            other => write(Type::Any, other),
+            other => write(Typed::plain(Type::Any), other),
         })
     }
 
@@ -51,24 +66,55 @@ impl Layout {
         let type_of = |name: &str| self.0.iter().find(|member| member.0 == name).map(|m| m.1);
         match pack {
             Pack::Map(entries) => read_object(type_of, entries),
-            other => read(Type::Object(&Shape::BASE), other),
+            other => read(Typed::plain(Type::Object(&Shape::BASE)), other),
         }
     }
 }
 
 impl FromIterator<(&'static str, Type)> for Layout {
     fn from_iter<I: IntoIterator<Item = (&'static str, Type)>>(members: I) -> Self {
-        Self(members.into_iter().collect())
+        Self(members.into_iter().map(|(name, ty)| (name, Typed::plain(ty))).collect())
     }
+}
+
+impl Typed {
+    fn plain(ty: Type) -> Self {
+        Self(ty, &Place::NONE)
+    }
+
+    fn element(self) -> Self {
+        match self.0 {
+            Type::List(element, ..) | Type::Set(element, _) | Type::Map(element, _) => {
+                Self(*element, self.1.at("*"))
+            }
+            _ => Self::plain(Type::Any),
+        }
+    }
+
+    fn members(self, shape: &'static Shape) -> impl Iterator<Item = Member> {
+        shape.attributes.iter().flat_map(move |attribute| members(attribute, self.1))
+    }
+}
+
+/// An attribute of the object at `owner`, and the two arguments that go with it if it is a secret.
+fn members(attribute: &Attribute, owner: &Place) -> impl Iterator<Item = Member> + use<> {
+    let (place, ty) = (owner.at(attribute.property), attribute.ty);
+    let arguments = place.facts.secret.into_iter().flat_map(move |secret| {
+        [
+            (secret.value_name, Typed::plain(ty)),
+            (secret.version_name, Typed::plain(Type::Number(&[]))),
+        ]
+    });
+    std::iter::once((attribute.name, Typed(ty, place))).chain(arguments)
 }
 
 /// A value that stands alone, as the argument of a function does.
 pub fn decode(ty: Type, msgpack: &[u8]) -> Result<Value, Error> {
-    read(ty, unpack(msgpack)?)
+    read(Typed::plain(ty), unpack(msgpack)?)
 }
 
 pub fn encode(ty: Type, value: &Value) -> Vec<u8> {
-    bytes(&write(ty, value))
+    bytes(&write(Typed::plain(ty), value))
 }
 
 fn unpack(mut msgpack: &[u8]) -> Result<Pack, Error> {
@@ -83,11 +129,11 @@ fn bytes(pack: &Pack) -> Vec<u8> {
     bytes
 }
 
-fn read(ty: Type, pack: Pack) -> Result<Value, Error> {
+fn read(typed: Typed, pack: Pack) -> Result<Value, Error> {
     let number = |number: Option<Number>| {
         number.map(Value::Number).ok_or_else(|| Error::new("not a finite number"))
     };
-    match (ty, pack) {
+    match (typed.0, pack) {
         (_, Pack::Nil) => Ok(Value::Null),
         // Each kind of unknown value has an extension type of its own.
         (_, Pack::Ext(..)) => Ok(Value::Unknown),
@@ -99,16 +145,16 @@ fn read(ty: Type, pack: Pack) -> Result<Value, Error> {
             other => other.as_str().and_then(Number::parse),
         }),
         (Type::String(_) | Type::Json(_), pack) => text(pack).map(Value::String),
-        (Type::List(element, ..) | Type::Set(element, _), Pack::Array(elements)) => {
+        (Type::List(..) | Type::Set(..), Pack::Array(elements)) => {
             let elements = elements.into_iter().enumerate().map(|(index, pack)| {
-                read(*element, pack).map_err(|error| error.below(Step::Index(index)))
+                read(typed.element(), pack).map_err(|error| error.below(Step::Index(index)))
             });
             elements.collect::<Result<_, _>>().map(Value::List)
         }
-        (Type::Map(element, _), Pack::Map(entries)) => {
+        (Type::Map(..), Pack::Map(entries)) => {
             let entries = entries.into_iter().map(|(key, pack)| {
                 let key = text(key)?;
-                match read(*element, pack) {
+                match read(typed.element(), pack) {
                     Ok(value) => Ok((key, value)),
                     Err(error) => Err(error.below(Step::Key(key))),
                 }
@@ -116,14 +162,14 @@ fn read(ty: Type, pack: Pack) -> Result<Value, Error> {
             entries.collect::<Result<_, _>>().map(Value::Object)
         }
         (Type::Object(shape), Pack::Map(entries)) => {
-            read_object(|name| shape.attribute(name).map(|attribute| attribute.ty), entries)
+            read_object(|name| Some(typed.members(shape).find(|it| it.0 == name)?.1), entries)
         }
         _ => Err(Error::new("not of the declared type")),
     }
 }
 
 fn read_object(
-    type_of: impl Fn(&str) -> Option<Type>,
+    type_of: impl Fn(&str) -> Option<Typed>,
     entries: Vec<(Pack, Pack)>,
 ) -> Result<Value, Error> {
     let mut members = Members::new();
@@ -155,12 +201,9 @@ fn pack_json(json: &Json) -> Pack {
     }
 }
 
-fn write(ty: Type, value: &Value) -> Pack {
-    let element = match ty {
-        Type::List(element, ..) | Type::Set(element, _) | Type::Map(element, _) => *element,
-        _ => Type::Any,
-    };
-    match (ty, value) {
+fn write(typed: Typed, value: &Value) -> Pack {
+    let element = typed.element();
+    match (typed.0, value) {
         (_, Value::Null) => Pack::Nil,
         (_, Value::Unknown) => Pack::Ext(0, vec![0]),
         (_, Value::Bool(flag)) => Pack::Boolean(*flag),
@@ -169,9 +212,7 @@ fn write(ty: Type, value: &Value) -> Pack {
         }
         (_, Value::String(text)) => text.as_str().into(),
         (_, Value::List(elements)) => elements.iter().map(|value| write(element, value)).collect(),
-        (Type::Object(shape), Value::Object(_)) => {
-            write_object(shape.attributes.iter().map(|member| (member.name, member.ty)), value)
-        }
+        (Type::Object(shape), Value::Object(_)) => write_object(typed.members(shape), value),
         (_, Value::Object(entries)) => Pack::Map(
             entries
                 .iter()
@@ -182,7 +223,7 @@ fn write(ty: Type, value: &Value) -> Pack {
 }
 
 /// Terraform wants every declared member, null ones too, and no other.
-fn write_object(members: impl Iterator<Item = (&'static str, Type)>, object: &Value) -> Pack {
+fn write_object(members: impl Iterator<Item = Member>, object: &Value) -> Pack {
     Pack::Map(members.map(|(name, ty)| (name.into(), write(ty, object.get(name)))).collect())
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use ccforge_constraints::codes::Code;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -36,8 +38,8 @@ impl Diagnostic {
     }
 
     /// Ends the detail with a name that scripts can match, and that outlasts any rewording.
-    pub fn code(self, code: &str) -> Self {
-        Self { detail: format!("{}\n\nCode: {code}", self.detail.trim_end()), ..self }
+    pub fn code(self, code: Code) -> Self {
+        Self { detail: format!("{}\n\nCode: {}", self.detail.trim_end(), code.id), ..self }
     }
 }
 

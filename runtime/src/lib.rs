@@ -1,42 +1,45 @@
-//! The runtime behind every provider that ccforge generates.
+//! The runtime behind every provider that ccforge generates. Its items serve generated code and
+//! this repository's tests, and may change with any release.
 
 mod aws;
-#[doc(hidden)]
-pub mod behaviour;
 mod cloud_control;
-#[doc(hidden)]
 pub mod codec;
-#[doc(hidden)]
 pub mod diagnostic;
-#[doc(hidden)]
 pub mod engine;
 mod logging;
 mod name_service;
 mod plugin;
+pub mod private;
 mod protocol;
 mod provider;
 pub mod schema;
-#[doc(hidden)]
-pub mod supplement;
-#[doc(hidden)]
 pub mod value;
 
 use std::process::ExitCode;
 
-/// Serves the provider to the Terraform that started this process, until it is shut down.
-pub fn serve(provider: &'static schema::Provider) -> ExitCode {
-    serve_supplemented(provider, &[])
+/// Stops the build of a crate that was generated for another form of [`schema`]. The number goes
+/// up, here and in the template of `main.rs`, with each release in which that module changes.
+///
+/// ```compile_fail
+/// ccforge_runtime::require_contract!(0);
+/// ```
+#[macro_export]
+macro_rules! require_contract {
+    (3) => {};
+    ($other:literal) => {
+        compile_error!(
+            "this crate was generated for another version of ccforge-runtime. Run `ccforge \
+             generate` with the ccforge that this runtime comes from, or remove `runtime` from \
+             schemas/ccforge.toml to use the one that ccforge holds."
+        );
+    };
 }
 
-/// The same, with the supplement of each of the provider's resources, in their order.
-#[doc(hidden)]
-pub fn serve_supplemented(
-    provider: &'static schema::Provider,
-    supplements: &'static [&'static supplement::Supplement],
-) -> ExitCode {
+/// Serves the provider to the Terraform that started this process, until it is shut down.
+pub fn serve(provider: &'static schema::Provider) -> ExitCode {
     name_service::keep_to_built_ins();
     logging::start(provider.name);
-    match plugin::run(provider, supplements) {
+    match plugin::run(provider) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("terraform-provider-{}: {error}", provider.name);

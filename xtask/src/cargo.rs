@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use ccforge::cli::cargo;
+use ccforge::commands::cargo;
 
 use crate::repository;
 

@@ -9,7 +9,7 @@ mod test;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use ccforge::cli::dist;
+use ccforge::commands::dist;
 use clap::{Parser, Subcommand};
 
 /// The same as ccforge's, so that generating here is as fast.
@@ -30,7 +30,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Generator(ccforge::cli::AnyCommand),
+    Generator(ccforge::commands::cli::Command),
     Sweep(sweep::Args),
     Test(test::Args),
     Bench(bench::Args),
@@ -41,7 +41,7 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { dir, command } = Cli::parse();
     let project = dir.as_deref().unwrap_or(repository());
-    ccforge::cli::finish(match command {
+    ccforge::commands::cli::finish(match command {
         Command::Generator(command) => command.run(project),
         Command::Sweep(args) => args.run(),
         Command::Test(args) => args.run(),

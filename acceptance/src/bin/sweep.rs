@@ -42,7 +42,7 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    ccforge::cli::finish(Args::parse().run())
+    ccforge::commands::cli::finish(Args::parse().run())
 }
 
 impl Args {
@@ -75,7 +75,6 @@ impl Args {
         let default_jobs = 2 * std::thread::available_parallelism()?.get();
         let sweep = Sweep {
             provider,
-            supplements: &project.supplements(&model)?,
             modes: Mode::all().filter(chosen).collect(),
             seed: self.seed,
             jobs: self.jobs.map_or(default_jobs, NonZero::get),

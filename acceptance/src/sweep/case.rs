@@ -1,8 +1,8 @@
 //! The models with which one type is created and updated.
 
-use ccforge::example::{self, Extras, Named};
 use ccforge::model::behaviour::{Behaviour, Kind};
 use ccforge::model::{Attribute, Resource};
+use ccforge::outputs::example::{self, Extras, Named};
 use serde_json::Value;
 
 use super::editor::Editor;

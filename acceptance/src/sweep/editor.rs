@@ -1,8 +1,8 @@
 //! The edits that a type's model goes through.
 
-use ccforge::example::{self, Named};
 use ccforge::model::behaviour::{Behaviour, Kind};
 use ccforge::model::{Attribute, Check, Presence, Replace, Resource, Rule, Shape, Type};
+use ccforge::outputs::example::{self, Named};
 use serde_json::{Value, json};
 
 use super::Values;

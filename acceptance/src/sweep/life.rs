@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ccforge::example;
+use ccforge::outputs::example;
 use serde_json::Value;
 
 use super::arrival::Arrival;

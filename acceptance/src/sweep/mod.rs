@@ -17,7 +17,6 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use ccforge::model::Resource;
-use ccforge::model::supplement::Supplements;
 use clap::ValueEnum;
 use serde::Deserialize;
 
@@ -103,16 +102,15 @@ impl Outcome {
     }
 }
 
-pub struct Sweep<'a> {
+pub struct Sweep {
     pub provider: &'static Provider,
-    pub supplements: &'a Supplements,
     pub modes: Vec<Mode>,
     /// Decides the optional attributes and what the hostile service does.
     pub seed: u64,
     pub jobs: usize,
 }
 
-impl Sweep<'_> {
+impl Sweep {
     /// Outcomes by type and mode. `finished` hears of each batch as it ends.
     pub fn run(
         &self,
@@ -159,7 +157,7 @@ impl Sweep<'_> {
     fn batch(&self, mode: Mode, resources: &[&Resource]) -> Vec<Outcome> {
         let (mut cases, mut outcomes) = (Vec::new(), Vec::new());
         for resource in resources {
-            let editor = Editor { resource, behaviours: &self.supplements.of(resource).behaviours };
+            let editor = Editor { resource, behaviours: &resource.facts };
             match Case::new(editor, mode, self.seed) {
                 Some(case) => cases.push(case),
                 None => {

@@ -15,12 +15,11 @@ mod resources;
 fn main() -> std::process::ExitCode {{
     let names = std::env::var("{TYPES_VARIABLE}").unwrap_or_default();
     let names: Vec<_> = names.split(',').collect();
-    let all = resources::ALL.iter().copied().zip(resources::SUPPLEMENTS.iter().copied());
-    let (resources, supplements): (Vec<_>, Vec<_>) =
-        all.filter(|(resource, _)| names.contains(&resource.name)).unzip();
+    let all = resources::ALL.iter().copied();
+    let resources: Vec<_> = all.filter(|resource| names.contains(&resource.name)).collect();
     let provider =
         ccforge_runtime::schema::Provider {{ name: "awscc", version: "0.1.0", resources: resources.leak() }};
-    ccforge_runtime::serve_supplemented(Box::leak(Box::new(provider)), supplements.leak())
+    ccforge_runtime::serve(Box::leak(Box::new(provider)))
 }}
 "#
     );

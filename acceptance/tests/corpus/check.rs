@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use ccforge::cli::{AnyCommand, CommandLine};
+use ccforge::commands::cli::{AnyCommand, CommandLine};
 use ccforge::model::{Provider, Type};
 use ccforge_acceptance::august_bundle;
 use clap::Parser;

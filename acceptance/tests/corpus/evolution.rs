@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use std::{env, fs, thread};
 
 use ccforge::Project;
-use ccforge::example::{self, Extras};
 use ccforge::model::{Attribute, Resource};
+use ccforge::outputs::example::{self, Extras};
 use ccforge_acceptance::{Action, Provider, Run, Workspace};
 use serde_json::Value;
 

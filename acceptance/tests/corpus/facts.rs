@@ -28,7 +28,7 @@ fn no_behaviour_or_move_dangles_or_misfits() {
     // A baseline entry that does not fit is passed over, and a project's own is reported.
     let (ours, _) = infer(&august_bundle());
     let mut sources =
-        ours.sources.clone().with(ccforge::config::FILE, "overrides.built_in = false");
+        ours.sources.clone().with(ccforge::load::config::FILE, "overrides.built_in = false");
     for (path, bytes) in ours.sources.under(OVERRIDES_DIR) {
         let text = str::from_utf8(bytes).unwrap();
         if text.contains("[[behaviour]]") || text.contains("[[moved]]") {
@@ -37,15 +37,16 @@ fn no_behaviour_or_move_dangles_or_misfits() {
     }
     let project = Project::from_sources(sources).unwrap_or_else(|errors| panic!("{errors}"));
     let provider = project.infer().unwrap_or_else(|errors| panic!("{errors}"));
-    let supplements = project.supplements(&provider).unwrap_or_else(|errors| panic!("{errors}"));
 
-    let warnings =
-        supplements.0.iter().flat_map(|(ty, it)| it.warnings.iter().map(move |it| (ty, it)));
+    let warnings = provider
+        .resources
+        .iter()
+        .flat_map(|it| it.idle_overrides.iter().map(|each| (&it.type_name, each)));
     assert_eq!(warnings.collect::<Vec<_>>(), []);
     for entry in entries("behaviour").iter().chain(&entries("moved")) {
-        assert!(supplements.0.contains_key(entry["type"].as_str().unwrap()), "{entry}");
+        assert!(provider.resource(entry["type"].as_str().unwrap()).is_some(), "{entry}");
     }
-    let moves = supplements.0.values().flat_map(|it| &it.moves);
+    let moves = provider.resources.iter().flat_map(|it| &it.moves);
     let sources: BTreeSet<_> = moves.map(|it| &it.from).collect();
     assert_eq!(sources.len(), entries("moved").len(), "a classic type is listed twice");
     assert!(sources.len() >= 150);

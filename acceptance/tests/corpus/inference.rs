@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use ccforge::cli::Cli;
+use ccforge::commands::cli::CommandLine;
 use ccforge::model::{Presence, Provider, Supplier, WarningKind};
 use ccforge::{OVERRIDES_DIR, Project, Sources, TYPES_DIR};
 use ccforge_acceptance::{Recipe, Workspace, august_bundle, repository, shared};
@@ -18,7 +18,7 @@ static AUGUST: LazyLock<(Project, Provider)> = LazyLock::new(|| infer(&august_bu
 pub fn infer(bundle: &Path) -> (Project, Provider) {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("schemas")).unwrap();
-    let sync = Cli::parse_from(["ccforge", "sync", "--from", bundle.to_str().unwrap()]);
+    let sync = CommandLine::parse_from(["ccforge", "sync", "--from", bundle.to_str().unwrap()]);
     sync.command.run(folder.path()).unwrap();
     let mut sources = Sources::read(folder.path()).unwrap();
     for (path, bytes) in Sources::read(repository()).unwrap().under(OVERRIDES_DIR) {

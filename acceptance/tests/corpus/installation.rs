@@ -96,7 +96,7 @@ fn one_private_type_is_installed_from_a_mirror_and_applied(project: &Path) {
     assert_eq!(state["resources"][0]["instances"][0]["attributes"]["size"], 3);
     let installed = format!(
         ".terraform/providers/example.com/shop/acme/0.1.0/{}/terraform-provider-acme_v0.1.0",
-        ccforge::cli::dist::host_platform().unwrap()
+        ccforge::commands::dist::host_platform().unwrap()
     );
     let libraries = |binary: &Path| {
         let listed = Command::new("readelf").arg("-d").arg(binary).output().unwrap();

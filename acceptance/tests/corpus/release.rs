@@ -7,7 +7,7 @@ use std::process::{Command, ExitCode};
 use std::sync::LazyLock;
 
 use ccforge::Project;
-use ccforge::cli::CommandLine;
+use ccforge::commands::cli::CommandLine;
 use ccforge_acceptance::{august_bundle, february_bundle};
 use clap::Parser;
 use serde_json::Value;

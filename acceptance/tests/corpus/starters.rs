@@ -184,7 +184,8 @@ fn sentences(schema: &Value) -> BTreeSet<String> {
         Value::Object(keywords) => {
             let description =
                 keywords.get("description").and_then(Value::as_str).unwrap_or_default();
-            let plain = ccforge::prose::plain(description).to_lowercase().replace('\n', " ") + " ";
+            let plain =
+                ccforge::outputs::prose::plain(description).to_lowercase().replace('\n', " ") + " ";
             let own = plain.split(". ").map(str::trim).filter(|sentence| !sentence.is_empty());
             own.map(String::from).chain(keywords.values().flat_map(sentences)).collect()
         }

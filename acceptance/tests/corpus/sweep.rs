@@ -21,8 +21,7 @@ fn a_sample_converges_and_the_listed_types_fail_as_listed() {
     let names = resources.iter().map(|resource| &resource.type_name);
     let provider =
         sweep::provider(Recipe::new("sweep-sample").schemas(august_bundle()).only(names));
-    let supplements = &project.supplements(&model).unwrap();
-    let sweep = Sweep { provider, supplements, modes: Mode::all().collect(), seed: SEED, jobs: 2 };
+    let sweep = Sweep { provider, modes: Mode::all().collect(), seed: SEED, jobs: 2 };
     let outcomes = sweep.run(&resources, |_| {}).unwrap();
 
     let surprises: Vec<_> =

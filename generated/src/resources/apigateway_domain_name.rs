@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::ApiGateway::DomainName`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_apigateway_domain_name",
@@ -23,12 +22,17 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_apigateway_domain_names",
         arguments: &Shape::BASE,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -217,19 +221,16 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["DistributionDomainName"], kind: Kind::Follows(&[&["EndpointConfiguration", "Types"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["DistributionHostedZoneId"], kind: Kind::Follows(&[&["EndpointConfiguration", "Types"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["DomainName"], kind: Kind::Spelling(Spelling::TrailingDot), basis: Basis::Guessed },
-        Behaviour { path: &["DomainName"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::ModelLabelled },
-        Behaviour { path: &["EndpointConfiguration", "IpAddressType"], kind: Kind::Usual(Literal::String("ipv4")), basis: Basis::Observed },
-        Behaviour { path: &["EndpointConfiguration", "Types"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["RegionalDomainName"], kind: Kind::Follows(&[&["EndpointConfiguration", "Types"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["RegionalHostedZoneId"], kind: Kind::Follows(&[&["EndpointConfiguration", "Types"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["SecurityPolicy"], kind: Kind::Usual(Literal::String("TLS_1_2")), basis: Basis::Observed },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "DistributionDomainName", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["EndpointConfiguration", "Types"]])), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "DistributionHostedZoneId", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["EndpointConfiguration", "Types"]])), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "DomainName", facts: &Facts { spellings: &[(Spelling::TrailingDot, Trust::Guess), (Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed, model-labelled
+    Place { step: "EndpointConfiguration", facts: &Facts::NONE, below: &[
+        Place { step: "IpAddressType", facts: &Facts { usual: Some(&Literal::String("ipv4")), ..Facts::NONE }, below: &[] }, // observed
+        Place { step: "Types", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+    ] },
+    Place { step: "RegionalDomainName", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["EndpointConfiguration", "Types"]])), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "RegionalHostedZoneId", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["EndpointConfiguration", "Types"]])), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "SecurityPolicy", facts: &Facts { usual: Some(&Literal::String("TLS_1_2")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+] };

@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::CloudFormation::Stack`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_cloudformation_stack",
@@ -24,12 +23,24 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_cloudformation_stacks",
         arguments: &Shape::BASE,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_cloudformation_stack",
+            identifier: &["id"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -96,7 +107,6 @@ static STACK: Shape = Shape {
             property: "LastUpdateTime",
             description: "When the stack last changed.",
             ty: Type::String(&[]),
-            changes_on_update: true,
             ..Attribute::READ_ONLY
         },
         Attribute {
@@ -274,23 +284,15 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["Capabilities"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["EnableTerminationProtection"], kind: Kind::Reset(Some(Literal::Bool(false))), basis: Basis::ModelLabelled },
-        Behaviour { path: &["NotificationARNs"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["Outputs"], kind: Kind::Follows(&[&["TemplateBody"], &["TemplateURL"], &["Parameters"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["StackPolicyBody"], kind: Kind::Twin(&["StackPolicyURL"]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["StackPolicyURL"], kind: Kind::Twin(&["StackPolicyBody"]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["StackPolicyURL"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-        Behaviour { path: &["TemplateBody"], kind: Kind::Twin(&["TemplateURL"]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["TemplateURL"], kind: Kind::Twin(&["TemplateBody"]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["TemplateURL"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
-    ],
-    moves: &[
-        Move { from: "aws_cloudformation_stack", identifier: &["id"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "Capabilities", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "EnableTerminationProtection", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(false))), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "LastUpdateTime", facts: &Facts { changes_with: Some(ChangesWith::EveryUpdate), ..Facts::NONE }, below: &[] }, // stated
+    Place { step: "NotificationARNs", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "Outputs", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["TemplateBody"], &["TemplateURL"], &["Parameters"]])), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "StackPolicyBody", facts: &Facts { twins: &[&["StackPolicyURL"]], ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "StackPolicyURL", facts: &Facts { resend: Some(true), twins: &[&["StackPolicyBody"]], ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+    Place { step: "TemplateBody", facts: &Facts { twins: &[&["TemplateURL"]], ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "TemplateURL", facts: &Facts { resend: Some(true), twins: &[&["TemplateBody"]], ..Facts::NONE }, below: &[] }, // model-labelled
+] };

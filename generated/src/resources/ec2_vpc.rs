@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::EC2::VPC`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_ec2_vpc",
@@ -24,12 +23,24 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_ec2_vpcs",
         arguments: &Shape::BASE,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_vpc",
+            identifier: &["id"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -155,16 +166,8 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["EnableDnsSupport"], kind: Kind::Usual(Literal::Bool(true)), basis: Basis::Observed },
-        Behaviour { path: &["EnableDnsSupport"], kind: Kind::Reset(Some(Literal::Bool(true))), basis: Basis::Observed },
-        Behaviour { path: &["InstanceTenancy"], kind: Kind::Usual(Literal::String("default")), basis: Basis::Observed },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-    ],
-    moves: &[
-        Move { from: "aws_vpc", identifier: &["id"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "EnableDnsSupport", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(true))), usual: Some(&Literal::Bool(true)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "InstanceTenancy", facts: &Facts { usual: Some(&Literal::String("default")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+] };

@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::IAM::Role`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_iam_role",
@@ -24,12 +23,25 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_iam_roles",
         arguments: &Shape::BASE,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        region: None,
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_iam_role",
+            identifier: &["name"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -165,22 +177,15 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["AssumeRolePolicyDocument"], kind: Kind::Spelling(Spelling::Policy), basis: Basis::Guessed },
-        Behaviour { path: &["Description"], kind: Kind::Usual(Literal::String("")), basis: Basis::Observed },
-        Behaviour { path: &["Description"], kind: Kind::Reset(Some(Literal::String(""))), basis: Basis::Observed },
-        Behaviour { path: &["MaxSessionDuration"], kind: Kind::Usual(Literal::Integer(3600)), basis: Basis::Observed },
-        Behaviour { path: &["MaxSessionDuration"], kind: Kind::Reset(Some(Literal::Integer(3600))), basis: Basis::Observed },
-        Behaviour { path: &["Path"], kind: Kind::Usual(Literal::String("/")), basis: Basis::Observed },
-        Behaviour { path: &["Policies"], kind: Kind::Unordered, basis: Basis::Observed },
-        Behaviour { path: &["Policies"], kind: Kind::Key(&["PolicyName"]), basis: Basis::Observed },
-        Behaviour { path: &["Policies", "*", "PolicyDocument"], kind: Kind::Spelling(Spelling::Policy), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-    ],
-    moves: &[
-        Move { from: "aws_iam_role", identifier: &["name"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "AssumeRolePolicyDocument", facts: &Facts { spellings: &[(Spelling::Policy, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "Description", facts: &Facts { reset: Some(Reset::To(&Literal::String(""))), usual: Some(&Literal::String("")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "MaxSessionDuration", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(3600))), usual: Some(&Literal::Integer(3600)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Path", facts: &Facts { usual: Some(&Literal::String("/")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Policies", facts: &Facts { key: &["PolicyName"], order: Some((Order::Unordered, Trust::Fact)), ..Facts::NONE }, below: &[ // observed
+        Place { step: "*", facts: &Facts::NONE, below: &[
+            Place { step: "PolicyDocument", facts: &Facts { spellings: &[(Spelling::Policy, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+        ] },
+    ] },
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+] };

@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::KMS::Key`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_kms_key",
@@ -24,12 +23,24 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_kms_keys",
         arguments: &Shape::BASE,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_kms_key",
+            identifier: &["key_id"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -203,23 +214,15 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["BypassPolicyLockoutSafetyCheck"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
-        Behaviour { path: &["Description"], kind: Kind::Reset(Some(Literal::String(""))), basis: Basis::ModelLabelled },
-        Behaviour { path: &["Enabled"], kind: Kind::Usual(Literal::Bool(true)), basis: Basis::Observed },
-        Behaviour { path: &["Enabled"], kind: Kind::Reset(Some(Literal::Bool(true))), basis: Basis::ModelLabelled },
-        Behaviour { path: &["KeyPolicy"], kind: Kind::Spelling(Spelling::Policy), basis: Basis::Guessed },
-        Behaviour { path: &["KeySpec"], kind: Kind::Usual(Literal::String("SYMMETRIC_DEFAULT")), basis: Basis::Observed },
-        Behaviour { path: &["KeyUsage"], kind: Kind::Usual(Literal::String("ENCRYPT_DECRYPT")), basis: Basis::Observed },
-        Behaviour { path: &["Origin"], kind: Kind::Usual(Literal::String("AWS_KMS")), basis: Basis::Observed },
-        Behaviour { path: &["PendingWindowInDays"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
-        Behaviour { path: &["RotationPeriodInDays"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-    ],
-    moves: &[
-        Move { from: "aws_kms_key", identifier: &["key_id"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "BypassPolicyLockoutSafetyCheck", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "Description", facts: &Facts { reset: Some(Reset::To(&Literal::String(""))), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "Enabled", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(true))), usual: Some(&Literal::Bool(true)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "KeyPolicy", facts: &Facts { spellings: &[(Spelling::Policy, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "KeySpec", facts: &Facts { usual: Some(&Literal::String("SYMMETRIC_DEFAULT")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "KeyUsage", facts: &Facts { usual: Some(&Literal::String("ENCRYPT_DECRYPT")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Origin", facts: &Facts { usual: Some(&Literal::String("AWS_KMS")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "PendingWindowInDays", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "RotationPeriodInDays", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+] };

@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::Logs::LogGroup`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_logs_log_group",
@@ -23,12 +22,24 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_logs_log_groups",
         arguments: &LIST_ARGUMENTS,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_cloudwatch_log_group",
+            identifier: &["name"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -205,18 +216,11 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["BearerTokenAuthenticationEnabled"], kind: Kind::Usual(Literal::Bool(false)), basis: Basis::Observed },
-        Behaviour { path: &["DeletionProtectionEnabled"], kind: Kind::Usual(Literal::Bool(false)), basis: Basis::Observed },
-        Behaviour { path: &["KmsKeyId"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
-        Behaviour { path: &["LogGroupClass"], kind: Kind::Usual(Literal::String("STANDARD")), basis: Basis::Observed },
-        Behaviour { path: &["ResourcePolicyDocument"], kind: Kind::Spelling(Spelling::Policy), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-    ],
-    moves: &[
-        Move { from: "aws_cloudwatch_log_group", identifier: &["name"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "BearerTokenAuthenticationEnabled", facts: &Facts { usual: Some(&Literal::Bool(false)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "DeletionProtectionEnabled", facts: &Facts { usual: Some(&Literal::Bool(false)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "KmsKeyId", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "LogGroupClass", facts: &Facts { usual: Some(&Literal::String("STANDARD")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "ResourcePolicyDocument", facts: &Facts { spellings: &[(Spelling::Policy, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+] };

@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::Neptune::DBCluster`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_neptune_db_cluster",
@@ -28,12 +27,24 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_neptune_db_clusters",
         arguments: &Shape::BASE,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_neptune_cluster",
+            identifier: &["cluster_identifier"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -55,7 +66,7 @@ static DB_CLUSTER: Shape = Shape {
             property: "AvailabilityZones",
             description: "The zones in which the cluster's instances may run. \
                 Neptune picks some when none are given.",
-            ty: Type::List(&Type::String(&[]), Order::Unordered, &[Check::Unique]),
+            ty: Type::List(&Type::String(&[]), Order::Ordered, &[Check::Unique]),
             replace: Replace::Always,
             ..Attribute::OPTIONAL
         },
@@ -141,7 +152,7 @@ static DB_CLUSTER: Shape = Shape {
             name: "enable_cloudwatch_logs_exports",
             property: "EnableCloudwatchLogsExports",
             description: "The logs to send to CloudWatch Logs, such as `audit`.",
-            ty: Type::List(&Type::String(&[]), Order::Unordered, &[Check::Unique]),
+            ty: Type::List(&Type::String(&[]), Order::Ordered, &[Check::Unique]),
             ..Attribute::OPTIONAL
         },
         Attribute {
@@ -297,7 +308,7 @@ static DB_CLUSTER: Shape = Shape {
             name: "vpc_security_group_ids",
             property: "VpcSecurityGroupIds",
             description: "The security groups that control who can connect.",
-            ty: Type::List(&Type::String(&[]), Order::Unordered, &[Check::Unique]),
+            ty: Type::List(&Type::String(&[]), Order::Ordered, &[Check::Unique]),
             ..Attribute::OPTIONAL
         },
     ],
@@ -364,32 +375,24 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["AssociatedRoles"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["AssociatedRoles"], kind: Kind::Key(&["RoleArn"]), basis: Basis::Guessed },
-        Behaviour { path: &["CopyTagsToSnapshot"], kind: Kind::Reset(Some(Literal::Bool(false))), basis: Basis::ModelLabelled },
-        Behaviour { path: &["DBClusterIdentifier"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
-        Behaviour { path: &["DBClusterIdentifier"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Observed },
-        Behaviour { path: &["DBClusterParameterGroupName"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Observed },
-        Behaviour { path: &["DBInstanceParameterGroupName"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
-        Behaviour { path: &["DBPort"], kind: Kind::Usual(Literal::Integer(8182)), basis: Basis::Observed },
-        Behaviour { path: &["DBSubnetGroupName"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Observed },
-        Behaviour { path: &["DeletionProtection"], kind: Kind::Reset(Some(Literal::Bool(false))), basis: Basis::ModelLabelled },
-        Behaviour { path: &["EnableCloudwatchLogsExports"], kind: Kind::Unordered, basis: Basis::Observed },
-        Behaviour { path: &["EngineVersion"], kind: Kind::Spelling(Spelling::VersionPrefix), basis: Basis::Observed },
-        Behaviour { path: &["GlobalClusterIdentifier"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
-        Behaviour { path: &["GlobalClusterIdentifier"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::ModelLabelled },
-        Behaviour { path: &["IamAuthEnabled"], kind: Kind::Reset(Some(Literal::Bool(false))), basis: Basis::ModelLabelled },
-        Behaviour { path: &["KmsKeyId"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
-        Behaviour { path: &["NetworkType"], kind: Kind::Usual(Literal::String("IPV4")), basis: Basis::Observed },
-        Behaviour { path: &["Port"], kind: Kind::Follows(&[&["DBPort"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["PreferredMaintenanceWindow"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::ModelLabelled },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-    ],
-    moves: &[
-        Move { from: "aws_neptune_cluster", identifier: &["cluster_identifier"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "AssociatedRoles", facts: &Facts { key: &["RoleArn"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "AvailabilityZones", facts: &Facts { order: Some((Order::Unordered, Trust::Fact)), ..Facts::NONE }, below: &[] }, // stated
+    Place { step: "CopyTagsToSnapshot", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(false))), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "DBClusterIdentifier", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess), (Spelling::AnyCase, Trust::Fact)], ..Facts::NONE }, below: &[] }, // guessed, observed
+    Place { step: "DBClusterParameterGroupName", facts: &Facts { spellings: &[(Spelling::AnyCase, Trust::Fact)], ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "DBInstanceParameterGroupName", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "DBPort", facts: &Facts { usual: Some(&Literal::Integer(8182)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "DBSubnetGroupName", facts: &Facts { spellings: &[(Spelling::AnyCase, Trust::Fact)], ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "DeletionProtection", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(false))), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "EnableCloudwatchLogsExports", facts: &Facts { order: Some((Order::Unordered, Trust::Fact)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "EngineVersion", facts: &Facts { spellings: &[(Spelling::VersionPrefix, Trust::Fact)], ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "GlobalClusterIdentifier", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess), (Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed, model-labelled
+    Place { step: "IamAuthEnabled", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(false))), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "KmsKeyId", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "NetworkType", facts: &Facts { usual: Some(&Literal::String("IPV4")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Port", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["DBPort"]])), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "PreferredMaintenanceWindow", facts: &Facts { spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+    Place { step: "VpcSecurityGroupIds", facts: &Facts { order: Some((Order::Unordered, Trust::Fact)), ..Facts::NONE }, below: &[] }, // stated
+] };

@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::S3::Bucket`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_s3_bucket",
@@ -24,12 +23,24 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_s3_buckets",
         arguments: &Shape::BASE,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_s3_bucket",
+            identifier: &["bucket"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -884,37 +895,69 @@ static WEBSITE_CONFIGURATION_REDIRECT_ALL_REQUESTS_TO: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["AccessControl"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
-        Behaviour { path: &["BucketEncryption"], kind: Kind::Usual(Literal::Object(&[("ServerSideEncryptionConfiguration", Literal::List(&[Literal::Object(&[("BlockedEncryptionTypes", Literal::Object(&[("EncryptionType", Literal::List(&[Literal::String("SSE-C")]))])), ("BucketKeyEnabled", Literal::Bool(false)), ("ServerSideEncryptionByDefault", Literal::Object(&[("SSEAlgorithm", Literal::String("AES256"))]))])]))])), basis: Basis::Observed },
-        Behaviour { path: &["BucketEncryption", "ServerSideEncryptionConfiguration", "*", "BlockedEncryptionTypes", "EncryptionType"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["BucketEncryption", "ServerSideEncryptionConfiguration", "*", "ServerSideEncryptionByDefault", "KMSMasterKeyID"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
-        Behaviour { path: &["CorsConfiguration", "CorsRules"], kind: Kind::Key(&["Id"]), basis: Basis::Guessed },
-        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedHeaders"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },
-        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedMethods"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "AllowedOrigins"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "ExposedHeaders"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },
-        Behaviour { path: &["CorsConfiguration", "CorsRules", "*", "ExposedHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["LifecycleConfiguration", "Rules"], kind: Kind::Key(&["Id"]), basis: Basis::Guessed },
-        Behaviour { path: &["LifecycleConfiguration", "Rules", "*", "ExpiredObjectDeleteMarker"], kind: Kind::Resend(true), basis: Basis::ModelLabelled },
-        Behaviour { path: &["LifecycleConfiguration", "Rules", "*", "Transitions"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["LifecycleConfiguration", "Rules", "*", "Transitions"], kind: Kind::Key(&["StorageClass"]), basis: Basis::Guessed },
-        Behaviour { path: &["NotificationConfiguration", "LambdaConfigurations"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["NotificationConfiguration", "LambdaConfigurations", "*", "Filter", "S3Key", "Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["NotificationConfiguration", "QueueConfigurations"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["NotificationConfiguration", "QueueConfigurations", "*", "Filter", "S3Key", "Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["NotificationConfiguration", "TopicConfigurations"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["NotificationConfiguration", "TopicConfigurations", "*", "Filter", "S3Key", "Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["OwnershipControls"], kind: Kind::Usual(Literal::Object(&[("Rules", Literal::List(&[Literal::Object(&[("ObjectOwnership", Literal::String("BucketOwnerEnforced"))])]))])), basis: Basis::Observed },
-        Behaviour { path: &["PublicAccessBlockConfiguration"], kind: Kind::Usual(Literal::Object(&[("BlockPublicAcls", Literal::Bool(true)), ("BlockPublicPolicy", Literal::Bool(true)), ("IgnorePublicAcls", Literal::Bool(true)), ("RestrictPublicBuckets", Literal::Bool(true))])), basis: Basis::Observed },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-        Behaviour { path: &["VersioningConfiguration"], kind: Kind::Usual(Literal::Object(&[("Status", Literal::String("Suspended"))])), basis: Basis::Observed },
-    ],
-    moves: &[
-        Move { from: "aws_s3_bucket", identifier: &["bucket"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "AccessControl", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "BucketEncryption", facts: &Facts { usual: Some(&Literal::Object(&[("ServerSideEncryptionConfiguration", Literal::List(&[Literal::Object(&[("BlockedEncryptionTypes", Literal::Object(&[("EncryptionType", Literal::List(&[Literal::String("SSE-C")]))])), ("BucketKeyEnabled", Literal::Bool(false)), ("ServerSideEncryptionByDefault", Literal::Object(&[("SSEAlgorithm", Literal::String("AES256"))]))])]))])), ..Facts::NONE }, below: &[ // observed
+        Place { step: "ServerSideEncryptionConfiguration", facts: &Facts::NONE, below: &[
+            Place { step: "*", facts: &Facts::NONE, below: &[
+                Place { step: "BlockedEncryptionTypes", facts: &Facts::NONE, below: &[
+                    Place { step: "EncryptionType", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                ] },
+                Place { step: "ServerSideEncryptionByDefault", facts: &Facts::NONE, below: &[
+                    Place { step: "KMSMasterKeyID", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+                ] },
+            ] },
+        ] },
+    ] },
+    Place { step: "CorsConfiguration", facts: &Facts::NONE, below: &[
+        Place { step: "CorsRules", facts: &Facts { key: &["Id"], ..Facts::NONE }, below: &[ // guessed
+            Place { step: "*", facts: &Facts::NONE, below: &[
+                Place { step: "AllowedHeaders", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+                Place { step: "AllowedMethods", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                Place { step: "AllowedOrigins", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                Place { step: "ExposedHeaders", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+            ] },
+        ] },
+    ] },
+    Place { step: "LifecycleConfiguration", facts: &Facts::NONE, below: &[
+        Place { step: "Rules", facts: &Facts { key: &["Id"], ..Facts::NONE }, below: &[ // guessed
+            Place { step: "*", facts: &Facts::NONE, below: &[
+                Place { step: "ExpiredObjectDeleteMarker", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
+                Place { step: "Transitions", facts: &Facts { key: &["StorageClass"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+            ] },
+        ] },
+    ] },
+    Place { step: "NotificationConfiguration", facts: &Facts::NONE, below: &[
+        Place { step: "LambdaConfigurations", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[ // guessed
+            Place { step: "*", facts: &Facts::NONE, below: &[
+                Place { step: "Filter", facts: &Facts::NONE, below: &[
+                    Place { step: "S3Key", facts: &Facts::NONE, below: &[
+                        Place { step: "Rules", facts: &Facts { key: &["Name"], ..Facts::NONE }, below: &[] }, // guessed
+                    ] },
+                ] },
+            ] },
+        ] },
+        Place { step: "QueueConfigurations", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[ // guessed
+            Place { step: "*", facts: &Facts::NONE, below: &[
+                Place { step: "Filter", facts: &Facts::NONE, below: &[
+                    Place { step: "S3Key", facts: &Facts::NONE, below: &[
+                        Place { step: "Rules", facts: &Facts { key: &["Name"], ..Facts::NONE }, below: &[] }, // guessed
+                    ] },
+                ] },
+            ] },
+        ] },
+        Place { step: "TopicConfigurations", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[ // guessed
+            Place { step: "*", facts: &Facts::NONE, below: &[
+                Place { step: "Filter", facts: &Facts::NONE, below: &[
+                    Place { step: "S3Key", facts: &Facts::NONE, below: &[
+                        Place { step: "Rules", facts: &Facts { key: &["Name"], ..Facts::NONE }, below: &[] }, // guessed
+                    ] },
+                ] },
+            ] },
+        ] },
+    ] },
+    Place { step: "OwnershipControls", facts: &Facts { usual: Some(&Literal::Object(&[("Rules", Literal::List(&[Literal::Object(&[("ObjectOwnership", Literal::String("BucketOwnerEnforced"))])]))])), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "PublicAccessBlockConfiguration", facts: &Facts { usual: Some(&Literal::Object(&[("BlockPublicAcls", Literal::Bool(true)), ("BlockPublicPolicy", Literal::Bool(true)), ("IgnorePublicAcls", Literal::Bool(true)), ("RestrictPublicBuckets", Literal::Bool(true))])), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+    Place { step: "VersioningConfiguration", facts: &Facts { usual: Some(&Literal::Object(&[("Status", Literal::String("Suspended"))])), ..Facts::NONE }, below: &[] }, // observed
+] };

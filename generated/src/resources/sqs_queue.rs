@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::SQS::Queue`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_sqs_queue",
@@ -23,12 +22,24 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_sqs_queues",
         arguments: &Shape::BASE,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_sqs_queue",
+            identifier: &["url"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -192,30 +203,16 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["DeduplicationScope"], kind: Kind::Usual(Literal::String("queue")), basis: Basis::Observed },
-        Behaviour { path: &["DelaySeconds"], kind: Kind::Usual(Literal::Integer(0)), basis: Basis::Observed },
-        Behaviour { path: &["DelaySeconds"], kind: Kind::Reset(Some(Literal::Integer(0))), basis: Basis::ModelLabelled },
-        Behaviour { path: &["FifoThroughputLimit"], kind: Kind::Usual(Literal::String("perQueue")), basis: Basis::Observed },
-        Behaviour { path: &["KmsDataKeyReusePeriodSeconds"], kind: Kind::Usual(Literal::Integer(300)), basis: Basis::Observed },
-        Behaviour { path: &["KmsDataKeyReusePeriodSeconds"], kind: Kind::DerivedFrom(&[&["SqsManagedSseEnabled"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["KmsMasterKeyId"], kind: Kind::Spelling(Spelling::ArnOrId), basis: Basis::Guessed },
-        Behaviour { path: &["MaximumMessageSize"], kind: Kind::Usual(Literal::Integer(1048576)), basis: Basis::Observed },
-        Behaviour { path: &["MaximumMessageSize"], kind: Kind::Reset(Some(Literal::Integer(1048576))), basis: Basis::Observed },
-        Behaviour { path: &["MessageRetentionPeriod"], kind: Kind::Usual(Literal::Integer(345600)), basis: Basis::Observed },
-        Behaviour { path: &["ReceiveMessageWaitTimeSeconds"], kind: Kind::Usual(Literal::Integer(0)), basis: Basis::Observed },
-        Behaviour { path: &["ReceiveMessageWaitTimeSeconds"], kind: Kind::Reset(Some(Literal::Integer(0))), basis: Basis::ModelLabelled },
-        Behaviour { path: &["SqsManagedSseEnabled"], kind: Kind::Usual(Literal::Bool(true)), basis: Basis::Observed },
-        Behaviour { path: &["SqsManagedSseEnabled"], kind: Kind::Reset(Some(Literal::Bool(true))), basis: Basis::Observed },
-        Behaviour { path: &["SqsManagedSseEnabled"], kind: Kind::DerivedFrom(&[&["KmsMasterKeyId"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-        Behaviour { path: &["VisibilityTimeout"], kind: Kind::Usual(Literal::Integer(30)), basis: Basis::Observed },
-        Behaviour { path: &["VisibilityTimeout"], kind: Kind::Reset(Some(Literal::Integer(30))), basis: Basis::ModelLabelled },
-    ],
-    moves: &[
-        Move { from: "aws_sqs_queue", identifier: &["url"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "DeduplicationScope", facts: &Facts { usual: Some(&Literal::String("queue")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "DelaySeconds", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(0))), usual: Some(&Literal::Integer(0)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "FifoThroughputLimit", facts: &Facts { usual: Some(&Literal::String("perQueue")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "KmsDataKeyReusePeriodSeconds", facts: &Facts { derived_from: &[&["SqsManagedSseEnabled"]], usual: Some(&Literal::Integer(300)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "KmsMasterKeyId", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "MaximumMessageSize", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(1048576))), usual: Some(&Literal::Integer(1048576)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "MessageRetentionPeriod", facts: &Facts { usual: Some(&Literal::Integer(345600)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "ReceiveMessageWaitTimeSeconds", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(0))), usual: Some(&Literal::Integer(0)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "SqsManagedSseEnabled", facts: &Facts { derived_from: &[&["KmsMasterKeyId"]], reset: Some(Reset::To(&Literal::Bool(true))), usual: Some(&Literal::Bool(true)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+    Place { step: "VisibilityTimeout", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(30))), usual: Some(&Literal::Integer(30)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+] };

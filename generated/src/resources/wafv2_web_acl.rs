@@ -2,7 +2,6 @@
 //! The source is the schema of `AWS::WAFv2::WebACL`.
 
 use ccforge_runtime::schema::*;
-use ccforge_runtime::supplement::*;
 
 pub static RESOURCE: Resource = Resource {
     name: "awscc_wafv2_web_acl",
@@ -34,12 +33,24 @@ pub static RESOURCE: Resource = Resource {
             value: "Value",
         },
         updatable: true,
-        all_name: "tags_all",
     }),
     listing: Some(Listing {
         plural_name: "awscc_wafv2_web_acls",
         arguments: &LIST_ARGUMENTS,
     }),
+    own: Own {
+        all_tags: Some("tags_all"),
+        criteria: Some("match"),
+        ..Own::BASE
+    },
+    moves: &[
+        Move {
+            from: "aws_wafv2_web_acl",
+            identifier: &["name", "id", "scope"],
+            ..Move::BASE
+        },
+    ],
+    facts: &FACTS,
     ..Resource::BASE
 };
 
@@ -260,6 +271,7 @@ static BYTE_MATCH_STATEMENT: Shape = Shape {
             property: "SearchStringBase64",
             description: "The bytes to look for, in base64.",
             ty: Type::String(&[]),
+            base64_of: Some("SearchString"),
             ..Attribute::OPTIONAL
         },
         Attribute {
@@ -314,6 +326,7 @@ static BYTE_MATCH_STATEMENT_DOCUMENT: Shape = Shape {
             property: "SearchStringBase64",
             description: "The bytes to look for, in base64.",
             ty: Type::String(&[]),
+            base64_of: Some("SearchString"),
             ..Attribute::OPTIONAL
         },
         Attribute {
@@ -1149,37 +1162,60 @@ static VISIBILITY_CONFIG: Shape = Shape {
     ..Shape::BASE
 };
 
-pub static SUPPLEMENT: Supplement = Supplement {
-    behaviours: &[
-        Behaviour { path: &["Capacity"], kind: Kind::Follows(&[&["Rules"]]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["DefaultAction", "Allow", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["DefaultAction", "Allow", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["DefaultAction", "Block", "CustomResponse", "ResponseHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["DefaultAction", "Block", "CustomResponse", "ResponseHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["Description"], kind: Kind::EmptyRefused, basis: Basis::ModelLabelled },
-        Behaviour { path: &["Rules"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["Rules"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Action", "Allow", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Action", "Allow", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Action", "Block", "CustomResponse", "ResponseHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Action", "Block", "CustomResponse", "ResponseHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Action", "Count", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Action", "Count", "CustomRequestHandling", "InsertHeaders"], kind: Kind::Key(&["Name"]), basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "FieldToMatch", "SingleHeader", "Name"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "SearchString"], kind: Kind::Twin(&["Rules", "*", "Statement", "ByteMatchStatement", "SearchStringBase64"]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "SearchStringBase64"], kind: Kind::Twin(&["Rules", "*", "Statement", "ByteMatchStatement", "SearchString"]), basis: Basis::ModelLabelled },
-        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "TextTransformations"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Statement", "ByteMatchStatement", "TextTransformations"], kind: Kind::Key(&["Type"]), basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Statement", "GeoMatchStatement", "CountryCodes"], kind: Kind::Unordered, basis: Basis::Guessed },
-        Behaviour { path: &["Rules", "*", "Statement", "RateBasedStatement", "EvaluationWindowSec"], kind: Kind::Usual(Literal::Integer(300)), basis: Basis::Observed },
-        Behaviour { path: &["Tags"], kind: Kind::Key(&["Key"]), basis: Basis::Guessed },
-        Behaviour { path: &["Tags"], kind: Kind::HoldsTags, basis: Basis::Schema },
-        Behaviour { path: &["TokenDomains"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Guessed },
-        Behaviour { path: &["TokenDomains"], kind: Kind::Spelling(Spelling::TrailingDot), basis: Basis::Guessed },
-        Behaviour { path: &["TokenDomains"], kind: Kind::Unordered, basis: Basis::Guessed },
-    ],
-    moves: &[
-        Move { from: "aws_wafv2_web_acl", identifier: &["name", "id", "scope"] },
-    ],
-    ..Supplement::BASE
-};
+static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+    Place { step: "Capacity", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["Rules"]])), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "DefaultAction", facts: &Facts::NONE, below: &[
+        Place { step: "Allow", facts: &Facts::NONE, below: &[
+            Place { step: "CustomRequestHandling", facts: &Facts::NONE, below: &[
+                Place { step: "InsertHeaders", facts: &Facts { key: &["Name"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+            ] },
+        ] },
+        Place { step: "Block", facts: &Facts::NONE, below: &[
+            Place { step: "CustomResponse", facts: &Facts::NONE, below: &[
+                Place { step: "ResponseHeaders", facts: &Facts { key: &["Name"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+            ] },
+        ] },
+    ] },
+    Place { step: "Description", facts: &Facts { empty_refused: true, ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "Rules", facts: &Facts { key: &["Name"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[ // guessed
+        Place { step: "*", facts: &Facts::NONE, below: &[
+            Place { step: "Action", facts: &Facts::NONE, below: &[
+                Place { step: "Allow", facts: &Facts::NONE, below: &[
+                    Place { step: "CustomRequestHandling", facts: &Facts::NONE, below: &[
+                        Place { step: "InsertHeaders", facts: &Facts { key: &["Name"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                    ] },
+                ] },
+                Place { step: "Block", facts: &Facts::NONE, below: &[
+                    Place { step: "CustomResponse", facts: &Facts::NONE, below: &[
+                        Place { step: "ResponseHeaders", facts: &Facts { key: &["Name"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                    ] },
+                ] },
+                Place { step: "Count", facts: &Facts::NONE, below: &[
+                    Place { step: "CustomRequestHandling", facts: &Facts::NONE, below: &[
+                        Place { step: "InsertHeaders", facts: &Facts { key: &["Name"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                    ] },
+                ] },
+            ] },
+            Place { step: "Statement", facts: &Facts::NONE, below: &[
+                Place { step: "ByteMatchStatement", facts: &Facts::NONE, below: &[
+                    Place { step: "FieldToMatch", facts: &Facts::NONE, below: &[
+                        Place { step: "SingleHeader", facts: &Facts::NONE, below: &[
+                            Place { step: "Name", facts: &Facts { spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+                        ] },
+                    ] },
+                    Place { step: "SearchString", facts: &Facts { twins: &[&["Rules", "*", "Statement", "ByteMatchStatement", "SearchStringBase64"]], ..Facts::NONE }, below: &[] }, // model-labelled
+                    Place { step: "SearchStringBase64", facts: &Facts { twins: &[&["Rules", "*", "Statement", "ByteMatchStatement", "SearchString"]], ..Facts::NONE }, below: &[] }, // model-labelled
+                    Place { step: "TextTransformations", facts: &Facts { key: &["Type"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                ] },
+                Place { step: "GeoMatchStatement", facts: &Facts::NONE, below: &[
+                    Place { step: "CountryCodes", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                ] },
+                Place { step: "RateBasedStatement", facts: &Facts::NONE, below: &[
+                    Place { step: "EvaluationWindowSec", facts: &Facts { usual: Some(&Literal::Integer(300)), ..Facts::NONE }, below: &[] }, // observed
+                ] },
+            ] },
+        ] },
+    ] },
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+    Place { step: "TokenDomains", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), spellings: &[(Spelling::AnyCase, Trust::Guess), (Spelling::TrailingDot, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+] };

@@ -6,25 +6,23 @@ use anyhow::Context;
 
 use crate::commands::git;
 use crate::model::Provider;
-use crate::model::supplement::Supplements;
 use crate::outputs::changes::{Report, Side};
 use crate::{OVERRIDES_DIR, Project, Result, Sources, TYPES_DIR};
 
 pub struct Inferred {
     pub project: Project,
     pub provider: Provider,
-    pub supplements: Supplements,
 }
 
 impl Inferred {
     pub fn new(project: Project) -> Result<Self> {
         let provider = project.infer()?;
-        Ok(Self { supplements: project.supplements(&provider)?, provider, project })
+        Ok(Self { provider, project })
     }
 
     pub fn side(&self) -> Side<'_> {
-        let Self { project, provider, supplements } = self;
-        Side { provider, supplements, sources: &project.sources }
+        let Self { project, provider } = self;
+        Side { provider, sources: &project.sources }
     }
 
     pub fn changes_since(&self, old: &Self) -> Report {

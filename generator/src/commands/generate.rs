@@ -58,10 +58,9 @@ impl Generation {
             None => Some(Change::Missing),
             Some(old) => (old != lock.as_bytes()).then_some(Change::Stale),
         };
-        let supplements = project.supplements(&provider)?;
-        let output = project.render_with(&provider, &supplements)?;
-        let plan = Plan::new(root, output, project.settings.docs, "")?;
-        let warnings = lint::warnings(project, &provider, &supplements);
+        let output = project.render(&provider)?;
+        let plan = Plan::new(root, output, project.config.docs, "")?;
+        let warnings = lint::warnings(project, &provider);
         Ok(Self { provider, plan, lock, lock_change, warnings })
     }
 
@@ -103,8 +102,7 @@ impl DocsArgs {
         let progress = progress();
         let (project, provider) = infer(root, &progress)?;
         progress.set_message("Rendering the docs");
-        let plan =
-            Plan::new(root, project.render_docs(&provider)?, project.settings.docs, "docs/")?;
+        let plan = Plan::new(root, project.docs(&provider)?, project.config.docs, "docs/")?;
         plan.edits().apply(root)?;
         progress.finish_and_clear();
         let resources = count(provider.resources.len(), "resource");
@@ -124,9 +122,9 @@ fn infer(root: &Path, progress: &ProgressBar) -> crate::Result<(Project, Provide
     let project = Project::open(root)?;
     let schemas = count(project.sources.under(TYPES_DIR).count(), "schema");
     progress.set_message(format!("Inferring from {schemas}"));
-    let (provider, slips) = project.infer_with_warnings()?;
+    let provider = project.infer()?;
     // A slip yields a wrong provider, so it does not wait for `--verbose`.
-    progress.suspend(|| slips.iter().for_each(|slip| eprintln!("warning: {slip}")));
+    progress.suspend(|| provider.slips.iter().for_each(|slip| eprintln!("warning: {slip}")));
     Ok((project, provider))
 }
 

@@ -1,7 +1,8 @@
 //! One module for each command, which `cli` lists, and what several of them share.
 
+pub mod adopt;
 pub mod cargo;
-mod check;
+pub mod check;
 pub mod cli;
 mod comparison;
 mod completions;
@@ -13,10 +14,13 @@ mod git;
 mod hold;
 mod holds;
 mod init;
+pub mod learn;
 mod lint;
 mod release;
-mod simulate;
+pub mod simulate;
 mod stdout;
 mod stored;
 mod sync;
+pub mod test;
+pub mod update;
 mod used_by;

@@ -109,7 +109,7 @@ impl Args {
 
 /// What the overrides in force say that the services do.
 fn facts(project: &Project) -> Result<Facts> {
-    let (mut facts, settings) = (Facts::default(), &project.settings.overrides);
+    let (mut facts, settings) = (Facts::default(), &project.config.overrides);
     let copies = project.copies();
     for (path, text) in layers::built_in_files().filter(|(path, _)| !copies.contains(path)) {
         let mut file: Table = text.parse()?;

@@ -1,43 +1,80 @@
-//! The secrets that get an argument which stays out of state.
+//! The attributes that the provider adds: those of the top level, and two for each secret.
 
-use crate::model::supplement::Secret;
-use crate::model::{Presence, Resource, Shape, Type};
+use crate::load::lock::{self, Lock};
+use crate::model::own::Own;
+use crate::model::{Presence, Resource, Secret, Shape, Type};
 use crate::support::names::Taken;
 
-/// Every write-only, sensitive string, except below a set or a collection of collections, where
-/// Terraform allows no such argument.
+/// Each gives way to a property of the same name, unless it was released first.
+pub fn own(resource: &Resource, lock: &Lock) -> Own<String> {
+    let mut taken = names_in(resource.root_shape());
+    let mut name = |usual: &str, spare: &str| {
+        if taken.claim(usual) { usual.to_owned() } else { taken.claim_or_number(spare) }
+    };
+    let [timeouts, tags_all] = lock::released_names(lock.types.get(&resource.type_name));
+    let [region, criteria] = lock.argument_names(resource);
+    Own {
+        timeouts: name(timeouts, lock::SPARE_TIMEOUTS),
+        all_tags: resource.tags.as_ref().map(|_| name(tags_all, lock::SPARE_TAGS_ALL)),
+        managed_attributes: name(Own::BASE.managed_attributes, "terraform_managed_attributes"),
+        region: if resource.global { None } else { Some(region) },
+        criteria: resource.listing.as_ref().map(|_| criteria),
+    }
+}
+
+/// Every write-only and sensitive text, or list or map of texts, except below a set or a
+/// collection of collections, where Terraform allows no such argument.
 pub fn secrets(resource: &Resource) -> Vec<Secret> {
     let mut found = Vec::new();
     let has_any = |shape: &Shape| shape.attributes.iter().any(|attribute| attribute.sensitive);
     if resource.shapes.values().any(has_any) {
-        collect(resource, resource.root_shape(), &[], false, &mut found);
+        collect(resource, resource.root_shape(), &Way::default(), &mut found);
     }
     found
 }
 
-fn collect(
-    resource: &Resource,
-    shape: &Shape,
-    above: &[&str],
+#[derive(Clone, Default)]
+struct Way {
+    names: Vec<String>,
+    properties: Vec<String>,
     is_write_only: bool,
-    found: &mut Vec<Secret>,
-) {
-    let mut taken = Taken::default();
-    shape.attributes.iter().for_each(|attribute| _ = taken.claim(&attribute.name));
+}
+
+fn collect(resource: &Resource, shape: &Shape, above: &Way, found: &mut Vec<Secret>) {
+    let mut taken = names_in(shape);
     for attribute in shape.attributes.iter().filter(|it| it.presence != Presence::ReadOnly) {
-        let is_write_only = is_write_only || attribute.write_only;
-        let path = [above, &[&attribute.name]].concat();
-        if let Some(nested) = attribute.ty.nested_shape() {
-            if !matches!(attribute.ty, Type::Set(..))
-                && attribute.ty.element().and_then(Type::element).is_none()
-            {
-                collect(resource, resource.shape(nested), &path, is_write_only, found);
+        let mut way = above.clone();
+        way.names.push(attribute.name.clone());
+        way.properties.push(attribute.property.clone());
+        way.is_write_only |= attribute.write_only;
+        let (value, is_collection) = match &attribute.ty {
+            Type::List(element, ..) | Type::Map(element, _) => (&**element, true),
+            other => (other, false),
+        };
+        match value {
+            Type::Object(nested) => {
+                if is_collection {
+                    way.properties.push("*".into());
+                }
+                collect(resource, resource.shape(nested), &way, found);
             }
-        } else if is_write_only && attribute.sensitive && matches!(attribute.ty, Type::String(_)) {
-            let value_name = taken.claim_or_number(&format!("{}_wo", attribute.name));
-            let version_name = taken.claim_or_number(&format!("{value_name}_version"));
-            let path = path.into_iter().map(String::from).collect();
-            found.push(Secret { path, value_name, version_name });
+            Type::String(_) if way.is_write_only && attribute.sensitive => {
+                let value_name = taken.claim_or_number(&format!("{}_wo", attribute.name));
+                let version_name = taken.claim_or_number(&format!("{value_name}_version"));
+                found.push(Secret {
+                    path: way.names,
+                    place: way.properties,
+                    value_name,
+                    version_name,
+                });
+            }
+            _ => {}
         }
     }
+}
+
+fn names_in(shape: &Shape) -> Taken {
+    let mut taken = Taken::default();
+    shape.attributes.iter().for_each(|attribute| _ = taken.claim(&attribute.name));
+    taken
 }

@@ -1,11 +1,9 @@
 //! The flags of one attribute, from its schema and its mark.
 
 use super::marks::{Mark, Ruling};
-use super::{defaults, sensitive};
+use super::{defaults, retype, sensitive};
 use crate::load::cfn;
-use crate::model::{
-    Attribute, Check, DefaultValue, Fact, Order, Presence, Reasons, Reference, Type,
-};
+use crate::model::{Attribute, DefaultValue, Fact, Order, Presence, Reasons, Reference, Type};
 use crate::resolve::{Graph, NodeId, Step};
 use crate::support::{names, pointer};
 
@@ -23,18 +21,22 @@ impl Source<'_> {
         let Self { graph, step, mark, .. } = *self;
         let notes = || graph.through_collections(step.node).map(|node| &node.notes);
         let own = &graph.node(step.node).notes;
+        let plain = step.property.strip_suffix("Base64");
         let mut attribute = Attribute {
             name: name.value,
             property: step.property.into(),
             description: own.description.into(),
             ty,
             format: notes().find_map(|notes| notes.format).map(String::from),
+            base64_of: plain
+                .filter(|it| step.owner.object.properties.contains_key(it))
+                .map(String::from),
             examples: own.examples.to_vec(),
             reasons: [(Fact::Name, name.reason)].into(),
             ..Attribute::default()
         };
         explain_type(&mut attribute, graph, step.node);
-        self.retype(&mut attribute);
+        retype::apply(&mut attribute, mark);
         self.decide_presence(&mut attribute);
         self.decide_references(&mut attribute);
 
@@ -51,7 +53,6 @@ impl Source<'_> {
             write_only: adopt(reasons, Fact::WriteOnly, &mark.write_only),
             sensitive: adopt(reasons, Fact::Sensitive, &sensitive),
             deprecated: adopt(reasons, Fact::Deprecated, &mark.deprecated),
-            changes_on_update: adopt(reasons, Fact::ChangesOnUpdate, &mark.changes_on_update),
             transform: text(adopt(reasons, Fact::Transform, &mark.transform)),
             note: text(adopt(reasons, Fact::Note, &mark.note)),
             ..attribute
@@ -110,18 +111,6 @@ impl Source<'_> {
             attribute.reasons.insert(Fact::Reference, reason);
         }
     }
-
-    /// Applies overrides of the ordering and the pattern.
-    fn retype(&self, attribute: &mut Attribute) {
-        if let Some(Ruling { value, reason, .. }) = &self.mark.ordering {
-            reorder(&mut attribute.ty, *value);
-            attribute.reasons.insert(Fact::Ordering, reason.clone());
-        }
-        if let Some(Ruling { value, reason, .. }) = &self.mark.pattern {
-            replace_pattern(&mut attribute.ty, value);
-            attribute.reasons.insert(Fact::Checks, reason.clone());
-        }
-    }
 }
 
 impl Reference {
@@ -172,42 +161,4 @@ fn explain_type(attribute: &mut Attribute, graph: &Graph, node: NodeId) {
     if std::iter::successors(Some(&*ty), |ty| ty.element()).any(|ty| !ty.checks().is_empty()) {
         reasons.insert(Fact::Checks, "the schema states them".into());
     }
-}
-
-fn reorder(ty: &mut Type, order: Order) {
-    match ty {
-        Type::List(_, own, _) => *own = order,
-        Type::Set(element, checks) if order != Order::Unordered => {
-            checks.push(Check::Unique);
-            *ty = Type::List(std::mem::take(element), order, std::mem::take(checks));
-        }
-        Type::Map(inner, _) | Type::Json(inner, _) => reorder(inner, order),
-        _ => {}
-    }
-}
-
-/// Replaces the pattern of the strings in a type, or of the keys of a map.
-fn replace_pattern(ty: &mut Type, pattern: &str) {
-    fn is_pattern(check: &Check) -> bool {
-        match check {
-            Check::Pattern(_) | Check::KeyPattern(_) => true,
-            Check::AnyOf(groups) => groups.iter().flatten().any(is_pattern),
-            _ => false,
-        }
-    }
-    let (checks, check) = match ty {
-        Type::String(checks) => (checks, Check::Pattern(pattern.into())),
-        Type::Map(element, checks) => {
-            if pattern.is_empty() {
-                replace_pattern(element, pattern);
-            }
-            (checks, Check::KeyPattern(pattern.into()))
-        }
-        Type::List(inner, ..) | Type::Set(inner, _) | Type::Json(inner, _) => {
-            return replace_pattern(inner, pattern);
-        }
-        _ => return,
-    };
-    checks.retain(|check| !is_pattern(check));
-    checks.extend((!pattern.is_empty()).then_some(check));
 }

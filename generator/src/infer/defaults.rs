@@ -31,7 +31,19 @@ pub fn of_schema(graph: &Graph, step: Step) -> Result<Option<Value>, &'static st
     if written.is_boolean() && value.is_string() && names_a_thing(step) {
         return Err("the default is a boolean, which no name or id can be, and is ignored");
     }
+    if value.as_str().is_some_and(is_template) {
+        return Err("the default is a template with a part to fill in, and is ignored");
+    }
     Ok(Some(value))
+}
+
+/// It holds a placeholder such as `<account-id>`, and is no markup, which would close the tag.
+fn is_template(text: &str) -> bool {
+    let is_word = |word: &str| {
+        word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c))
+    };
+    let mut bracketed = text.split('<').skip(1).filter_map(|rest| rest.split_once('>'));
+    !text.contains("</") && bracketed.any(|(word, _)| is_word(word))
 }
 
 fn names_a_thing(step: Step) -> bool {

@@ -5,8 +5,7 @@ use serde_json::Value;
 use super::marks::{self, Mark, Ruling};
 use crate::Error;
 use crate::load::cfn::Schema;
-use crate::load::overrides::Entry;
-use crate::load::overrides::additions::KeptOverride;
+use crate::load::overrides::{Entry, KeptOverride};
 use crate::model::{Presence, Replace};
 use crate::support::pointer;
 

@@ -8,9 +8,12 @@ use serde_json::Value;
 use super::defaults;
 use crate::load::cfn::{Schema, strings};
 use crate::load::lock::Pins;
-use crate::load::overrides::{Entry, IdentifierSource, Origin, PropertyOverride, PropertyRef};
-use crate::model::origin::Layer;
-use crate::model::{Order, Presence, Replace, Warning, WarningKind};
+use crate::load::overrides::{
+    BehaviourOverride, Entry, IdentifierSource, ListOrder, PropertyOverride, PropertyRef,
+    ScalarType,
+};
+use crate::model::origin::{Layer, Origin};
+use crate::model::{Presence, Replace, Warning, WarningKind};
 use crate::resolve::{self, Form, Graph, MAX_EXPANDED_BYTES, NodeId};
 use crate::support::{names, pointer};
 use crate::{Error, Errors};
@@ -41,11 +44,18 @@ pub struct Mark {
     pub write_only: Option<Ruling<bool>>,
     pub sensitive: Option<Ruling<bool>>,
     pub deprecated: Option<Ruling<bool>>,
-    pub changes_on_update: Option<Ruling<bool>>,
     pub name: Option<Ruling<String>>,
     /// The name in the lock.
     pub released_name: Option<String>,
-    pub ordering: Option<Ruling<Order>>,
+    /// The order of the list has meaning, which a set cannot keep.
+    pub ordered: Option<Ruling<bool>>,
+    pub value_type: Option<Ruling<ScalarType>>,
+    pub allowed: Option<Ruling<Vec<String>>>,
+    pub minimum: Option<Ruling<f64>>,
+    pub maximum: Option<Ruling<f64>>,
+    pub no_bounds: Option<Ruling<bool>>,
+    /// The schema's rules on which members go together do not hold.
+    pub no_rules: bool,
     pub pattern: Option<Ruling<String>>,
     pub transform: Option<Ruling<String>>,
     pub note: Option<Ruling<String>>,
@@ -130,6 +140,16 @@ pub fn add_pins(root: &mut Mark, pins: &Pins) {
     }
 }
 
+/// Order is a fact of a place, and yet it decides a type: Terraform keeps no order in a set.
+pub fn add_orders(root: &mut Mark, entries: &[Entry<BehaviourOverride>]) {
+    for Entry { origin, value, .. } in entries {
+        if let Some((order, path)) = value.order.zip(pointer::properties(&value.pointer)) {
+            let reason = override_reason(origin, &value.reason);
+            root.at(&path).ordered = Some(Ruling::new(order == ListOrder::Ordered, reason));
+        }
+    }
+}
+
 /// Applies an override, unless the schema has moved from under it.
 pub fn add_override(
     root: &mut Mark,
@@ -184,9 +204,13 @@ pub fn add_override(
     rule(&mut mark.write_only, value.write_only, &reason);
     rule(&mut mark.sensitive, value.sensitive, &reason);
     rule(&mut mark.deprecated, value.deprecated, &reason);
-    rule(&mut mark.changes_on_update, value.changes_on_update, &reason);
     rule(&mut mark.name, value.name, &reason);
-    rule(&mut mark.ordering, value.ordering, &reason);
+    rule(&mut mark.value_type, value.value_type, &reason);
+    rule(&mut mark.allowed, value.allowed, &reason);
+    rule(&mut mark.minimum, value.minimum, &reason);
+    rule(&mut mark.maximum, value.maximum, &reason);
+    rule(&mut mark.no_bounds, value.no_bounds, &reason);
+    mark.no_rules = value.no_rules.unwrap_or(mark.no_rules);
     rule(&mut mark.pattern, value.pattern, &reason);
     rule(&mut mark.transform, value.transform, &reason);
     rule(&mut mark.note, value.note, &reason);
@@ -210,6 +234,10 @@ fn misfit(
         Some("the property is not a list")
     } else if value.pattern.is_some() && !holds(Form::String) && !holds(Form::Map) {
         Some("the property holds no string")
+    } else if value.allowed.is_some() && !holds(Form::String) && value.value_type.is_none() {
+        Some("the property holds no string")
+    } else if value.no_rules.is_some() && !holds(Form::Object) {
+        Some("the property holds no object")
     } else {
         None
     }

@@ -9,12 +9,13 @@ mod identifier;
 mod kept;
 mod marks;
 mod members;
+mod moves;
 mod resource;
+mod retype;
 mod sensitive;
 mod shape_names;
 mod shapes;
 mod slips;
-mod supplement;
 mod tags;
 
 use std::collections::BTreeMap;
@@ -27,25 +28,23 @@ use crate::model::{Fact, Provider, Resource, Skipped};
 use crate::support::names;
 use crate::{Error, Errors, Result, TYPES_DIR};
 
-pub use supplement::supplements;
-
 enum Outcome {
     Resource(Box<Resource>),
-    Skipped(String),
+    Excluded,
+    LacksHandlers(String),
 }
 
-/// The provider, and warnings of slips in its schemas.
-pub fn provider(inputs: Inputs) -> Result<(Provider, Vec<Error>)> {
+pub fn provider(inputs: Inputs) -> Result<Provider> {
     let included = inputs.config.types.filter()?;
     let infer_file = |&(file, bytes): &(&str, &[u8])| -> Result<_> {
         let schema = Schema::parse(file, bytes)?;
         let type_name = schema.type_name.clone();
         if !included(&type_name) {
-            return Ok((type_name, Ok(Outcome::Skipped(EXCLUDED.into())), Vec::new()));
+            return Ok((type_name, Ok(Outcome::Excluded), Vec::new()));
         }
         let mut warnings = slips::find(&schema);
         let outcome = match resource::missing_handlers(&schema) {
-            Some(reason) => Ok(Outcome::Skipped(reason)),
+            Some(reason) => Ok(Outcome::LacksHandlers(reason)),
             None => resource::infer(schema, inputs, &mut warnings)
                 .map(|it| Outcome::Resource(Box::new(it))),
         };
@@ -74,7 +73,13 @@ pub fn provider(inputs: Inputs) -> Result<(Provider, Vec<Error>)> {
         warnings.append(&mut slips);
         match errors.keep(outcome) {
             Some(Outcome::Resource(resource)) => resources.push(*resource),
-            Some(Outcome::Skipped(reason)) => skipped.push(Skipped { type_name, reason }),
+            Some(Outcome::LacksHandlers(reason)) => {
+                skipped.push(Skipped { type_name, lacks_handlers: true, reason });
+            }
+            Some(Outcome::Excluded) => {
+                let reason = "ccforge.toml leaves it out".into();
+                skipped.push(Skipped { type_name, lacks_handlers: false, reason });
+            }
             None => {}
         }
     }
@@ -82,19 +87,15 @@ pub fn provider(inputs: Inputs) -> Result<(Provider, Vec<Error>)> {
     settle_names(&mut resources, inputs);
     resources.sort_by(|a, b| a.name.cmp(&b.name));
     let config = &inputs.config.provider;
-    errors.or((
-        Provider {
-            name: config.name.clone(),
-            source: config.source(),
-            version: config.version.clone(),
-            resources,
-            skipped,
-        },
-        warnings,
-    ))
+    errors.or(Provider {
+        name: config.name.clone(),
+        source: config.source(),
+        version: config.version.clone(),
+        resources,
+        skipped,
+        slips: warnings,
+    })
 }
-
-const EXCLUDED: &str = "ccforge.toml leaves it out";
 
 /// Gives every resource and plural data source a name of its own. Released types choose first.
 fn settle_names(resources: &mut [Resource], inputs: Inputs) {

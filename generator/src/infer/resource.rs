@@ -7,11 +7,12 @@ use serde_json::Value;
 use super::marks::{self, Mark, Report, Ruling};
 use super::members::{self, TopLevel};
 use super::shapes::Builder;
-use super::{budget, identifier, kept, shape_names, tags};
+use super::{arguments, behaviour, budget, identifier, kept, moves, shape_names, tags};
 use crate::load::Inputs;
 use crate::load::cfn::{Schema, strings};
 use crate::load::lock::{self, Pins};
 use crate::load::overrides::{Entry, ResourceOverride};
+use crate::model::own::Own;
 use crate::model::{
     Fact, Handler, Handlers, IdentifierPart, Listing, Reasons, Replace, ReplacementStrategy,
     Resource, Shape,
@@ -32,12 +33,11 @@ pub fn missing_handlers(schema: &Schema) -> Option<String> {
 
 /// The resource's name and its plural name are settled later, among all resources.
 pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> Result<Resource> {
-    let entries = &inputs.additions.of(&schema.type_name).kept;
-    let kept = kept::restore(&mut schema, entries, warnings)?;
+    let overrides = inputs.overrides.of(&schema.type_name);
+    let kept = kept::restore(&mut schema, &overrides.kept, warnings)?;
     let schema = &schema;
     let Schema { type_name, json, file } = schema;
     let graph = resolve::resolve(schema)?;
-    let overrides = inputs.overrides.0.get(type_name).cloned().unwrap_or_default();
     let pins = inputs.lock.types.get(type_name);
     let handlers = handlers(&json["handlers"]);
     let mut report = Report::default();
@@ -49,31 +49,20 @@ pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> R
             root.at(&[property.into()]).replace = Some(ruling);
         }
     }
-    for entry in kept {
+    for entry in &kept {
         kept::mark(&mut root, entry);
         report.overrides_used.push(entry.origin.clone());
     }
     for entry in &overrides.properties {
         marks::add_override(&mut root, entry, schema, &graph, &mut report);
     }
+    marks::add_orders(&mut root, &overrides.behaviours);
+    root.no_rules = overrides.resources.iter().rev().find_map(|it| it.value.no_rules) == Some(true);
     pins.inspect(|pins| marks::add_pins(&mut root, pins));
     let identifier = identifier::decide(schema, &graph, &mut root, &mut report);
-    let (mut tags, tags_reason) = tags::find(schema, &graph, &root, &mut report);
+    let (tags, tags_reason) = tags::find(schema, &graph, &root, &mut report);
     let built = build_shapes(schema, &graph, &root, inputs, &mut report)?;
 
-    let mut own_names = names::Taken::default();
-    for attribute in &built.shapes[&built.root].attributes {
-        own_names.claim(&attribute.name);
-    }
-    let [timeouts, tags_all] = released_names(pins);
-    let mut own_name = |name: &str, spare: &str| match own_names.claim(name) {
-        true => name.to_owned(),
-        false => own_names.claim_or_number(spare),
-    };
-    let timeouts_name = own_name(timeouts, lock::SPARE_TIMEOUTS);
-    if let Some(tags) = &mut tags {
-        tags.all_name = own_name(tags_all, lock::SPARE_TAGS_ALL);
-    }
     let mut resource = Resource {
         name: String::new(),
         stem: names::stem(type_name),
@@ -92,7 +81,14 @@ pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> R
             _ => ReplacementStrategy::CreateThenDelete,
         },
         tags,
-        timeouts_name,
+        own: Own::default(),
+        secrets: Vec::new(),
+        facts: Vec::new(),
+        moves: Vec::new(),
+        stateful: false,
+        live: None,
+        deprecated: None,
+        idle_overrides: Vec::new(),
         cut_depth: built.cut.as_ref().map(|cut| cut.value),
         reasons: Reasons::from([(Fact::Tags, tags_reason.into())]),
         root: built.root,
@@ -101,8 +97,13 @@ pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> R
         overrides_used: report.overrides_used,
     };
     resource.reasons.extend(built.cut.map(|cut| (Fact::Cut, cut.reason)));
-    overrides.resource.into_iter().for_each(|entry| apply_override(&mut resource, entry));
-    if inputs.settings.provider.short_names {
+    overrides.resources.iter().for_each(|entry| apply_override(&mut resource, entry));
+    resource.own = arguments::own(&resource, inputs.lock);
+    resource.secrets = arguments::secrets(&resource);
+    resource.moves = moves::of(&resource, &overrides.moves, &mut report.errors);
+    (resource.facts, resource.idle_overrides) =
+        behaviour::facts(&resource, overrides, &kept, &mut report.errors);
+    if inputs.config.provider.short_names {
         shorten_names(&mut resource, &inputs.config.provider.name);
     }
     report.errors.or(resource)
@@ -115,13 +116,6 @@ fn shorten_names(resource: &mut Resource, provider: &str) {
         let stem = names::short_stem(&reference.type_name, provider);
         reference.resource = format!("{provider}_{stem}");
     }
-}
-
-fn released_names(pins: Option<&Pins>) -> [&str; 2] {
-    [
-        pins.and_then(|pins| pins.timeouts.as_deref()).unwrap_or(lock::TIMEOUTS),
-        pins.and_then(|pins| pins.tags_all.as_deref()).unwrap_or(lock::TAGS_ALL),
-    ]
 }
 
 struct Built {
@@ -147,7 +141,7 @@ fn build_shapes(
         Error::new(lock::FILE, message, remedy).at(type_name)
     })?;
     // Once released, the provider's own attributes keep their names against new properties.
-    let mut taken = if pins.is_some() { released_names(pins).to_vec() } else { Vec::new() };
+    let mut taken = if pins.is_some() { lock::released_names(pins).to_vec() } else { Vec::new() };
     let released_arguments = pins.and_then(Pins::arguments);
     taken.extend(released_arguments.into_iter().flatten());
     let top = TopLevel { type_name, taken };
@@ -208,8 +202,8 @@ fn name_parts(mut parts: Vec<IdentifierPart>, built: &Built) -> Vec<IdentifierPa
     parts
 }
 
-fn apply_override(resource: &mut Resource, entry: Entry<ResourceOverride>) {
-    let Entry { origin, value, .. } = entry;
+fn apply_override(resource: &mut Resource, entry: &Entry<ResourceOverride>) {
+    let Entry { origin, value, .. } = entry.clone();
     let reason = marks::override_reason(&origin, &value.reason);
     if let Some((listing, stem)) = resource.listing.as_mut().zip(value.plural_name) {
         listing.plural_name = stem;
@@ -218,6 +212,18 @@ fn apply_override(resource: &mut Resource, entry: Entry<ResourceOverride>) {
     if let Some(global) = value.global {
         resource.global = global;
         resource.reasons.insert(Fact::Global, reason.clone());
+    }
+    if let Some(stateful) = value.stateful {
+        resource.stateful = stateful;
+        resource.reasons.insert(Fact::Stateful, reason.clone());
+    }
+    if value.live.is_some() {
+        resource.live = value.live;
+        resource.reasons.insert(Fact::Live, reason.clone());
+    }
+    if let Some(advice) = value.deprecated {
+        resource.deprecated = if advice.is_empty() { None } else { Some(advice) };
+        resource.reasons.insert(Fact::Deprecated, reason.clone());
     }
     if value.note.is_some() {
         resource.note = value.note;

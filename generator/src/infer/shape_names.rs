@@ -42,7 +42,7 @@ pub fn assign(
     // Generated code calls the resource itself `RESOURCE`.
     let mut taken = names::Taken::default();
     taken.claim("resource");
-    taken.claim("supplement");
+    taken.claim("facts");
     let mut chosen = HashMap::new();
     for Visit { key, base, trail } in &visits {
         let suffix = match drafts[*key].plain {

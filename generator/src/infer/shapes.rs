@@ -173,7 +173,11 @@ impl<'a> Builder<'a> {
             name: String::new(),
             definition: definition.map(String::from),
             description: description.unwrap_or_default().into(),
-            rules: members::rules(&owner.object, &attributes),
+            rules: if mark.no_rules {
+                Vec::new()
+            } else {
+                members::rules(&owner.object, &attributes)
+            },
             attributes,
         }
     }

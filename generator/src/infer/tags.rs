@@ -2,13 +2,13 @@
 
 use super::marks::{Mark, Report};
 use crate::load::cfn::Schema;
-use crate::model::{Replace, TagForm, Tags, WarningKind};
+use crate::model::{Replace, Shape, TagForm, Tags, WarningKind};
 use crate::resolve::{Body, Form, Graph, NodeId};
 use crate::support::pointer;
 
 const PAIRS: [(&str, &str); 3] = [("Key", "Value"), ("TagKey", "TagValue"), ("key", "value")];
 
-/// The tags, without a name for the attribute that holds them all, and the reason either way.
+/// The tags, and the reason either way.
 pub fn find(
     schema: &Schema,
     graph: &Graph,
@@ -48,7 +48,7 @@ pub fn find(
         report.warn(WarningKind::UnknownTagForm, named.unwrap_or("/properties/Tags"), message);
         return (None, message);
     };
-    (Some(Tags { path, form, updatable, all_name: String::new() }), reason)
+    (Some(Tags { path, form, updatable }), reason)
 }
 
 /// The form of the tags at `node`, or inside the one member of a wrapper, which joins `path`.
@@ -78,6 +78,11 @@ fn pair(graph: &Graph, body: &Body) -> Option<(&'static str, &'static str)> {
         body.object.properties.get(name).is_some_and(|&id| graph.body_of(id).form() == Form::String)
     };
     PAIRS.into_iter().find(|&(key, value)| is_string(key) && is_string(value))
+}
+
+/// The property that holds a tag's key, if the shape has one.
+pub fn key_property(shape: &Shape) -> Option<&'static str> {
+    PAIRS.into_iter().map(|(key, _)| key).find(|key| shape.property(key).is_some())
 }
 
 /// Whether list elements are a key and a value, with more members only if they are called tags.

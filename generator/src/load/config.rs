@@ -4,6 +4,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::policy::Policy;
 use crate::support::text;
 use crate::{Error, Errors, Result};
 
@@ -18,6 +19,9 @@ pub struct Config {
     pub provider: ProviderConfig,
     pub types: TypesConfig,
     pub runtime: RuntimeSource,
+    pub overrides: OverridesConfig,
+    pub docs: DocsFolder,
+    pub policy: Policy,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -29,11 +33,14 @@ pub struct ProviderConfig {
     pub source: Option<String>,
     /// The provider's version, as `MAJOR.MINOR.PATCH`.
     pub version: String,
+    /// Leaves out an organisation that is the provider's name: `Acme::Shop::Queue` is
+    /// `acme_shop_queue`, not `acme_acme_shop_queue`.
+    pub short_names: bool,
 }
 
 impl Default for ProviderConfig {
     fn default() -> Self {
-        Self { name: "awscc".into(), source: None, version: "0.1.0".into() }
+        Self { name: "awscc".into(), source: None, version: "0.1.0".into(), short_names: false }
     }
 }
 
@@ -93,25 +100,10 @@ pub enum RuntimeSource {
     Version(String),
 }
 
-/// The settings of a ccforge project. Every key is optional.
-// The whole file, of which `Config` is the part whose fields are fixed.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(rename = "Config")]
-pub(crate) struct Settings {
-    /// The version of this file's format: 1.
-    format: Option<u32>,
-    pub provider: ProviderSettings,
-    types: TypesConfig,
-    runtime: RuntimeSource,
-    pub overrides: OverridesSettings,
-    pub docs: DocsFolder,
-}
-
 /// Where the provider's docs are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum DocsFolder {
+pub enum DocsFolder {
     /// To `generated/docs/`.
     #[default]
     Generated,
@@ -119,38 +111,17 @@ pub(crate) enum DocsFolder {
     Root,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct ProviderSettings {
-    /// The prefix of every resource name: lower-case letters and digits.
-    name: String,
-    /// The address in `required_providers`, as `[HOST/]NAMESPACE/NAME`. By default `ccforge/NAME`.
-    source: Option<String>,
-    /// The provider's version, as `MAJOR.MINOR.PATCH`.
-    version: String,
-    /// Leaves out an organisation that is the provider's name: `Acme::Shop::Queue` is
-    /// `acme_shop_queue`, not `acme_acme_shop_queue`.
-    pub short_names: bool,
-}
-
-impl Default for ProviderSettings {
-    fn default() -> Self {
-        let ProviderConfig { name, source, version } = ProviderConfig::default();
-        Self { name, source, version, short_names: false }
-    }
-}
-
 /// What the project takes of the overrides that are built into ccforge.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct OverridesSettings {
+pub struct OverridesConfig {
     /// `false` turns them all off.
     pub built_in: bool,
     /// Those to turn off.
     pub off: Vec<Off>,
 }
 
-impl Default for OverridesSettings {
+impl Default for OverridesConfig {
     fn default() -> Self {
         Self { built_in: true, off: Vec::new() }
     }
@@ -158,7 +129,7 @@ impl Default for OverridesSettings {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Off {
+pub struct Off {
     /// The CloudFormation type, such as `AWS::EC2::VPC`.
     #[serde(rename = "type")]
     pub type_name: String,
@@ -174,20 +145,7 @@ impl Off {
 
 impl Config {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Ok(Settings::parse(bytes)?.config())
-    }
-}
-
-impl Settings {
-    pub fn config(&self) -> Config {
-        let Self { format, provider, types, runtime, .. } = self.clone();
-        let ProviderSettings { name, source, version, .. } = provider;
-        Config { format, provider: ProviderConfig { name, source, version }, types, runtime }
-    }
-
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let settings: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)?;
-        let config = settings.config();
+        let config: Self = text::parse_toml(FILE, &text::decode(FILE, bytes)?)?;
         let mut errors = Errors::default();
         errors.keep(config.types.filter());
         let ProviderConfig { name, version, .. } = &config.provider;
@@ -204,7 +162,7 @@ impl Settings {
         if !is_version(version) {
             invalid("version", version, "write it as MAJOR.MINOR.PATCH, such as \"1.0.0\"");
         }
-        errors.or(settings)
+        errors.or(config)
     }
 }
 
@@ -214,22 +172,25 @@ pub fn is_provider_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
 }
 
-fn is_source(source: &str, name: &str) -> bool {
-    let parts: Vec<_> = source.split('/').collect();
-    let is_label = |part: &&str| {
-        part.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-.:".contains(c))
+/// Terraform's rules for a source address, whose last part is the provider's name.
+pub fn is_source(source: &str, name: &str) -> bool {
+    let is_label = |label: &str| {
+        label
+            .split('-')
+            .all(|run| !run.is_empty() && run.chars().all(|c| c.is_ascii_alphanumeric()))
     };
-    (2..=3).contains(&parts.len()) && parts.iter().all(is_label) && parts.last() == Some(&name)
+    let is_host = |host: &str| {
+        let (domain, port) = host.split_once(':').unwrap_or((host, "443"));
+        domain.split('.').all(is_label) && port.parse::<u16>().is_ok()
+    };
+    match source.split('/').collect::<Vec<_>>()[..] {
+        [namespace, last] => is_label(namespace) && last == name,
+        [host, namespace, last] => is_host(host) && is_label(namespace) && last == name,
+        _ => false,
+    }
 }
 
-fn is_version(version: &str) -> bool {
-    let (release, prerelease) = version.split_once('-').unwrap_or((version, "0"));
-    let is_number = |part: &str| part.parse::<u32>().is_ok_and(|number| number.to_string() == part);
-    let is_label = |part: &str| {
-        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
-    };
-    release.split('.').count() == 3
-        && release.split('.').all(is_number)
-        && prerelease.split('.').all(is_label)
+/// Cargo and Terraform must both take it, and a provider's file names have no room for `+build`.
+pub fn is_version(version: &str) -> bool {
+    semver::Version::parse(version).is_ok_and(|version| version.build.is_empty())
 }

@@ -50,8 +50,8 @@ pub struct Attribute {
     pub write_only: bool,
     pub sensitive: bool,
     pub deprecated: bool,
-    /// A read-only value that every update may change.
-    pub changes_on_update: bool,
+    /// The sibling property of which this is the form in base64.
+    pub base64_of: Option<String>,
     /// The schema's `propertyTransform`: JSONata expressions joined by `$OR`.
     pub transform: Option<String>,
     /// The `format` of the string or strings that it holds, such as `date-time`.
@@ -81,7 +81,6 @@ pub enum Fact {
     WriteOnly,
     Sensitive,
     Deprecated,
-    ChangesOnUpdate,
     Checks,
     Transform,
     Reference,
@@ -90,6 +89,8 @@ pub enum Fact {
     Global,
     Tags,
     Cut,
+    Stateful,
+    Live,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,4 +1,4 @@
-//! What a service does beyond its schema. It mirrors the runtime's module of the same name.
+//! What a service does beyond its schema. Each fact is one field of the runtime's `Facts`.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::advice::Advice;
 use super::origin::Origin;
 use crate::support::pointer::escape;
 
@@ -39,14 +40,19 @@ pub enum Kind {
     Key(Vec<String>),
     /// The service adds entries of its own to the list, the map or the JSON document.
     Extended,
-    /// The list or map holds tags, among which the service may put `aws:` ones.
-    HoldsTags,
+    /// The list or map holds tags, among which the service may put `aws:` ones. A list has the
+    /// property of its elements that holds their keys.
+    HoldsTags(Option<String>),
     /// Reads leave it out, though the schema does not call it write-only.
     NotReadBack,
+    /// Reads hold it whenever the resource has a value.
+    Reported,
     /// What the service usually fills in. It is never planned, and never sent unasked.
     Usual(Value),
     /// The service ignores a removal. Sending this value resets it, where one is known.
     Reset(Option<Value>),
+    /// The service or another resource changes it, so it is never planned back to its reset.
+    ManagedElsewhere,
     /// The other property says the same thing. Each of the two has an entry that names the other.
     /// Where the paths start alike, a `*` in that part means the same element.
     Twin(Path),
@@ -55,14 +61,32 @@ pub enum Kind {
     /// Whether the unchanged write-only value, with all below it, goes out with every update.
     /// Without an entry it does.
     Resend(bool),
+    /// The write-only value goes out whenever one of these changes.
+    GoesWith(Vec<Path>),
+    /// The handler drops the write-only value when an update lacks it.
+    DroppedWhenMissing,
     /// An empty value from a read must be taken out before an update.
     EmptyRefused,
-    /// The read-only value changes with these, and with nothing else. This wins over the
-    /// attribute's `changes_on_update`.
+    /// The read-only value changes with these, and with nothing else.
     Follows(Vec<Path>),
+    /// Any update may change the read-only value.
+    FollowsEveryUpdate,
+    /// It is required, and yet no read has it and no patch may carry it.
+    BlocksUpdates,
+    /// Only the delete handler would use it, and a delete carries nothing but the identifier.
+    DeleteOnly(KeepsData),
     /// The schema has dropped the property, which is kept so that configurations still plan. It is
     /// never sent.
     Withdrawn,
+    Advice(Advice),
+}
+
+/// Which values of a delete-only property ask to keep data.
+#[derive(Clone, Debug, PartialEq)]
+pub enum KeepsData {
+    Never,
+    WhenSet,
+    When(Vec<Value>),
 }
 
 /// The pointer that schemas and overrides use for a path.
@@ -81,7 +105,7 @@ impl fmt::Display for Kind {
             Self::Unordered => f.write_str("unordered"),
             Self::Key(properties) => write!(f, "keyed by {}", properties.join(", ")),
             Self::Extended => f.write_str("extended by the service"),
-            Self::HoldsTags => f.write_str("holds tags"),
+            Self::HoldsTags(_) => f.write_str("holds tags"),
             Self::NotReadBack => f.write_str("not read back"),
             Self::Usual(value) => write!(f, "usually {value}"),
             Self::Reset(Some(value)) => write!(f, "reset to {value} when removed"),
@@ -93,6 +117,18 @@ impl fmt::Display for Kind {
             Self::EmptyRefused => f.write_str("refused when empty"),
             Self::Follows(paths) if paths.is_empty() => f.write_str("follows nothing"),
             Self::Follows(paths) => write!(f, "follows {}", pointers(paths)),
+            Self::Reported => f.write_str("reported by reads"),
+            Self::ManagedElsewhere => f.write_str("managed elsewhere"),
+            Self::GoesWith(paths) => write!(f, "sent with a change of {}", pointers(paths)),
+            Self::DroppedWhenMissing => f.write_str("dropped when an update lacks it"),
+            Self::FollowsEveryUpdate => f.write_str("follows every update"),
+            Self::BlocksUpdates => f.write_str("blocks updates"),
+            Self::DeleteOnly(KeepsData::Never) => f.write_str("only for the delete"),
+            Self::DeleteOnly(KeepsData::WhenSet) => f.write_str("asks the delete to keep data"),
+            Self::DeleteOnly(KeepsData::When(values)) => {
+                write!(f, "asks the delete to keep data with {}", Value::from(&values[..]))
+            }
+            Self::Advice(advice) => write!(f, "warns unless the service gets {advice}"),
             Self::Withdrawn => f.write_str("withdrawn"),
         }
     }
@@ -135,7 +171,7 @@ pub enum Spelling {
 pub enum Basis {
     /// The schema says so, in a keyword or in a description.
     Schema,
-    /// Guessed from names and shapes. It may excuse what the service reports, but never an edit.
+    /// Guessed from names and shapes.
     Guessed,
     /// An override says that it was seen on AWS.
     Observed,
@@ -145,6 +181,13 @@ pub enum Basis {
     ModelLabelled,
     /// A project's own override that gives no basis.
     Stated,
+}
+
+impl Basis {
+    /// A guess may excuse what the service reports, but never an edit.
+    pub fn is_guess(self) -> bool {
+        matches!(self, Self::Guessed | Self::ModelLabelled)
+    }
 }
 
 /// As overrides spell it.

@@ -4,25 +4,30 @@
 //! an [`Attribute`] does not know where it stands: [`Resource::places`] gives each position its
 //! path, its pointer and the flags that it inherits.
 
+mod additions;
+pub mod advice;
 mod attribute;
-#[doc(hidden)]
 pub mod behaviour;
 mod check;
-pub(crate) mod origin;
+mod facts;
+pub mod origin;
 mod place;
-#[doc(hidden)]
-pub mod supplement;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use additions::{Live, Move, Secret};
 pub use attribute::*;
+pub use ccforge_constraints::own;
 pub use place::Place;
 
+use self::behaviour::Behaviour;
 use self::origin::Origin;
+use self::own::Own;
+use crate::Error;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Provider {
     /// The prefix of every resource name, such as `awscc`.
     pub name: String,
@@ -33,6 +38,8 @@ pub struct Provider {
     pub resources: Vec<Resource>,
     /// Sorted by type name.
     pub skipped: Vec<Skipped>,
+    /// What looks like a slip in the project's files.
+    pub slips: Vec<Error>,
 }
 
 impl Provider {
@@ -48,11 +55,13 @@ impl Provider {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Skipped {
     pub type_name: String,
+    /// Cloud Control cannot manage it. Otherwise the project leaves it out.
+    pub lacks_handlers: bool,
     pub reason: String,
 }
 
 /// One CloudFormation type: a resource, its data sources and its list resource.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Resource {
     /// The name in Terraform, such as `awscc_ec2_vpc`.
     pub name: String,
@@ -80,13 +89,27 @@ pub struct Resource {
     pub tags: Option<Tags>,
     /// Present when the type has a list handler.
     pub listing: Option<Listing>,
-    /// The name of the timeouts block, which gives way to a property of the same name.
-    pub timeouts_name: String,
+    /// The attributes that the provider adds to the top level.
+    pub own: Own<String>,
+    /// The write-only secrets, beside each of which the provider adds two arguments.
+    pub secrets: Vec<Secret>,
+    /// What the service does beyond its schema. Sorted by path, so that those of a place and of
+    /// all below it stand together.
+    pub facts: Vec<Behaviour>,
+    /// Sorted by the classic type. Of those for one type, the first that fits applies.
+    pub moves: Vec<Move>,
+    /// It holds data, which goes when it is deleted.
+    pub stateful: bool,
+    pub live: Option<Live>,
+    /// What to use instead, if it is deprecated.
+    pub deprecated: Option<String>,
     /// The deepest level of attributes, where the attribute budget or the lock cuts the type.
     pub cut_depth: Option<usize>,
     pub reasons: Reasons,
     /// Defects of the schema that do not stop generation.
     pub warnings: Vec<Warning>,
+    /// Behaviours and rules in overrides that do not apply. They do not stop generation either.
+    pub idle_overrides: Vec<Error>,
     /// The overrides that took effect.
     pub overrides_used: Vec<Origin>,
 }
@@ -188,8 +211,6 @@ pub struct Tags {
     pub form: TagForm,
     /// The tags can change without replacing the resource.
     pub updatable: bool,
-    /// The name of the computed attribute that holds all tags, usually `tags_all`.
-    pub all_name: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

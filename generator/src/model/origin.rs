@@ -15,21 +15,21 @@ pub struct Origin {
 
 /// Which layer of overrides stated something. The later one wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Layer {
+pub enum Layer {
     BuiltIn,
     Project,
 }
 
 /// What stands before the path of a file of the built-in layer.
-pub(crate) const BUILT_IN: &str = "ccforge's built-in ";
+pub const BUILT_IN: &str = "ccforge's built-in ";
 
 /// A reason as the docs give it: they are the same whether an override is built in or a copy.
-pub(crate) fn without_layer(reason: &str) -> String {
+pub fn without_layer(reason: &str) -> String {
     reason.replacen(BUILT_IN, "", 1)
 }
 
 impl Origin {
-    pub(crate) fn layer(&self) -> Layer {
+    pub fn layer(&self) -> Layer {
         if self.file.starts_with(BUILT_IN) { Layer::BuiltIn } else { Layer::Project }
     }
 

@@ -2,13 +2,13 @@
 
 use super::changes::Report;
 use crate::Output;
-use crate::load::config::Settings;
+use crate::load::config::Config;
 use crate::load::overrides::statements::File;
 
 /// The JSON Schemas of `ccforge.toml` and overrides, for editors, and of `diff`'s report.
 pub fn schemas() -> Output {
     let schemas = [
-        ("ccforge", schemars::schema_for!(Settings)),
+        ("ccforge", schemars::schema_for!(Config)),
         ("diff", schemars::schema_for!(Report)),
         ("overrides", schemars::schema_for!(File)),
     ];

@@ -1,6 +1,6 @@
 //! What is made from the model: Rust, docs and the report of changes, and how they reach the disk.
 
-pub mod changes;
+pub(crate) mod changes;
 pub mod docs;
 pub mod editor;
 pub mod example;

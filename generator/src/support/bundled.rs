@@ -26,10 +26,10 @@ pub fn workspace_manifest() -> String {
     format!("[workspace]\nresolver = {resolver}\nmembers = [\"generated\"]\n\n{profile}")
 }
 
-/// The runtime crate and the one that it depends on, by path under `generated/`.
+/// The runtime crate and those that it depends on, by path under `generated/`.
 pub fn runtime() -> Output {
     let mut output = Output::default();
-    for folder in ["constraints", "runtime"] {
+    for folder in ["constraints", "runtime", "source"] {
         files(&format!("{folder}/src/")).for_each(|(path, text)| output.insert(path, text));
         let path = format!("{folder}/Cargo.toml");
         output.insert(&path, format!("# {NOTICE}\n\n{}", standalone_manifest(&path)));

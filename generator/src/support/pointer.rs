@@ -5,6 +5,9 @@ use serde_json::Value;
 /// The most properties that a pointer may pass through.
 const MAX_STEPS: usize = 64;
 
+/// The pointer of the resource itself.
+pub const ROOT: &str = "/properties";
+
 /// The property names in a pointer. `*` is left out, since schemas sometimes forget it.
 pub fn properties(pointer: &str) -> Option<Vec<String>> {
     let rest = pointer.trim_start_matches('/').strip_prefix("properties/")?;

@@ -23,11 +23,21 @@ pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
 
 /// Parses one of our TOML formats, refusing a file that a newer release wrote.
 pub fn parse_toml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Error> {
+    parse_toml_with(file, text, |_| ())
+}
+
+/// The same, with a chance to rewrite the table before it is given its type.
+pub fn parse_toml_with<T: DeserializeOwned>(
+    file: &str,
+    text: &str,
+    rewrite: impl FnOnce(&mut DeTable),
+) -> Result<T, Error> {
     let located = |error: toml::de::Error, remedy: &str| {
         let offset = error.span().map_or(0, |span| span.start);
         Error::new(file, error.message(), remedy).at(position(text, offset))
     };
-    let table = DeTable::parse(text).map_err(|error| located(error, "mend the TOML syntax"))?;
+    let mut table = DeTable::parse(text).map_err(|error| located(error, "mend the TOML syntax"))?;
+    rewrite(table.get_mut());
     let format = table.get_ref().get("format").and_then(|format| format.get_ref().as_integer());
     match format.and_then(|it| i64::from_str_radix(it.as_str(), it.radix()).ok()) {
         Some(format) if format != i64::from(FORMAT) => Err(Error::new(

@@ -1,20 +1,19 @@
 //! The arguments that the provider adds: `region`, `match` and those for secrets.
 
-use ccforge::model::supplement::Supplement;
-use ccforge::{Project, Sources, config};
+use ccforge::load::config;
+use ccforge::{Project, Sources};
 use serde_json::{Value, json};
 
 use crate::{OVERRIDES, paths, sources, string};
 
 const LOCK: &str = "schemas/ccforge.lock";
 
-/// The thing's supplement, the names of its attributes, and the lock that it leaves.
-fn release(sources: Sources) -> (Supplement, Vec<String>, String) {
+/// The thing, the names of its attributes, and the lock that it leaves.
+fn release(sources: Sources) -> (ccforge::model::Resource, Vec<String>, String) {
     let project = Project::from_sources(sources).unwrap();
     let provider = project.infer().unwrap();
     let thing = &provider.resources[0];
-    let supplement = project.supplements(&provider).unwrap().of(thing).clone();
-    (supplement, paths(thing), project.render_lock(&provider).unwrap())
+    (thing.clone(), paths(thing), project.render_lock(&provider).unwrap())
 }
 
 fn with_own_region() -> Sources {
@@ -25,24 +24,27 @@ fn with_own_region() -> Sources {
 fn an_attribute_keeps_its_name_and_the_argument_takes_another_for_good() {
     let before_arguments = "format = 1\n[types.'AWS::Test::Thing']\ndepth = 1";
     for sources in [with_own_region(), with_own_region().with(LOCK, before_arguments)] {
-        let (supplement, names, lock) = release(sources);
+        let (resource, names, lock) = release(sources);
         assert_eq!(names, ["arn", "match", "region"]);
         assert_eq!(
-            [supplement.region_name, supplement.match_name],
+            [resource.own.region, resource.own.criteria].map(Option::unwrap_or_default),
             ["aws_region", "match_attributes"]
         );
 
         assert_eq!(release(with_own_region().with(LOCK, &*lock)).1, names);
         let (later, ..) = release(crate::sources(json!({})).with(LOCK, lock));
-        assert_eq!(later.region_name, "aws_region");
+        assert_eq!(later.own.region.unwrap(), "aws_region");
     }
 }
 
 #[test]
 fn a_released_argument_keeps_its_name_against_a_new_property() {
     let (.., lock) = release(sources(json!({})));
-    let (supplement, names, _) = release(with_own_region().with(LOCK, lock));
-    assert_eq!([supplement.region_name, supplement.match_name], ["region", "match"]);
+    let (resource, names, _) = release(with_own_region().with(LOCK, lock));
+    assert_eq!(
+        [resource.own.region, resource.own.criteria].map(Option::unwrap_or_default),
+        ["region", "match"]
+    );
     assert_eq!(names, ["arn", "match_2", "region_2"]);
 }
 
@@ -51,7 +53,7 @@ fn write_only_secret_strings_outside_sets_get_arguments() {
     let login =
         json!({ "type": "object", "properties": { "Password": string(), "User": string() } });
     let list = |unique: Value| json!({ "type": "array", "items": login, "uniqueItems": unique, "insertionOrder": false });
-    let (supplement, ..) = release(sources(json!({
+    let (resource, ..) = release(sources(json!({
         "properties": {
             "AuthToken": string(), "Password": string(), "Script": string(),
             "Logins": list(json!(false)), "UniqueLogins": list(json!(true)),
@@ -60,7 +62,7 @@ fn write_only_secret_strings_outside_sets_get_arguments() {
             "/properties/Password", "/properties/Script", "/properties/Logins", "/properties/UniqueLogins",
         ],
     })));
-    let found = supplement
+    let found = resource
         .secrets
         .iter()
         .map(|it| format!("{} {} {}", it.path.join("."), it.value_name, it.version_name));
@@ -83,7 +85,7 @@ fn a_move_names_one_attribute_for_each_part_of_the_identifier() {
     };
     assert_eq!(release(moving("['arn']")).0.moves[0].identifier, ["arn"]);
     let project = Project::from_sources(moving("['a', 'b']")).unwrap();
-    let error = project.supplements(&project.infer().unwrap()).unwrap_err().to_string();
+    let error = project.infer().unwrap_err().to_string();
     assert!(error.contains("line 1: `identifier` names 2, but"), "{error}");
 }
 

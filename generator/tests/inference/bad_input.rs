@@ -73,7 +73,7 @@ fn schemas_past_the_limits() {
                 "writeOnlyProperties": vec![format!("/properties{}", "/A".repeat(60)); 2000],
             })
         ),
-        ("Huge.json", vec![b' '; ccforge::cfn::MAX_FILE_BYTES + 1]),
+        ("Huge.json", vec![b' '; ccforge::load::cfn::MAX_FILE_BYTES + 1]),
         named("LongName.json", json!({ "properties": { "N".repeat(256): string() } })),
     ]));
 }

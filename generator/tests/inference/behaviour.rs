@@ -4,20 +4,19 @@ mod rules;
 mod stated;
 
 use ccforge::model::behaviour::pointer;
-use ccforge::model::supplement::Supplement;
 use ccforge::{Project, Result, Sources};
 use serde_json::{Value, json};
 
-fn supplement(sources: Sources) -> Result<Supplement> {
+fn inferred(sources: Sources) -> Result<ccforge::model::Resource> {
     let project = Project::from_sources(sources)?;
     let provider = project.infer()?;
-    Ok(project.supplements(&provider)?.of(&provider.resources[0]).clone())
+    Ok(provider.resources[0].clone())
 }
 
 /// One line for each entry, such as `Rules/*/Name: spelling any-case (guessed)`.
 #[track_caller]
 fn table(sources: Sources) -> Vec<String> {
-    let behaviours = supplement(sources).unwrap_or_else(|errors| panic!("{errors}")).behaviours;
+    let behaviours = inferred(sources).unwrap_or_else(|errors| panic!("{errors}")).facts;
     let lines =
         behaviours.iter().map(|it| format!("{}: {} ({})", pointer(&it.path), it.kind, it.basis));
     lines.map(|line| line.replace("/properties/", "")).collect()

@@ -30,9 +30,7 @@ fn a_kept_attribute_is_optional_and_deprecated_at_any_depth() {
         assert_eq!((kept.ty.terraform().as_str(), kept.presence), ("number", Presence::Optional));
         assert!(kept.deprecated && kept.default.is_none());
 
-        let project = Project::from_sources(keeping(pointer, schema)).unwrap();
-        let supplements = project.supplements(&project.infer().unwrap()).unwrap();
-        let behaviours = &supplements.of(&resource).behaviours;
+        let behaviours = &resource.facts;
         let withdrawn = behaviours.iter().filter(|it| it.kind == Kind::Withdrawn);
         assert_eq!(withdrawn.map(|it| it.path.join("/")).collect::<Vec<_>>(), [pointer]);
     }
@@ -42,7 +40,7 @@ fn a_kept_attribute_is_optional_and_deprecated_at_any_depth() {
 fn an_entry_that_keeps_nothing_is_reported() {
     let warning = |pointer| {
         let project = Project::from_sources(keeping(pointer, "{ type = 'string' }")).unwrap();
-        project.infer_with_warnings().unwrap().1.remove(0).message
+        project.infer().unwrap().slips.remove(0).message
     };
     assert_eq!(warning("Rules/*/Name"), "the schema still declares /properties/Rules/*/Name");
     assert_eq!(warning("Gone/Name"), "the schema has no parent for /properties/Gone/Name");

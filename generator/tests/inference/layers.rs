@@ -1,7 +1,8 @@
 //! The built-in overrides, under a project's own.
 
+use ccforge::load::config;
 use ccforge::model::Fact;
-use ccforge::{Project, Sources, config};
+use ccforge::{Project, Sources};
 use serde_json::{Value, json};
 
 use crate::{place, sources};
@@ -52,7 +53,7 @@ fn one_override_or_a_types_or_all_can_be_turned_off() {
     assert_eq!(defaults(&with("off = [{ type = 'AWS::EC2::VPC' }]")), json!([null, null]));
     assert_eq!(defaults(&with("built_in = false")), json!([null, null]));
 
-    let warnings = |keys| with(keys).infer_with_warnings().unwrap().1;
+    let warnings = |keys| with(keys).infer().unwrap().slips;
     assert_eq!(warnings(one), []);
     let misspelt = warnings("off = [{ type = 'AWS::EC2::Vpc' }]");
     assert_eq!(misspelt[0].message, "no built-in override is about AWS::EC2::Vpc");

@@ -35,7 +35,7 @@ fn a_new_property_cannot_take_a_released_name() {
     let resource = upgrade(before, after.clone());
     assert_eq!(released.map(|path| property(&resource, path)), ["Id", "KmsKey", "DBName"]);
     assert_eq!(
-        (&*resource.timeouts_name, &*property(&resource, "timeouts_2")),
+        (&*resource.own.timeouts, &*property(&resource, "timeouts_2")),
         ("timeouts", "Timeouts")
     );
     assert_eq!(

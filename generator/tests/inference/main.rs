@@ -110,7 +110,6 @@ fn outline(resource: &Resource) -> String {
             attribute.write_only.then(|| "write-only".into()),
             attribute.sensitive.then(|| "sensitive".into()),
             attribute.deprecated.then(|| "deprecated".into()),
-            attribute.changes_on_update.then(|| "changes on update".into()),
             transform.as_ref().map(|transform| format!("transform {transform}")),
         ];
         let flags: String = flags.into_iter().flatten().map(|flag| format!("; {flag}")).collect();

@@ -46,7 +46,7 @@ fn the_providers_own_attributes_give_way_to_properties() {
     keys["properties"]["Tags"] = json!({ "type": "object" });
     let resource = infer(keys);
     assert_eq!(
-        (&*resource.timeouts_name, &*resource.tags.unwrap().all_name),
+        (&*resource.own.timeouts, resource.own.all_tags.as_deref().unwrap()),
         ("operation_timeouts", "all_tags")
     );
 }

@@ -8,7 +8,7 @@ use crate::{reference, sources, string};
 /// The place of each warning, and its remedy.
 fn slips(keys: Value) -> Vec<String> {
     let project = Project::from_sources(sources(keys)).unwrap();
-    let (_, warnings) = project.infer_with_warnings().unwrap();
+    let warnings = project.infer().unwrap().slips;
     assert!(warnings.iter().all(|warning| warning.file == crate::SCHEMA));
     warnings.into_iter().map(|it| format!("{}: {}", it.place.unwrap(), it.remedy)).collect()
 }

@@ -56,7 +56,8 @@ fn every_command_has_an_example_and_completions() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run("--version").trim(), concat!("ccforge ", env!("CARGO_PKG_VERSION")));
     let completions = sandbox.run("completions fish");
-    for command in <ccforge::cli::CommandLine as clap::CommandFactory>::command().get_subcommands()
+    for command in
+        <ccforge::commands::cli::CommandLine as clap::CommandFactory>::command().get_subcommands()
     {
         let name = command.get_name();
         let help = sandbox.run(&format!("{name} --help"));

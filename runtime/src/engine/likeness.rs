@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 
-use crate::behaviour::Spelling;
+use crate::schema::Spelling;
 
 /// What a value gives away by its form, so that it needs no entry in the table.
 pub const EVIDENT: [Spelling; 4] =

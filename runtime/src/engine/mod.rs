@@ -7,10 +7,10 @@ mod compare;
 mod convert;
 mod document;
 mod likeness;
+mod memory;
 mod node;
 mod pairing;
 mod plan;
-mod private;
 mod refresh;
 mod settle;
 mod site;
@@ -24,24 +24,24 @@ use serde_json::Value as Json;
 
 use self::compare::{Comparison, Mode, Whole};
 pub use self::document::Document;
+use self::memory::Memory;
 use self::node::{NULL, Node, Owner};
-use self::private::Private;
 use self::site::Site;
 use self::tags::Provided;
 pub use self::tags::TagPolicy;
 pub use self::update::patch::Patch;
 pub use self::update::refusals::Refusals;
 use self::update::refusals::Sieve;
-use crate::behaviour::Behaviour;
 use crate::diagnostic::{Diagnostic, Path};
-use crate::schema::{Resource, Shape};
+use crate::private::Private;
+use crate::schema::{Place, Resource, Shape};
 use crate::value::Value;
 
 /// A state or a plan, with its private state.
 #[derive(Clone, Debug, Default)]
 pub struct Stored {
     pub value: Value,
-    pub private: Vec<u8>,
+    pub private: Private,
 }
 
 #[derive(Debug)]
@@ -63,7 +63,6 @@ pub struct Update {
 #[derive(Clone, Copy)]
 pub struct Engine<'a> {
     pub resource: &'static Resource,
-    pub behaviours: &'static [Behaviour],
     pub tags: &'a TagPolicy,
 }
 
@@ -89,14 +88,14 @@ impl Engine<'_> {
 
         let mut all_tags = Value::Null;
         if let Some(tagging) = self.tagging() {
-            let kept = prior.map(|prior| (&before, prior.value.get(tagging.tags.all_name)));
+            let kept = prior.map(|prior| (&before, prior.value.get(tagging.all_name)));
             all_tags =
                 self.plan_tags(tagging, &self.document(&config), kept, &mut after, &mut warnings);
         }
         let tags_change = self
             .tagging()
             .zip(prior)
-            .is_some_and(|(each, prior)| *prior.value.get(each.tags.all_name) != all_tags);
+            .is_some_and(|(each, prior)| *prior.value.get(each.all_name) != all_tags);
         let is_update = prior.is_some() && self.resource.updatable;
         if is_update && (tags_change || !after.node.is_identical(&before.node)) {
             let tags = self.resource.tags.as_ref().filter(|_| tags_change);
@@ -185,7 +184,7 @@ impl Engine<'_> {
         planned: &Stored,
         live: Option<&Json>,
     ) -> Result<(Stored, Vec<Diagnostic>), Diagnostic> {
-        let planned_tags = self.tagging().map(|tagging| planned.value.get(tagging.tags.all_name));
+        let planned_tags = self.tagging().map(|tagging| planned.value.get(tagging.all_name));
         let (mut state, before) = self.open_plan(planned, prior)?;
         let mut warnings = Vec::new();
         match live.map(Document::from) {
@@ -220,16 +219,16 @@ impl Engine<'_> {
     }
 
     fn root(&self) -> Site {
-        Site::root(self.resource.shape, self.behaviours)
+        Site::root(self.resource.shape, self.resource.facts)
     }
 
     fn document(&self, node: &Node) -> Document {
         convert::write(self.root(), node)
     }
 
-    fn open(&self, value: &Value, private: Option<&Private>) -> Opened {
+    fn open(&self, value: &Value, private: Option<&Memory>) -> Opened {
         let mut node = Node::from(value);
-        let blank = Private::default();
+        let blank = Memory::default();
         private.unwrap_or(&blank).notes.annotate(self.root(), &mut node, Owner::Service);
         let Some(private) = private else {
             refresh::presume_notes(
@@ -243,7 +242,7 @@ impl Engine<'_> {
     }
 
     fn open_state(&self, state: &Stored) -> Result<Opened, Diagnostic> {
-        Ok(self.open(&state.value, Private::decode(&state.private)?.as_ref()))
+        Ok(self.open(&state.value, Memory::of(&state.private)?.as_ref()))
     }
 
     /// Opens a plan and the state that it started from.
@@ -252,7 +251,7 @@ impl Engine<'_> {
         planned: &Stored,
         prior: Option<&Value>,
     ) -> Result<(Opened, Opened), Diagnostic> {
-        let private = Private::decode(&planned.private)?.ok_or_else(|| {
+        let private = Memory::of(&planned.private)?.ok_or_else(|| {
             Diagnostic::error(
                 "The plan is not this provider's",
                 "It lacks the private state that applying it needs. Plan again.",
@@ -262,44 +261,44 @@ impl Engine<'_> {
         Ok((self.open(&planned.value, Some(&private)), prior.unwrap_or_default()))
     }
 
-    fn private(&self, state: &Opened) -> Private {
-        Private::new(self.root(), &state.node, state.imported, state.provided.clone())
+    fn private(&self, state: &Opened) -> Memory {
+        Memory::new(self.root(), &state.node, state.imported, state.provided.clone())
     }
 
-    fn store(&self, node: &Node, all_tags: Value, private: &Private) -> Stored {
+    fn store(&self, node: &Node, all_tags: Value, private: &Memory) -> Stored {
         let mut value = Value::from(node);
-        if let Some(tags) = &self.resource.tags {
-            value.set(tags.all_name, all_tags);
+        if let Some(name) = self.resource.own.all_tags {
+            value.set(name, all_tags);
         }
-        Stored { value, private: private.encode() }
+        Stored { value, private: private.store() }
     }
 }
 
 /// Every way in which a configuration breaks its schema. Unknown values pass.
 pub fn validate(shape: &'static Shape, config: &Value) -> Vec<Diagnostic> {
-    let site = Site::root(shape, &[]);
+    let site = Site::root(shape, &Place::NONE);
     validate::configuration(site, &convert::write(site, &config.into()))
 }
 
 /// A configuration as the service spells it.
 pub fn to_document(shape: &'static Shape, value: &Value) -> Json {
-    convert::write(Site::root(shape, &[]), &value.into()).to_json()
+    convert::write(Site::root(shape, &Place::NONE), &value.into()).to_json()
 }
 
 /// A model as Terraform spells it. What does not fit the schema is left out.
 pub fn from_document(shape: &'static Shape, live: &Json) -> Value {
-    Value::from(&convert::read(Site::root(shape, &[]), &live.into()))
+    Value::from(&convert::read(Site::root(shape, &Place::NONE), &live.into()))
 }
 
 /// State that was written under any version of the schema, in today's types.
 pub fn upgrade(resource: &'static Resource, stored: &Json) -> Result<Value, Vec<Diagnostic>> {
     let stored = Document::from(stored);
-    let mut value = upgrade::upgrade(Site::root(resource.shape, &[]), &stored)?;
-    if let Some(tags) = &resource.tags {
-        let all = stored.get(tags.all_name);
+    let mut value = upgrade::upgrade(Site::root(resource.shape, &Place::NONE), &stored)?;
+    if let Some(name) = resource.own.all_tags {
+        let all = stored.get(name);
         let entries = all.members().map(|(key, entry)| Some((key.clone(), entry.as_str()?.into())));
         let map = entries.collect::<Option<_>>().filter(|_| matches!(all, Document::Object(_)));
-        value.set(tags.all_name, map.map_or(Value::Null, Value::Object));
+        value.set(name, map.map_or(Value::Null, Value::Object));
     }
     Ok(value)
 }

@@ -2,10 +2,11 @@
 
 use super::document::Document;
 use super::node::{Data, Node};
-use super::table::{Table, Trust};
-use crate::behaviour::Behaviour;
+use super::table::Table;
 use crate::diagnostic::Step;
-use crate::schema::{Attribute, Check, DefaultValue, Order, Presence, Replace, Shape, Type};
+use crate::schema::{
+    Attribute, Check, DefaultValue, Order, Place, Presence, Replace, Shape, TagKeys, Trust, Type,
+};
 
 #[derive(Clone, Copy)]
 pub struct Site {
@@ -33,7 +34,7 @@ pub enum Kind {
 }
 
 impl Site {
-    pub fn root(shape: &'static Shape, behaviours: &'static [Behaviour]) -> Self {
+    pub fn root(shape: &'static Shape, facts: &'static Place) -> Self {
         Self {
             ty: Type::Object(shape),
             attribute: None,
@@ -43,7 +44,7 @@ impl Site {
             sensitive: false,
             replace: Replace::Never,
             inside_create_only: false,
-            table: Table::new(behaviours),
+            table: Table::new(facts),
         }
     }
 
@@ -103,7 +104,7 @@ impl Site {
         }
         // An override may name a place in free-form JSON.
         match self.table.below(key) {
-            table if table.entries().is_empty() && table.reset.is_none() => self.element(),
+            table if table.is_empty() && table.reset.is_none() => self.element(),
             table => Self { table, ..self.element() },
         }
     }
@@ -121,7 +122,7 @@ impl Site {
     }
 
     pub fn without_table(self) -> Self {
-        Self { table: Table::new(&[]), ..self }
+        Self { table: Table::new(&Place::NONE), ..self }
     }
 
     pub fn as_settable(self) -> Self {
@@ -183,7 +184,7 @@ impl Site {
     }
 
     pub fn holds_tags(self) -> bool {
-        self.table.holds_tags() || self.attribute.is_some_and(|each| each.name.contains("tag"))
+        self.table.facts().holds_tags.is_some()
     }
 
     pub fn is_required(self) -> bool {
@@ -260,9 +261,14 @@ impl Site {
 
     /// A tag that AWS itself put in this list or map, given the key of the map's entry.
     pub fn is_system_tag(self, key: Option<&str>, entry: &Node) -> bool {
-        let key =
-            key.or_else(|| ["key", "tag_key"].iter().find_map(|name| entry.get(name).as_str()));
-        key.is_some_and(is_system_tag_key) && self.holds_tags()
+        let key = match (self.table.facts().holds_tags, self.element().kind()) {
+            (Some(TagKeys::OfMap), _) => key,
+            (Some(TagKeys::In(property)), Kind::Object(shape)) => {
+                shape.property(property).and_then(|member| entry.get(member.name).as_str())
+            }
+            _ => None,
+        };
+        key.is_some_and(is_system_tag_key)
     }
 
     /// A short name for the value that survives Terraform's reordering of sets, and that owes

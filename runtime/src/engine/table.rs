@@ -1,23 +1,16 @@
-//! What a resource's table of behaviours says of one place.
+//! What a resource's facts say of one place, together with what it inherits from those above.
 
-use crate::behaviour::{Basis, Behaviour, Kind, Path, Spelling};
-use crate::schema::Literal;
-
-/// How far a behaviour can be relied on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Trust {
-    /// It may excuse what the service reports, but never an edit.
-    Guess,
-    Fact,
-}
+use crate::schema::{
+    ChangesWith, Facts, Literal, Order, Place, PropertyPath, Reads, Reset, Spelling, TagKeys, Trust,
+};
 
 #[derive(Clone, Copy)]
 pub struct Table {
-    /// The entries at this place and below it.
-    entries: &'static [Behaviour],
+    root: &'static Place,
+    place: &'static Place,
     depth: usize,
-    /// The entries of the collection that this is an element of.
-    collection: &'static [Behaviour],
+    /// The facts of the collection that this is an element of.
+    collection: &'static Facts,
     pub reset: Option<&'static Literal>,
     pub usual: Option<&'static Literal>,
     /// The unchanged write-only value goes out with every update.
@@ -28,17 +21,18 @@ pub struct Table {
 
 /// A value that the service works out from another. Both paths start where the two part ways.
 pub struct Link {
-    pub place: Path,
-    pub source: Path,
+    pub place: Vec<&'static str>,
+    pub source: PropertyPath,
     pub is_twin: bool,
 }
 
 impl Table {
-    pub fn new(entries: &'static [Behaviour]) -> Self {
+    pub fn new(place: &'static Place) -> Self {
         Self {
-            entries,
+            root: place,
+            place,
             depth: 0,
-            collection: &[],
+            collection: &Facts::NONE,
             reset: None,
             usual: None,
             resends: true,
@@ -49,49 +43,37 @@ impl Table {
 
     /// The table for a property of this place, or with `*` for its elements.
     pub fn below(self, step: &str) -> Self {
-        let is_below = |entry: &&Behaviour| entry.path.get(self.depth) == Some(&step);
-        let start = self.entries.iter().take_while(|entry| !is_below(entry)).count();
-        let count = self.entries[start..].iter().take_while(is_below).count();
-        let mut table = Self {
-            entries: &self.entries[start..start + count],
+        let place = self.place.at(step);
+        let facts = place.facts;
+        Self {
+            root: self.root,
+            place,
             depth: self.depth + 1,
-            collection: if step == "*" { self.here() } else { &[] },
-            reset: member(self.reset, step),
-            usual: member(self.usual, step),
-            ..self
-        };
-        for entry in table.here() {
-            match &entry.kind {
-                Kind::Reset(value) => table.reset = value.as_ref(),
-                Kind::Usual(value) => table.usual = Some(value),
-                Kind::Resend(resends) => table.resends = *resends,
-                Kind::NotReadBack => table.is_not_read_back = true,
-                Kind::Withdrawn => table.is_withdrawn = true,
-                _ => {}
-            }
+            collection: if step == "*" { self.facts() } else { &Facts::NONE },
+            reset: match facts.reset {
+                Some(Reset::To(value)) => Some(value),
+                Some(Reset::Unknown) => None,
+                None => member(self.reset, step),
+            },
+            usual: facts.usual.or(member(self.usual, step)),
+            resends: facts.resend.unwrap_or(self.resends),
+            is_not_read_back: self.is_not_read_back || facts.reads == Some(Reads::LeaveOut),
+            is_withdrawn: self.is_withdrawn || facts.withdrawn,
         }
-        table
     }
 
-    /// The entries at this place and below it.
-    pub fn entries(self) -> &'static [Behaviour] {
-        self.entries
+    /// The facts of this very place.
+    pub fn facts(self) -> &'static Facts {
+        self.place.facts
     }
 
-    fn here(self) -> &'static [Behaviour] {
-        &self.entries
-            [..self.entries.iter().take_while(|each| each.path.len() == self.depth).count()]
-    }
-
-    fn find(self, wanted: impl Fn(Kind) -> bool) -> Option<Trust> {
-        self.here().iter().filter(|entry| wanted(entry.kind)).map(trust).max()
+    /// Nothing is known of this place, nor of any below it.
+    pub fn is_empty(self) -> bool {
+        self.place.step.is_empty() && self.place.below.is_empty()
     }
 
     pub fn spellings(self) -> impl Iterator<Item = (Spelling, Trust)> + Clone {
-        self.here().iter().chain(self.collection).filter_map(|entry| match entry.kind {
-            Kind::Spelling(spelling) => Some((spelling, trust(entry))),
-            _ => None,
-        })
+        self.facts().spellings.iter().chain(self.collection.spellings).copied()
     }
 
     pub fn spelling(self, wanted: Spelling) -> Option<Trust> {
@@ -103,83 +85,95 @@ impl Table {
     }
 
     pub fn ordered(self) -> Option<Trust> {
-        self.find(|kind| matches!(kind, Kind::Ordered))
+        let (Order::Ordered, trust) = self.facts().order? else { return None };
+        Some(trust)
     }
 
     pub fn unordered(self) -> Option<Trust> {
-        self.find(|kind| matches!(kind, Kind::Unordered))
+        let (Order::Unordered, trust) = self.facts().order? else { return None };
+        Some(trust)
     }
 
     /// The properties that tell this element from the others in its list.
-    pub fn key(self) -> Option<Path> {
-        self.collection.iter().find_map(|entry| match entry.kind {
-            Kind::Key(properties) => Some(properties),
-            _ => None,
-        })
+    pub fn key(self) -> &'static [&'static str] {
+        self.collection.key
+    }
+
+    /// The property that holds this element's key, if the element is a tag.
+    pub fn tag_key(self) -> Option<&'static str> {
+        let TagKeys::In(property) = self.collection.holds_tags? else { return None };
+        Some(property)
     }
 
     pub fn extended(self) -> Option<Trust> {
-        self.find(|kind| matches!(kind, Kind::Extended))
-    }
-
-    pub fn holds_tags(self) -> bool {
-        self.find(|kind| matches!(kind, Kind::HoldsTags)).is_some()
+        self.facts().extended
     }
 
     pub fn refuses_empty(self) -> bool {
-        self.find(|kind| matches!(kind, Kind::EmptyRefused)).is_some()
+        self.facts().empty_refused
     }
 
     pub fn has_twin(self) -> bool {
-        self.find(|kind| matches!(kind, Kind::Twin(_))).is_some()
+        !self.facts().twins.is_empty()
     }
 
+    /// It changes with certain other values, and with no others.
     pub fn follows(self) -> bool {
-        self.find(|kind| matches!(kind, Kind::Follows(_))).is_some()
+        matches!(self.facts().changes_with, Some(ChangesWith::These(_)))
     }
 
     /// The links whose two paths part ways here.
-    pub fn links(self) -> impl Iterator<Item = Link> {
-        self.entries.iter().flat_map(move |entry| {
-            let is_twin = matches!(entry.kind, Kind::Twin(_));
-            sources(entry).iter().filter_map(move |source| {
-                let shared = entry.path.iter().zip(*source).take_while(|(a, b)| a == b).count();
-                let (place, source) = (&entry.path[shared..], &source[shared..]);
-                (shared == self.depth && !place.is_empty()).then_some(Link {
-                    place,
-                    source,
-                    is_twin,
-                })
-            })
-        })
+    pub fn links(self) -> Vec<Link> {
+        let mut links = Vec::new();
+        for place in self.place.below {
+            self.collect_links(place, &mut Vec::new(), &mut links);
+        }
+        links
+    }
+
+    fn collect_links(self, place: &Place, path: &mut Vec<&'static str>, links: &mut Vec<Link>) {
+        path.push(place.step);
+        for (source, is_twin) in sources(place.facts) {
+            let parts_here = source.len() >= self.depth && source.get(self.depth) != path.first();
+            if parts_here && self.leads_here(&source[..self.depth]) {
+                links.push(Link { place: path.clone(), source: &source[self.depth..], is_twin });
+            }
+        }
+        for below in place.below {
+            self.collect_links(below, path, links);
+        }
+        path.pop();
+    }
+
+    fn leads_here(self, path: &[&str]) -> bool {
+        let reached = path.iter().fold(self.root, |place, step| place.at(step));
+        std::ptr::eq(reached, self.place)
     }
 
     /// Whether anything here or below is worked out from another value.
     pub fn has_links(self) -> bool {
-        self.entries.iter().any(|entry| !sources(entry).is_empty())
+        self.place.any(&|facts| sources(facts).next().is_some())
     }
 
     /// The service ignores a removal, and no value is known to reset it.
     pub fn cannot_reset(self) -> bool {
-        self.find(|kind| matches!(kind, Kind::Reset(None))).is_some()
+        matches!(self.facts().reset, Some(Reset::Unknown))
     }
 
     /// Something here or below stays out of an update while it is unchanged.
     pub fn holds_back(self) -> bool {
-        !self.resends || self.entries.iter().any(|each| matches!(each.kind, Kind::Resend(false)))
+        !self.resends || self.place.any(&|facts| facts.resend == Some(false))
     }
 }
 
-fn sources(entry: &'static Behaviour) -> &'static [Path] {
-    match &entry.kind {
-        Kind::Twin(other) => std::slice::from_ref(other),
-        Kind::DerivedFrom(sources) | Kind::Follows(sources) => sources,
-        _ => &[],
-    }
-}
-
-fn trust(entry: &Behaviour) -> Trust {
-    if entry.basis == Basis::Guessed { Trust::Guess } else { Trust::Fact }
+/// What a value is worked out from, and whether that is its twin.
+fn sources(facts: &Facts) -> impl Iterator<Item = (PropertyPath, bool)> + use<> {
+    let followed = match facts.changes_with {
+        Some(ChangesWith::These(paths)) => paths,
+        Some(ChangesWith::EveryUpdate) | None => &[],
+    };
+    let others = facts.derived_from.iter().chain(followed).map(|path| (*path, false));
+    facts.twins.iter().map(|path| (*path, true)).chain(others)
 }
 
 fn member(object: Option<&'static Literal>, key: &str) -> Option<&'static Literal> {

@@ -18,7 +18,6 @@ use tokio_util::sync::CancellationToken;
 use self::socket::Listener;
 use crate::provider::Server;
 use crate::schema::Provider;
-use crate::supplement::Supplement;
 
 /// What Terraform puts in `TF_PLUGIN_MAGIC_COOKIE`. It is no secret, only a sign of who is calling.
 const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
@@ -27,10 +26,7 @@ const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d
 const STACK_BYTES: usize = 16 << 20;
 
 /// Serves the provider until Terraform shuts it down.
-pub fn run(
-    provider: &'static Provider,
-    supplements: &'static [&'static Supplement],
-) -> Result<(), Box<dyn Error>> {
+pub fn run(provider: &'static Provider) -> Result<(), Box<dyn Error>> {
     if crate::env("TF_PLUGIN_MAGIC_COOKIE").as_deref() != Some(MAGIC_COOKIE) {
         let Provider { name, version, resources } = provider;
         return Err(format!(
@@ -54,7 +50,7 @@ pub fn run(
         let listener = Listener::bind().await?;
         let certificate = BASE64_STANDARD_NO_PAD.encode(certificate);
         writeln!(std::io::stdout(), "1|6|{}|grpc|{certificate}", listener.address()?)?;
-        serve(Server::new(provider, supplements), listener, acceptor).await
+        serve(Server::new(provider), listener, acceptor).await
     });
     // A name lookup or an abandoned comparison that is still running must not keep Terraform waiting.
     runtime.shutdown_background();

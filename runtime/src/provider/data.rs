@@ -46,13 +46,10 @@ impl Source {
     /// The search that a valid configuration asks for, if it asks for one.
     fn search(self, config: &Value) -> Result<Option<Search>, Vec<Diagnostic>> {
         let (invalid_region, search) = match self {
-            Self::Singular(served) => {
-                (region::check(served, served.resource.shape, config), singular(served, config))
+            Self::Singular(served) => (region::check(served, config), singular(served, config)),
+            Self::Plural(served, listing) => {
+                (region::check(served, config), plural(served, listing, config).map(Some))
             }
-            Self::Plural(served, listing) => (
-                region::check(served, listing.arguments, config),
-                plural(served, listing, config).map(Some),
-            ),
             Self::Context(_) => (region::check_name("region", config), Ok(None)),
         };
         invalid_region.map_or(search, |error| Err(vec![error]))
@@ -87,13 +84,13 @@ impl Server {
         let meta = &request.provider_meta;
         let value = match source {
             Source::Singular(served) => self.read_one(served, config, search, meta).await?,
-            Source::Plural(served, listing) => {
-                let region = region::given(served, listing.arguments, &config);
+            Source::Plural(served, _) => {
+                let region = region::given(served, &config);
                 let client = Arc::new(self.client(served, region, meta)?);
                 let ids = self.run(&client, served, search).await?.unwrap_or_default();
                 let (mut value, region) = (config, Value::from(client.session().region.as_str()));
                 value.set("ids", Value::List(ids.into_iter().map(Value::String).collect()));
-                if let Some(name) = served.region_name(listing.arguments) {
+                if let Some(name) = served.resource.own.region {
                     value.set(name, region.clone());
                 }
                 value.set("id", region);
@@ -114,7 +111,7 @@ impl Server {
         meta: &Option<DynamicValue>,
     ) -> Answer<Value> {
         let (resource, shape) = (served.resource, served.resource.shape);
-        let client = Arc::new(self.client(served, region::given(served, shape, &config), meta)?);
+        let client = Arc::new(self.client(served, region::given(served, &config), meta)?);
         let region = client.session().region.as_str();
         let id = match self.run(&client, served, search).await? {
             Some(ids) => only_one(served, ids, region)?,
@@ -123,10 +120,10 @@ impl Server {
         let live = lookup::find(&client, resource, &id, "read").await?;
         let mut value = engine::from_document(shape, &live.properties);
         value.set("id", Value::String(id));
-        if let Some(name) = served.region_name(shape) {
+        if let Some(name) = served.resource.own.region {
             value.set(name, region.into());
         }
-        if let Some(name) = served.match_name(shape) {
+        if let Some(name) = served.resource.own.criteria {
             value.set(name, config.get(name).clone());
         }
         Ok(value)
@@ -159,7 +156,7 @@ fn plural(
     config: &Value,
 ) -> Result<Search, Vec<Diagnostic>> {
     let errors = engine::validate(listing.arguments, config);
-    let criteria = match served.match_name(listing.arguments) {
+    let criteria = match served.resource.own.criteria {
         _ if !errors.is_empty() => return Err(errors),
         Some(name) => Criteria::parse(served.resource, name, config.get(name).members())?,
         None => Criteria::default(),
@@ -170,8 +167,7 @@ fn plural(
 /// A singular data source has no arguments for the list handler, so `match` gives those too.
 fn singular(served: &Served, config: &Value) -> Result<Option<Search>, Vec<Diagnostic>> {
     let resource = served.resource;
-    let Some((name, listing)) = served.match_name(resource.shape).zip(resource.listing.as_ref())
-    else {
+    let Some((name, listing)) = served.resource.own.criteria.zip(resource.listing.as_ref()) else {
         return Ok(None);
     };
     let entries = match (config.get("id"), config.get(name)) {
@@ -221,7 +217,7 @@ fn typed(ty: Type, entry: &Value) -> Option<Value> {
 }
 
 fn only_one(served: &Served, mut ids: Vec<String>, region: &str) -> Answer<String> {
-    let (count, name) = (ids.len(), served.supplement.match_name);
+    let (count, name) = (ids.len(), served.resource.own.criteria.unwrap_or_default());
     let advice = match count {
         0 => "Values must be as the service spells them.".to_owned(),
         1 => return Ok(ids.remove(0)),

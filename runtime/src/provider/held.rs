@@ -1,14 +1,13 @@
 //! A resource as Terraform holds it, taken apart into what the lifecycle manages and what it must
 //! not see.
 
-use serde_json::{Map, Value as Json};
-
 use super::identity::{self, ACCOUNT, REGION};
 use super::lifecycle::Instance;
 use super::outline::Outline;
 use super::served::Served;
 use super::wire::{decode, encode};
 use super::{Answer, take};
+use crate::private::{Key, Private};
 use crate::protocol::{DynamicValue, Identity};
 use crate::value::Value;
 
@@ -47,22 +46,27 @@ impl Held {
     }
 
     pub fn open(served: &'static Served, mut value: Value, private: &[u8]) -> Option<Self> {
-        let name = served.region_name(served.resource.shape);
+        let name = served.resource.own.region;
         let region = name.map(|name| take(&mut value, name)).unwrap_or_default();
         served.secrets().seal(&mut value);
+        let private = Private::decode(private);
+        let marks =
+            Marks { placed: private.has(Key::Placed), unread: private.has(Key::MovedUnread) };
         let instance = Instance::open(served.resource, value, private)?;
-        Some(Self { served, instance, region, marks: Marks::of(private) })
+        Some(Self { served, instance, region, marks })
     }
 
     /// The value and the private state, for a response.
     pub fn encode(self) -> (Option<DynamicValue>, Vec<u8>) {
         let Self { served, instance, region, marks } = self;
-        let (mut value, private) = instance.close();
+        let (mut value, mut private) = instance.close();
+        private.set(Key::Placed, &marks.placed);
+        private.set(Key::MovedUnread, &marks.unread);
         served.secrets().unseal(&mut value);
-        if let Some(name) = served.region_name(served.resource.shape) {
+        if let Some(name) = served.resource.own.region {
             value.set(name, region);
         }
-        (encode(&Outline::resource(served).layout(), &value), marks.add_to(private))
+        (encode(&Outline::resource(served).layout(), &value), private.encode())
     }
 
     /// State that has not recorded where the resource lives takes its identity's word for it.
@@ -85,28 +89,4 @@ impl Held {
 /// Everything in a resource's block, as Terraform sent it.
 pub fn whole(served: &Served, value: &Option<DynamicValue>) -> Answer<Value> {
     decode(&Outline::resource(served).layout(), value)
-}
-
-impl Marks {
-    const KEYS: [&str; 2] = ["ccforge_placed", "ccforge_unread"];
-    /// `true` in base64. terraform-plugin-framework opens private state only if each value is such.
-    const SET: &str = "dHJ1ZQ==";
-
-    fn of(private: &[u8]) -> Self {
-        let keys = entries(private);
-        let [placed, unread] = Self::KEYS.map(|key| keys.contains_key(key));
-        Self { placed, unread }
-    }
-
-    fn add_to(self, private: Vec<u8>) -> Vec<u8> {
-        let mut entries = entries(&private);
-        entries.retain(|key, _| !Self::KEYS.contains(&key.as_str()));
-        let set = Self::KEYS.into_iter().zip([self.placed, self.unread]).filter(|(_, set)| *set);
-        entries.extend(set.map(|(key, _)| (key.to_owned(), Self::SET.into())));
-        if entries.is_empty() { Vec::new() } else { Json::Object(entries).to_string().into_bytes() }
-    }
-}
-
-fn entries(private: &[u8]) -> Map<String, Json> {
-    serde_json::from_slice(private).unwrap_or_default()
 }

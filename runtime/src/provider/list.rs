@@ -19,7 +19,7 @@ impl Server {
         let (served, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
         Ok(proto::Diagnostics::default()
             .with(engine::validate(listing.arguments, &config))
-            .with(region::check(served, listing.arguments, &config)))
+            .with(region::check(served, &config)))
     }
 
     /// Sends an event for each resource, until Terraform stops listening.
@@ -29,8 +29,7 @@ impl Server {
         events: &Sender<proto::ListEvent>,
     ) -> Answer<()> {
         let (served, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
-        let client =
-            self.client(served, region::given(served, listing.arguments, &config), &None)?;
+        let client = self.client(served, region::given(served, &config), &None)?;
         let lifecycle = self.lifecycle(served, client)?;
         let (resource, client) = (served.resource, &lifecycle.client);
         let limit = request.limit.try_into().ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);

@@ -6,6 +6,7 @@ use super::lifecycle::{Action, Applied, Instance, Record, Refreshed};
 use super::server::Server;
 use super::{Answer, moves, region, wire};
 use crate::diagnostic::Diagnostic;
+use crate::private::Private;
 use crate::protocol::{self as proto, Response};
 use crate::value::Value;
 
@@ -23,7 +24,7 @@ impl Server {
         let has_write_only = request.capabilities.is_some_and(|client| client.write_only_allowed);
         Ok(proto::Diagnostics::default()
             .with(secrets.validate(&config, has_write_only, |plain| check(shape, plain)))
-            .with(region::check(served, shape, &config))
+            .with(region::check(served, &config))
             .with(Action::ALL.into_iter().filter_map(|action| instance.timeout(action).err())))
     }
 
@@ -62,7 +63,7 @@ impl Server {
         state.marks.placed = marks.placed && Some(region) != self.own_region();
         if marks.unread {
             // Without notes on the blank state that it started from, it is as if imported.
-            state.instance.model.private.clear();
+            state.instance.model.private = Private::default();
         }
         let identity = self.identity(&lifecycle.client, &state.instance, unchanged.identity).await;
         let (state, private) = state.encode();
@@ -101,7 +102,7 @@ impl Server {
         let (id, record) = match prior {
             Some(prior) => (prior.instance.id, prior.instance.record),
             // The delete of a replacement is given the private state of this, its second plan.
-            None => (Value::Unknown, Record::of(&request.private)),
+            None => (Value::Unknown, Record::of(&Private::decode(&request.private))),
         };
         let instance = Instance { model: plan.planned, id, record, ..config.instance };
         let mut planned = Held { instance, region: placement.region, ..config };

@@ -13,9 +13,9 @@ use super::wire::parse;
 use super::{Answer, region};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Stored;
+use crate::private::Private;
 use crate::protocol::{self as proto, Response};
-use crate::schema::{Replace, Shape, Type};
-use crate::supplement::Move;
+use crate::schema::{Move, Replace, Shape, Type};
 use crate::value::{Number, Value};
 
 /// The resource of terraform-provider-aws that manages any type through Cloud Control.
@@ -23,7 +23,7 @@ const GENERIC_TYPE: &str = "aws_cloudcontrolapi_resource";
 
 impl Server {
     /// Accepts the same type under awscc's name, the generic resource of that type, and the classic
-    /// types that its supplement lists.
+    /// types that it lists.
     pub fn move_state(&self, request: proto::MoveRequest) -> Answer<proto::MoveResponse> {
         let served = self.served(&request.type_name)?;
         let resource = served.resource;
@@ -37,11 +37,10 @@ impl Server {
             }
         } else if source == GENERIC_TYPE && stored["type_name"] == resource.type_name {
             from_generic(served, &stored)?.encode()
-        } else if let Some(known) = served.supplement.moves.iter().find(|it| it.from == source) {
+        } else if let Some(known) = served.resource.moves.iter().find(|it| it.from == source) {
             from_classic(served, known, &stored)?.encode()
         } else {
-            let accepts =
-                |other: &&Served| other.supplement.moves.iter().any(|it| it.from == source);
+            let accepts = |other: &&Served| other.resource.moves.iter().any(|it| it.from == source);
             let reason = match self.types.iter().find(accepts) {
                 Some(other) => format!("{source} moves to {}.", other.resource.name),
                 None => "The provider does not know that they manage the same thing.".to_owned(),
@@ -72,7 +71,8 @@ fn from_classic(served: &'static Served, known: &Move, stored: &Json) -> Answer<
     };
     let parts = known.identifier.iter().map(part).collect::<Answer<Vec<_>>>()?;
     let id = Value::String(identifier::join(resource, &parts));
-    let model = Stored { value: unreadable_values(resource.shape, stored), private: Vec::new() };
+    let model =
+        Stored { value: unreadable_values(resource.shape, stored), private: Private::default() };
     let mut state = Held::new(served, Instance::new(resource, model, id), region_in(stored));
     state.marks.unread = true;
     Ok(state)

@@ -1,19 +1,15 @@
 //! The blocks that Terraform sees, and the layouts of the values that follow them.
 
+use ccforge_constraints::own::{Added, Block, Form, Giver};
 use prost::Message;
 use prost::bytes::Bytes;
 use serde_json::{Value as Json, json};
 
 use super::served::Served;
-use super::{STRING, optional, secrets, shape};
+use super::{STRING, optional, shape};
 use crate::codec::Layout;
 use crate::protocol::{self as proto, nesting};
-use crate::schema::{Attribute, Listing, Presence, Shape, Type};
-
-const ID: Attribute = Attribute {
-    presence: Presence::ReadOnly,
-    ..optional("id", STRING, "The primary identifier, with `|` between its parts.")
-};
+use crate::schema::{Attribute, Listing, Place, Presence, Secret, Shape, Type};
 
 const fn timeout(name: &'static str) -> Attribute {
     optional(name, STRING, "How long to wait, such as `30m` or `1h15m`.")
@@ -36,77 +32,60 @@ enum Role {
 pub struct Outline {
     shape: &'static Shape,
     role: Role,
-    added: Vec<(Attribute, Role)>,
-    timeouts_name: Option<&'static str>,
+    /// They say where the secrets are, so only a resource has them.
+    facts: &'static Place,
+    added: Vec<Added<&'static str>>,
 }
 
 impl Outline {
     pub fn resource(served: &Served) -> Self {
-        let resource = served.resource;
-        let all_tags = resource.tags.as_ref().map(|tags| Attribute {
-            name: tags.all_name,
-            description: "The resource's tags together with the provider's `default_tags`.",
-            ty: Type::Map(&STRING, &[]),
-            ..Attribute::READ_ONLY
-        });
-        let timeouts_name = Some(resource.timeouts_name);
-        Self { timeouts_name, ..Self::managed(served.secrets().shape()) }
-            .with([ID].into_iter().chain(all_tags), Role::Result)
-            .with(region(served, resource.shape), Role::Managed)
+        let outline = Self::managed(served.resource.shape).with_own(served, Block::Resource);
+        Self { facts: served.resource.facts, ..outline }
     }
 
     pub fn singular(served: &Served) -> Self {
-        let shape = served.resource.shape;
-        let criteria = criteria(served, shape);
-        let presence = if criteria.is_some() { Presence::Optional } else { Presence::Required };
-        Self { role: Role::Result, ..Self::managed(shape) }
-            .with([Attribute { presence, ..ID }], Role::Managed)
-            .with(region(served, shape), Role::Managed)
-            .with(criteria, Role::Argument)
+        let outline = Self::managed(served.resource.shape).with_own(served, Block::Singular);
+        Self { role: Role::Result, ..outline }
     }
 
     pub fn plural(served: &Served, listing: &Listing) -> Self {
-        let id = Attribute { description: "The region that was listed.", ..ID };
-        let description = "The primary identifier of each resource.";
-        let ids = Attribute { name: "ids", description, ty: Type::Set(&STRING, &[]), ..ID };
-        Self::arguments(listing.arguments)
-            .with([id, ids], Role::Result)
-            .with(region(served, listing.arguments), Role::Managed)
-            .with(criteria(served, listing.arguments), Role::Argument)
+        Self::arguments(listing.arguments).with_own(served, Block::Plural)
     }
 
     pub fn list(served: &Served, listing: &Listing) -> Self {
-        Self::arguments(listing.arguments).with(region(served, listing.arguments), Role::Argument)
+        Self::arguments(listing.arguments).with_own(served, Block::List)
     }
 
     pub fn managed(shape: &'static Shape) -> Self {
-        Self { shape, role: Role::Managed, added: Vec::new(), timeouts_name: None }
+        Self { shape, role: Role::Managed, facts: &Place::NONE, added: Vec::new() }
     }
 
     pub fn arguments(shape: &'static Shape) -> Self {
         Self { role: Role::Argument, ..Self::managed(shape) }
     }
 
-    fn with(mut self, added: impl IntoIterator<Item = Attribute>, role: Role) -> Self {
-        self.added.extend(added.into_iter().map(|attribute| (attribute, role)));
-        self
+    fn with_own(self, served: &Served, block: Block) -> Self {
+        Self { added: served.resource.own.in_block(block), ..self }
     }
 
     pub fn layout(&self) -> Layout {
-        let attributes = self.shape.attributes.iter().chain(self.added.iter().map(|it| &it.0));
-        let timeouts = self.timeouts_name.map(|name| (name, Type::Object(&TIMEOUTS)));
-        attributes.map(|attribute| (attribute.name, attribute.ty)).chain(timeouts).collect()
+        let mut layout = Layout::with_secrets(self.shape, self.facts);
+        self.added.iter().for_each(|added| layout.add(added.name, type_of(added.form)));
+        layout
     }
 
     fn block(&self, description: &'static str) -> proto::Block {
-        let mut attributes = attributes(self.shape.attributes, self.role);
-        attributes.extend(self.added.iter().map(|(added, role)| attribute(added, *role)));
-        let timeouts = self.timeouts_name.map(|name| proto::NestedBlock {
-            name: name.into(),
-            block: Some(Self::arguments(&TIMEOUTS).block("")),
-            nesting: nesting::SINGLE,
-        });
-        let blocks = timeouts.into_iter().collect();
+        let mut attributes = attributes(self.shape, self.facts, self.role);
+        let mut blocks = Vec::new();
+        for added in &self.added {
+            if added.form == Form::TimeoutsBlock {
+                let block = Some(Self::arguments(&TIMEOUTS).block(""));
+                let name = added.name.into();
+                blocks.push(proto::NestedBlock { name, block, nesting: nesting::SINGLE });
+            } else {
+                attributes.push(own_attribute(added));
+            }
+        }
         proto::Block { attributes, blocks, description: description.into() }
     }
 
@@ -115,37 +94,81 @@ impl Outline {
     }
 }
 
-fn region(served: &Served, beside: &Shape) -> Option<Attribute> {
-    let description = "The region. Defaults to the provider's.";
-    served.region_name(beside).map(|name| optional(name, STRING, description))
+fn type_of(form: Form) -> Type {
+    match form {
+        Form::String => STRING,
+        Form::SetOfStrings => Type::Set(&STRING, &[]),
+        Form::MapOfStrings => Type::Map(&STRING, &[]),
+        Form::TimeoutsBlock => Type::Object(&TIMEOUTS),
+    }
 }
 
-fn criteria(served: &Served, beside: &Shape) -> Option<Attribute> {
-    let description = "The value to look for at each attribute path, such as `tags.Name`.";
-    served.match_name(beside).map(|name| optional(name, Type::Map(&STRING, &[]), description))
+fn own_attribute(added: &Added<&'static str>) -> proto::Attribute {
+    proto::Attribute {
+        name: added.name.into(),
+        description: added.description.into(),
+        ty: wire_type(type_of(added.form)),
+        required: added.giver == Giver::User,
+        optional: matches!(added.giver, Giver::UserOrNobody | Giver::UserOrProvider),
+        computed: matches!(added.giver, Giver::UserOrProvider | Giver::Provider),
+        ..Default::default()
+    }
 }
 
-fn attributes(attributes: &[Attribute], role: Role) -> Vec<proto::Attribute> {
-    attributes.iter().map(|each| attribute(each, role)).collect()
+fn attributes(shape: &Shape, owner: &Place, role: Role) -> Vec<proto::Attribute> {
+    let mut all = Vec::with_capacity(shape.attributes.len());
+    for each in shape.attributes {
+        let place = owner.at(each.property);
+        let wire = attribute(each, place, role);
+        match place.facts.secret {
+            Some(secret) => all.extend(secret_forms(each, secret, wire)),
+            None => all.push(wire),
+        }
+    }
+    all
 }
 
-fn attribute(attribute: &Attribute, role: Role) -> proto::Attribute {
+/// A secret and its two arguments. Either form will do, so neither is required.
+fn secret_forms(
+    plain: &Attribute,
+    &Secret { value_name, version_name }: &Secret,
+    wire: proto::Attribute,
+) -> [proto::Attribute; 3] {
+    let value = proto::Attribute {
+        name: value_name.into(),
+        description: format!("`{}`, kept out of the state and the plan.", plain.name).into(),
+        ty: wire_type(plain.ty),
+        optional: true,
+        sensitive: true,
+        write_only: true,
+        ..Default::default()
+    };
+    let version = proto::Attribute {
+        name: version_name.into(),
+        description: format!("Change it to send `{value_name}` again.").into(),
+        ty: wire_type(Type::Number(&[])),
+        optional: true,
+        computed: true,
+        ..Default::default()
+    };
+    [proto::Attribute { required: false, optional: true, computed: true, ..wire }, value, version]
+}
+
+fn attribute(attribute: &Attribute, place: &Place, role: Role) -> proto::Attribute {
     let role = match (role, attribute.presence) {
         (Role::Managed, Presence::ReadOnly) => Role::Result,
         _ => role,
     };
     let settable = !matches!(role, Role::Result);
     let required = settable && attribute.presence == Presence::Required;
-    let is_unstored = secrets::is_unstored(attribute);
     let mut wire = proto::Attribute {
         name: attribute.name.into(),
         description: attribute.description.into(),
         required,
         optional: settable && !required,
-        computed: !required && !is_unstored && !matches!(role, Role::Argument),
+        computed: !required && !matches!(role, Role::Argument),
         sensitive: attribute.sensitive,
         deprecated: attribute.deprecated,
-        write_only: is_unstored,
         ..Default::default()
     };
     let (nesting, shape) = match attribute.ty {
@@ -159,7 +182,8 @@ fn attribute(attribute: &Attribute, role: Role) -> proto::Attribute {
             return wire;
         }
     };
-    let attributes = attributes(shape.attributes, role);
+    let place = if nesting == nesting::SINGLE { place } else { place.at("*") };
+    let attributes = attributes(shape, place, role);
     wire.nested_type = proto::NestedType { attributes, nesting }.encode_to_vec();
     wire
 }

@@ -1,19 +1,20 @@
 //! The argument that picks a region, and what a change of region plans.
 
+use ccforge_constraints::codes;
+
 use super::held::Held;
 use super::served::Served;
 use super::server::Server;
 use crate::diagnostic::{Diagnostic, Path};
-use crate::schema::Shape;
 use crate::value::Value;
 
-/// The region argument's value, in a block that has these attributes too.
-pub fn given<'a>(served: &Served, beside: &Shape, block: &'a Value) -> Option<&'a str> {
-    block.get(served.region_name(beside)?).as_str()
+/// The region argument's value.
+pub fn given<'a>(served: &Served, block: &'a Value) -> Option<&'a str> {
+    block.get(served.resource.own.region?).as_str()
 }
 
-pub fn check(served: &Served, beside: &Shape, block: &Value) -> Option<Diagnostic> {
-    check_name(served.region_name(beside)?, block)
+pub fn check(served: &Served, block: &Value) -> Option<Diagnostic> {
+    check_name(served.resource.own.region?, block)
 }
 
 /// The name becomes part of a host name, so a slip would otherwise show as a network failure.
@@ -53,7 +54,7 @@ impl Server {
     /// A resource moves only when its own argument changes. Were it to follow the provider, a stray
     /// `AWS_REGION` would plan to destroy everything.
     pub(super) fn plan_region(&self, config: &Held, prior: Option<&Held>) -> Placement {
-        let name = config.served.region_name(config.served.resource.shape);
+        let name = config.served.resource.own.region;
         let own = self.own_region();
         let default = || own.map_or(Value::Unknown, Value::from);
         let home = prior.and_then(Held::home).or(own);
@@ -97,5 +98,6 @@ fn stays_behind(served: &Served, argument: Option<&str>, home: &str, own: &str) 
          {home}. {remedy}",
         served.resource.name
     );
-    Diagnostic::warning("Resource outside the provider's region", detail).code("other-region")
+    Diagnostic::warning("Resource outside the provider's region", detail)
+        .code(codes::configuration::OTHER_REGION)
 }

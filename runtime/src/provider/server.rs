@@ -13,7 +13,6 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, TagPolicy};
 use crate::protocol::{self as proto, DynamicValue, Response};
 use crate::schema::{Listing, Provider};
-use crate::supplement::Supplement;
 
 /// Terraform starts a process for each provider block.
 pub struct Server {
@@ -35,11 +34,8 @@ pub(super) struct Configured {
 }
 
 impl Server {
-    /// A crate that was generated without supplements passes none.
-    pub fn new(provider: &'static Provider, supplements: &[&'static Supplement]) -> Self {
-        let supplements = supplements.iter().copied().chain(std::iter::repeat(&Supplement::BASE));
-        let types = provider.resources.iter().zip(supplements);
-        let types = types.map(|(resource, supplement)| Served::new(resource, supplement));
+    pub fn new(provider: &'static Provider) -> Self {
+        let types = provider.resources.iter().map(|resource| Served::new(resource));
         let types = types.collect::<Vec<_>>().leak();
         Self { provider, types, configured: OnceLock::new(), stop: Stop::default() }
     }
@@ -147,7 +143,6 @@ impl Server {
     pub(super) fn lifecycle(&self, served: &Served, client: Client) -> Answer<Lifecycle> {
         let engine = Worker {
             resource: served.resource,
-            behaviours: served.supplement.behaviours,
             tags: self.configured()?.tags.clone(),
             stop: self.stop.clone(),
         };

@@ -11,6 +11,7 @@ use super::wire::{check_version, misuse, parse};
 use super::{Answer, STATE_VERSION};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{self, Stored};
+use crate::private::Private;
 use crate::protocol::{self as proto, Response};
 use crate::value::Value;
 
@@ -36,13 +37,14 @@ pub fn upgrade(
     if !stored.is_object() {
         return Err(vec![misuse("the stored state is not an object")]);
     }
-    let mut model = Stored { value: engine::upgrade(resource, stored)?, private: Vec::new() };
+    let mut model =
+        Stored { value: engine::upgrade(resource, stored)?, private: Private::default() };
     served.secrets().restore_versions(&mut model.value, stored);
     let id = stored["id"].as_str().map_or(Value::Null, Value::from);
-    let name = resource.timeouts_name;
+    let name = resource.own.timeouts;
     let block = Outline::resource(served).layout().decode_json(&json!({name: stored[name]}));
     let timeouts = block.map_or(Value::Null, |block| block.get(name).clone());
-    let region = served.region_name(resource.shape).and_then(|name| stored[name].as_str());
+    let region = served.resource.own.region.and_then(|name| stored[name].as_str());
     let instance = Instance { timeouts, ..Instance::new(resource, model, id) };
     Ok(Held::new(served, instance, region))
 }

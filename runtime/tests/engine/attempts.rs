@@ -28,7 +28,7 @@ static LOG: Shape = Shape {
 
 /// The patches that take an imported resource to a configuration, if the service refuses each.
 fn patches(resource: &'static Resource, live: &Json, config: &Json, refusal: &str) -> Vec<Json> {
-    let engine = Engine { resource, behaviours: &[], tags: &TagPolicy::default() };
+    let engine = Engine { resource, tags: &TagPolicy::default() };
     let state = engine.import(live);
     let planned = engine.plan(&value(config), Some(&state)).unwrap().planned;
     let tries = std::iter::successors(Some(Refusals::default()), |refusals| {

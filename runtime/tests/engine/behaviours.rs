@@ -1,34 +1,31 @@
 //! What the engine does with each kind in the table of behaviours.
 
-use ccforge_runtime::behaviour::{Basis, Behaviour, Kind, Spelling};
 use ccforge_runtime::diagnostic::Diagnostic;
 use ccforge_runtime::engine::{Engine, Plan, Refusals, Stored, TagPolicy};
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
+use crate::table::{self, Entry, Kind};
 use crate::widget::{TEXT, create_only, optional, required, write_only};
 use crate::world::{self, UNKNOWN, value};
 
 const TEXTS: Type = Type::List(&TEXT, Order::Ordered, &[]);
 
-static KIOSK: Resource = Resource {
-    shape: &Shape {
-        attributes: &[
-            optional("code", "Code", Type::Object(&CODE)),
-            optional("entries", "Entries", Type::List(&Type::Object(&ENTRY), Order::Ordered, &[])),
-            create_only(optional("fixed", "Fixed", TEXT)),
-            optional("json", "Json", Type::Json(&Type::Map(&Type::Any, &[]))),
-            optional("list", "List", TEXTS),
-            optional("login", "Login", Type::Object(&LOGIN)),
-            optional("map", "Map", Type::Map(&TEXT, &[])),
-            optional("note", "Note", TEXT),
-            Attribute { name: "revision", property: "Revision", ty: TEXT, ..Attribute::READ_ONLY },
-            write_only(optional("secret", "Secret", TEXT)),
-            optional("text", "Text", TEXT),
-        ],
-        ..Shape::BASE
-    },
-    ..Resource::BASE
+static KIOSK: Shape = Shape {
+    attributes: &[
+        optional("code", "Code", Type::Object(&CODE)),
+        optional("entries", "Entries", Type::List(&Type::Object(&ENTRY), Order::Ordered, &[])),
+        create_only(optional("fixed", "Fixed", TEXT)),
+        optional("json", "Json", Type::Json(&Type::Map(&Type::Any, &[]))),
+        optional("list", "List", TEXTS),
+        optional("login", "Login", Type::Object(&LOGIN)),
+        optional("map", "Map", Type::Map(&TEXT, &[])),
+        optional("note", "Note", TEXT),
+        Attribute { name: "revision", property: "Revision", ty: TEXT, ..Attribute::READ_ONLY },
+        write_only(optional("secret", "Secret", TEXT)),
+        optional("text", "Text", TEXT),
+    ],
+    ..Shape::BASE
 };
 
 static CODE: Shape = Shape {
@@ -58,7 +55,7 @@ static LOGIN: Shape = Shape {
 
 /// A kiosk with a table, a read and a state.
 struct Case {
-    table: &'static [Behaviour],
+    resource: &'static Resource,
     read: Json,
     state: Stored,
     warnings: Vec<Diagnostic>,
@@ -67,20 +64,20 @@ struct Case {
 type Entries<'a> = &'a [(&'static str, Kind)];
 
 impl Case {
-    fn imported(basis: Basis, entries: Entries, read: Json) -> Self {
-        let entry = |(path, kind): &(&'static str, Kind)| Behaviour {
+    fn imported(trust: Trust, entries: Entries, read: Json) -> Self {
+        let entry = |(path, kind): &(&'static str, Kind)| Entry {
             path: path.split('/').collect::<Vec<_>>().leak(),
             kind: *kind,
-            basis,
+            trust,
         };
-        let table = entries.iter().map(entry).collect::<Vec<_>>().leak();
-        let mut case = Self { table, read, state: Stored::default(), warnings: Vec::new() };
+        let resource = table::resource(&KIOSK, &entries.iter().map(entry).collect::<Vec<_>>());
+        let mut case = Self { resource, read, state: Stored::default(), warnings: Vec::new() };
         case.state = case.engine().import(&case.read);
         case
     }
 
-    fn created(basis: Basis, entries: Entries, config: &Json, read: Json) -> Self {
-        let mut case = Self::imported(basis, entries, read);
+    fn created(trust: Trust, entries: Entries, config: &Json, read: Json) -> Self {
+        let mut case = Self::imported(trust, entries, read);
         let planned = case.engine().plan(&value(config), None).unwrap().planned;
         (case.state, case.warnings) =
             case.engine().settle(None, &planned, Some(&case.read)).unwrap();
@@ -89,11 +86,7 @@ impl Case {
     }
 
     fn engine(&self) -> Engine<'static> {
-        Engine {
-            resource: &KIOSK,
-            behaviours: self.table,
-            tags: Box::leak(Box::<TagPolicy>::default()),
-        }
+        Engine { resource: self.resource, tags: Box::leak(Box::<TagPolicy>::default()) }
     }
 
     fn plan(&self, config: &Json) -> Plan {
@@ -152,9 +145,9 @@ fn each_spelling_excuses_a_read_and_an_import_but_no_other_value() {
     for (spelling, ours, theirs, other) in SPELLINGS {
         let table = [("Fixed", Kind::Spelling(spelling))];
         let [config, other] = [ours, other].map(|text| json!({"fixed": text}));
-        let created = Case::created(Basis::Guessed, &table, &config, json!({"Fixed": theirs}));
+        let created = Case::created(Trust::Guess, &table, &config, json!({"Fixed": theirs}));
         assert_eq!(created.warnings, [], "{spelling:?}");
-        for case in [created, Case::imported(Basis::Guessed, &table, json!({"Fixed": theirs}))] {
+        for case in [created, Case::imported(Trust::Guess, &table, json!({"Fixed": theirs}))] {
             assert!(!case.changes(&config), "{spelling:?}");
             assert_eq!(case.plan(&other).replace.len(), 1, "{spelling:?}");
         }
@@ -166,7 +159,7 @@ fn a_guess_never_excuses_an_edit_of_what_the_service_echoes() {
     for (spelling, old, new, _) in SPELLINGS {
         for table in [&[("Text", Kind::Spelling(spelling))][..], &[]] {
             let case =
-                Case::created(Basis::Guessed, table, &json!({"text": old}), json!({"Text": old}));
+                Case::created(Trust::Guess, table, &json!({"text": old}), json!({"Text": old}));
             assert_eq!(case.sent(&json!({"text": new})), json!({"Text": new}), "{spelling:?}");
         }
     }
@@ -175,26 +168,26 @@ fn a_guess_never_excuses_an_edit_of_what_the_service_echoes() {
 #[test]
 fn a_fact_or_a_seen_respelling_excuses_an_edit() {
     let table = [("Text", Kind::Spelling(Spelling::AnyCase))];
-    let edits = |basis, old| {
-        Case::created(basis, &table, &json!({"text": old}), json!({"Text": "shop"}))
+    let edits = |trust, old| {
+        Case::created(trust, &table, &json!({"text": old}), json!({"Text": "shop"}))
             .changes(&json!({"text": "SHOP"}))
     };
-    assert!(!edits(Basis::Observed, "shop") && !edits(Basis::Guessed, "Shop"));
-    assert!(edits(Basis::Guessed, "shop"));
+    assert!(!edits(Trust::Fact, "shop") && !edits(Trust::Guess, "Shop"));
+    assert!(edits(Trust::Guess, "shop"));
 }
 
 #[test]
 fn a_version_that_the_service_shortens_can_still_be_raised() {
     let table = [("Text", Kind::Spelling(Spelling::VersionPrefix))];
     let case =
-        Case::created(Basis::Observed, &table, &json!({"text": "1.6.22"}), json!({"Text": "1.6"}));
+        Case::created(Trust::Fact, &table, &json!({"text": "1.6.22"}), json!({"Text": "1.6"}));
     assert_eq!(case.sent(&json!({"text": "1.6.23"})), json!({"Text": "1.6.23"}));
 }
 
 #[test]
 fn an_adopted_spelling_excuses_only_the_text_that_it_was_adopted_for() {
     let table = [("Text", Kind::Spelling(Spelling::VersionPrefix))];
-    let mut case = Case::imported(Basis::Guessed, &table, json!({"Text": "1.6"}));
+    let mut case = Case::imported(Trust::Guess, &table, json!({"Text": "1.6"}));
     let config = |text| json!({"note": "n", "text": text});
     let planned = case.plan(&config("1.6.22")).planned;
     case.read = case.sent(&config("1.6.22"));
@@ -206,17 +199,17 @@ fn an_adopted_spelling_excuses_only_the_text_that_it_was_adopted_for() {
 
 #[test]
 fn a_null_read_only_value_may_appear_when_something_is_turned_on() {
-    let case = Case::created(Basis::Observed, &[], &json!({"text": "a"}), json!({"Text": "a"}));
+    let case = Case::created(Trust::Fact, &[], &json!({"text": "a"}), json!({"Text": "a"}));
     assert_eq!(case.planned(&json!({"text": "a", "note": "n"}))["revision"], UNKNOWN);
     assert_eq!(case.planned(&json!({"text": "b"}))["revision"], Json::Null);
 }
 
 #[test]
 fn a_setting_that_an_extended_map_keeps_after_its_removal_is_named_once() {
-    for (basis, kept) in [(Basis::Observed, "1"), (Basis::Guessed, "1"), (Basis::Guessed, "0")] {
+    for (trust, kept) in [(Trust::Fact, "1"), (Trust::Guess, "1"), (Trust::Guess, "0")] {
         let (config, read) =
             (json!({"map": {"a": "1", "b": "1"}}), json!({"Map": {"a": "1", "b": "1"}}));
-        let mut case = Case::created(basis, &[("Map", Kind::Extended)], &config, read);
+        let mut case = Case::created(trust, &[("Map", Kind::Extended)], &config, read);
         let (config, read) = (json!({"map": {"a": "1"}}), json!({"Map": {"a": "1", "b": kept}}));
         let planned = case.plan(&config).planned;
         (case.state, case.warnings) =
@@ -230,7 +223,7 @@ fn a_setting_that_an_extended_map_keeps_after_its_removal_is_named_once() {
 #[test]
 fn exact_text_has_no_other_spelling_even_in_a_read() {
     let table = [("Text", Kind::Spelling(Spelling::Exact))];
-    let case = Case::imported(Basis::Observed, &table, json!({"Text": r#"{"a": 1}"#}));
+    let case = Case::imported(Trust::Fact, &table, json!({"Text": r#"{"a": 1}"#}));
     assert!(
         case.changes(&json!({"text": r#"{"a":1}"#})) && case.drifts(&json!({"Text": r#"{"a":1}"#}))
     );
@@ -240,12 +233,8 @@ fn exact_text_has_no_other_spelling_even_in_a_read() {
 fn numbers_in_json_go_out_as_they_were_written() {
     let text = r#"{"a-1\\":"\"2","n":[7,7.0,7.50,-1E+3,12345678901234567890123]}"#;
     let config = json!({"json": text});
-    let case = Case::created(
-        Basis::Observed,
-        &[],
-        &config,
-        json!({"Json": text.parse::<Json>().unwrap()}),
-    );
+    let case =
+        Case::created(Trust::Fact, &[], &config, json!({"Json": text.parse::<Json>().unwrap()}));
     let planned = case.engine().plan(&value(&config), None).unwrap().planned;
     assert_eq!(
         case.engine().creation(&planned).unwrap().to_string(),
@@ -255,7 +244,7 @@ fn numbers_in_json_go_out_as_they_were_written() {
     assert!(case.patch(&json!({"json": text, "note": "n"})).contains("12345678901234567890123"));
 
     let case = Case::created(
-        Basis::Observed,
+        Trust::Fact,
         &[],
         &json!({"json": r#"{"n": [8]}"#}),
         json!({"Json": {"n": [8]}}),
@@ -267,14 +256,14 @@ fn numbers_in_json_go_out_as_they_were_written() {
 #[test]
 fn a_guess_about_order_excuses_a_read_and_only_a_fact_an_edit() {
     let (table, config) = ([("List", Kind::Unordered)], json!({"list": ["a", "b"]}));
-    let case = |basis| Case::created(basis, &table, &config, json!({"List": ["a", "b"]}));
-    assert!(!case(Basis::Guessed).drifts(&json!({"List": ["b", "a"]})));
+    let case = |trust| Case::created(trust, &table, &config, json!({"List": ["a", "b"]}));
+    assert!(!case(Trust::Guess).drifts(&json!({"List": ["b", "a"]})));
     assert_eq!(
-        case(Basis::Guessed).sent(&json!({"list": ["c", "b", "a"]})),
+        case(Trust::Guess).sent(&json!({"list": ["c", "b", "a"]})),
         json!({"List": ["c", "b", "a"]})
     );
-    assert!(!case(Basis::Observed).changes(&json!({"list": ["b", "a"]})));
-    assert!(!Case::imported(Basis::Guessed, &table, json!({"List": ["b", "a"]})).changes(&config));
+    assert!(!case(Trust::Fact).changes(&json!({"list": ["b", "a"]})));
+    assert!(!Case::imported(Trust::Guess, &table, json!({"List": ["b", "a"]})).changes(&config));
 }
 
 #[test]
@@ -283,13 +272,13 @@ fn entries_that_the_service_adds_are_kept_and_never_planned() {
         [("Entries", Kind::Extended), ("Entries", Kind::Key(&["Label"])), ("Map", Kind::Extended)];
     let config = |x| json!({"entries": [{"label": "b", "value": x}], "map": {"b": x}});
     let read = |x| json!({"Entries": [{"Label": "a"}, {"Label": "b", "Value": x}], "Map": {"a": "0", "b": x}});
-    for basis in [Basis::Observed, Basis::Guessed] {
-        let created = Case::created(basis, &table, &config("1"), read("1"));
+    for trust in [Trust::Fact, Trust::Guess] {
+        let created = Case::created(trust, &table, &config("1"), read("1"));
         assert_eq!(created.warnings, []);
         let mut later = read("1");
         later["Map"]["c"] = "0".into();
-        assert_eq!(created.drifts(&later), basis == Basis::Guessed);
-        for case in [created, Case::imported(basis, &table, read("1"))] {
+        assert_eq!(created.drifts(&later), trust == Trust::Guess);
+        for case in [created, Case::imported(trust, &table, read("1"))] {
             assert!(!case.changes(&config("1")));
             assert_eq!(case.sent(&config("2")), read("2"));
         }
@@ -299,11 +288,11 @@ fn entries_that_the_service_adds_are_kept_and_never_planned() {
 #[test]
 fn a_value_that_is_not_read_back_is_quiet_and_adopted_after_an_import() {
     let (table, config) = ([("Fixed", Kind::NotReadBack)], json!({"fixed": "f"}));
-    let case = Case::created(Basis::Observed, &table, &config, json!({}));
+    let case = Case::created(Trust::Fact, &table, &config, json!({}));
     assert!(case.warnings.is_empty() && !case.changes(&config));
-    assert_eq!(Case::imported(Basis::Observed, &table, json!({})).plan(&config).replace, []);
+    assert_eq!(Case::imported(Trust::Fact, &table, json!({})).plan(&config).replace, []);
     assert_eq!(
-        Case::created(Basis::Observed, &table, &json!({}), json!({})).plan(&config).replace.len(),
+        Case::created(Trust::Fact, &table, &json!({}), json!({})).plan(&config).replace.len(),
         1
     );
 }
@@ -311,7 +300,7 @@ fn a_value_that_is_not_read_back_is_quiet_and_adopted_after_an_import() {
 #[test]
 fn usual_and_withdrawn_values_are_never_sent() {
     let table = [("Secret", Kind::Withdrawn), ("Text", Kind::Usual(Literal::String("u")))];
-    let case = Case::created(Basis::Observed, &table, &json!({"secret": "s"}), json!({}));
+    let case = Case::created(Trust::Fact, &table, &json!({"secret": "s"}), json!({}));
     let planned = case.engine().plan(&value(&json!({"secret": "s"})), None).unwrap().planned;
     assert_eq!(world::json(&planned.value)["text"], UNKNOWN);
     assert_eq!(case.engine().creation(&planned).unwrap().to_string(), "{}");
@@ -324,7 +313,7 @@ fn an_unchanged_value_is_held_back_unless_the_schema_requires_it() {
     let table = ["Code", "Login/Password", "Secret"].map(|path| (path, Kind::Resend(false)));
     let mut config =
         json!({"code": {"bucket": "b", "key": "1"}, "login": {"password": "p"}, "secret": "s"});
-    let case = Case::created(Basis::Observed, &table, &config, json!({"Login": {}}));
+    let case = Case::created(Trust::Fact, &table, &config, json!({"Login": {}}));
     config["note"] = "n".into();
     assert_eq!(case.sent(&config), json!({"Login": {"Password": "p"}, "Note": "n"}));
     assert_eq!(
@@ -351,7 +340,7 @@ fn a_removal_sends_the_reset_value_or_is_warned_of() {
     let config =
         json!({"list": ["l"], "login": {"hint": "h", "password": "p"}, "note": "n", "text": "t"});
     let read = json!({"List": ["l"], "Login": {"Hint": "h"}, "Note": "n", "Text": "t"});
-    let case = Case::created(Basis::Observed, &table, &config, read);
+    let case = Case::created(Trust::Fact, &table, &config, read);
     let bare = json!({"login": {"password": "p"}});
     assert_eq!(
         case.sent(&bare),
@@ -372,8 +361,7 @@ fn no_reset_value_stands_against_the_edit_that_replaces_it() {
         ("Note", Kind::DerivedFrom(&[&["Text"]])),
         ("Note", Kind::Reset(Some(Literal::String("on")))),
     ];
-    let case =
-        Case::created(Basis::Observed, &table, &json!({"note": "off"}), json!({"Note": "off"}));
+    let case = Case::created(Trust::Fact, &table, &json!({"note": "off"}), json!({"Note": "off"}));
     assert_eq!(case.sent(&json!({})), json!({"Note": "on"}));
     assert_eq!(case.sent(&json!({"text": "t"})), json!({"Text": "t"}));
 }
@@ -386,7 +374,7 @@ fn a_twin_goes_only_from_the_element_that_changes() {
     ];
     let config = |x| json!({"entries": [{"label": "a", "value": "1"}, {"label": "b", "value": x}]});
     let [a, b] = ["a", "b"].map(|label| json!({"Copy": "1", "Label": label, "Value": "1"}));
-    let case = Case::created(Basis::Guessed, &table, &config("1"), json!({"Entries": [a, b]}));
+    let case = Case::created(Trust::Guess, &table, &config("1"), json!({"Entries": [a, b]}));
     let planned = case.planned(&config("2"));
     assert_eq!([0, 1].map(|index| planned["entries"][index]["copy"].clone()), ["1", UNKNOWN]);
     assert_eq!(case.sent(&config("2")), json!({"Entries": [a, {"Label": "b", "Value": "2"}]}));
@@ -395,8 +383,7 @@ fn a_twin_goes_only_from_the_element_that_changes() {
 #[test]
 fn a_write_only_value_or_the_twin_that_reads_show_goes_out_but_never_both() {
     let table = [("Secret", Kind::Twin(&["Text"])), ("Text", Kind::Twin(&["Secret"]))];
-    let case =
-        Case::created(Basis::Observed, &table, &json!({"secret": "s"}), json!({"Text": "s"}));
+    let case = Case::created(Trust::Fact, &table, &json!({"secret": "s"}), json!({"Text": "s"}));
     assert_eq!(case.sent(&json!({"secret": "s", "note": "n"})), json!({"Note": "n", "Text": "s"}));
     assert_eq!(case.sent(&json!({"secret": "t"})), json!({"Secret": "t"}));
 }
@@ -408,7 +395,7 @@ fn what_is_derived_from_a_change_is_unknown_and_so_is_what_follows_that() {
         ("Revision", Kind::Follows(&[&["Entries", "*", "Copy"]])),
     ];
     let read = json!({"Entries": [{"Copy": "c", "Label": "a"}], "Revision": "r", "Text": "1"});
-    let case = Case::created(Basis::Observed, &table, &json!({"text": "1"}), read);
+    let case = Case::created(Trust::Fact, &table, &json!({"text": "1"}), read);
     assert_eq!(case.planned(&json!({"text": "1", "note": "n"}))["revision"], "r");
     assert_eq!(case.planned(&json!({"text": "2"}))["revision"], UNKNOWN);
     assert_eq!(case.sent(&json!({"text": "2"}))["Entries"], json!([{"Label": "a"}]));
@@ -417,7 +404,7 @@ fn what_is_derived_from_a_change_is_unknown_and_so_is_what_follows_that() {
 #[test]
 fn a_refused_empty_value_is_taken_out_and_any_other_stays() {
     let case = Case::imported(
-        Basis::Observed,
+        Trust::Fact,
         &[("List", Kind::EmptyRefused)],
         json!({"List": [], "Map": {}}),
     );

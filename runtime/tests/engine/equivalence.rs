@@ -42,7 +42,7 @@ struct Case {
 impl Case {
     fn new(name: &str, configured: impl Into<Json>, reported: impl Into<Json>) -> Self {
         let (attribute, tags) = (THING.shape.attribute(name).unwrap(), TagPolicy::default());
-        let engine = Engine { resource: &THING, behaviours: &[], tags: &tags };
+        let engine = Engine { resource: &THING, tags: &tags };
         let planned =
             engine.plan(&value(&json!({ name: configured.into() })), None).unwrap().planned;
         let (state, warnings) = engine
@@ -52,7 +52,7 @@ impl Case {
     }
 
     fn drifts_at(&self, reported: impl Into<Json>) -> bool {
-        let engine = Engine { resource: &THING, behaviours: &[], tags: &TagPolicy::default() };
+        let engine = Engine { resource: &THING, tags: &TagPolicy::default() };
         let fresh = engine
             .refresh(&self.state, &json!({ self.attribute.property: reported.into() }))
             .unwrap();
@@ -60,7 +60,7 @@ impl Case {
     }
 
     fn changes_to(&self, configured: impl Into<Json>) -> bool {
-        let engine = Engine { resource: &THING, behaviours: &[], tags: &TagPolicy::default() };
+        let engine = Engine { resource: &THING, tags: &TagPolicy::default() };
         let plan = engine
             .plan(&value(&json!({ self.attribute.name: configured.into() })), Some(&self.state))
             .unwrap();

@@ -3,13 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ccforge_runtime::behaviour::{Basis, Behaviour, Kind, Spelling};
 use ccforge_runtime::engine::{Engine, Refusals, TagPolicy, to_document};
 use ccforge_runtime::schema::*;
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
 use crate::properties::{arbitrary, edited};
+use crate::table::{self, Entry, Kind};
 use crate::widget::{TEXT, optional, required};
 use crate::world::value;
 
@@ -33,10 +33,8 @@ fn the_patched_model_differs_from_the_read_only_where_the_plan_or_the_table_says
 fn holds(random: &mut Rng) -> bool {
     let mut table = Vec::new();
     let shape = shape(random, &[], &mut table);
-    table.sort_by_key(|entry: &Behaviour| entry.path);
-    let resource = Box::leak(Box::new(Resource { shape, ..Resource::BASE }));
-    let engine = Engine { resource, behaviours: table.leak(), tags: &TagPolicy::default() };
-    let (ty, table) = (Type::Object(shape), engine.behaviours);
+    let engine = Engine { resource: table::resource(shape, &table), tags: &TagPolicy::default() };
+    let (ty, table) = (Type::Object(shape), &table[..]);
 
     let config = arbitrary(random, ty);
     let planned = engine.plan(&value(&config), None).unwrap().planned;
@@ -70,7 +68,7 @@ fn holds(random: &mut Rng) -> bool {
     true
 }
 
-fn shape(random: &mut Rng, at: &[&'static str], table: &mut Vec<Behaviour>) -> &'static Shape {
+fn shape(random: &mut Rng, at: &[&'static str], table: &mut Vec<Entry>) -> &'static Shape {
     let names = &NAMES[..random.usize(2..=NAMES.len())];
     let mut attributes = Vec::new();
     for (name, property) in names {
@@ -97,17 +95,19 @@ fn shape(random: &mut Rng, at: &[&'static str], table: &mut Vec<Behaviour>) -> &
             (6, _) if sibling != path => kinds.push(Kind::DerivedFrom(vec![sibling].leak())),
             _ => {}
         }
-        let basis = if random.bool() { Basis::Observed } else { Basis::Guessed };
-        table.extend(kinds.into_iter().map(|kind| Behaviour { path, kind, basis }));
+        let trust = if random.bool() { Trust::Fact } else { Trust::Guess };
+        table.extend(kinds.into_iter().map(|kind| Entry { path, kind, trust }));
         attributes.push(attribute);
     }
     if at.last() == Some(&"*") {
+        let path = at[..at.len() - 1].to_vec().leak();
+        table.push(Entry { path, kind: Kind::Key(&["Name"]), trust: Trust::Guess });
         attributes.push(required("name", "Name", TEXT));
     }
     Box::leak(Box::new(Shape { attributes: attributes.leak(), ..Shape::BASE }))
 }
 
-fn ty(random: &mut Rng, at: &[&'static str], table: &mut Vec<Behaviour>) -> Type {
+fn ty(random: &mut Rng, at: &[&'static str], table: &mut Vec<Entry>) -> Type {
     let order = if random.bool() { Order::Ordered } else { Order::Unordered };
     match random.u8(..if at.len() < 3 { 10 } else { 8 }) {
         0..3 => TEXT,
@@ -126,7 +126,7 @@ fn ty(random: &mut Rng, at: &[&'static str], table: &mut Vec<Behaviour>) -> Type
 /// A model as a service reads it back: filled in, respelled, reordered, and past our schema.
 fn reported(
     random: &mut Rng,
-    table: &[Behaviour],
+    table: &[Entry],
     at: &[&'static str],
     ty: Type,
     model: &Json,
@@ -165,16 +165,16 @@ fn reported(
     }
 }
 
-fn has(table: &[Behaviour], at: &[&str], wanted: impl Fn(Kind) -> bool) -> bool {
+fn has(table: &[Entry], at: &[&str], wanted: impl Fn(Kind) -> bool) -> bool {
     table.iter().any(|entry| entry.path == at && wanted(entry.kind))
 }
 
-fn is_unordered(table: &[Behaviour], at: &[&str], ty: Type) -> bool {
+fn is_unordered(table: &[Entry], at: &[&str], ty: Type) -> bool {
     matches!(ty, Type::List(_, Order::Unordered, _))
         || has(table, at, |kind| matches!(kind, Kind::Unordered))
 }
 
-fn is_resent(table: &[Behaviour], root: Type, place: &[&str]) -> bool {
+fn is_resent(table: &[Entry], root: Type, place: &[&str]) -> bool {
     let (mut ty, mut write_only) = (root, false);
     for step in place {
         (ty, write_only) = match ty {

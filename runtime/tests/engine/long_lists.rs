@@ -53,7 +53,7 @@ fn read(note: &str) -> Json {
 
 #[test]
 fn a_long_list_in_another_order_and_spelling_settles_imports_and_updates_in_place() {
-    let engine = Engine { resource: &GROUP, behaviours: &[], tags: &TagPolicy::default() };
+    let engine = Engine { resource: &GROUP, tags: &TagPolicy::default() };
     let planned = engine.plan(&value(&config("old")), None).unwrap().planned;
     let (created, warnings) = engine.settle(None, &planned, Some(&read("old"))).unwrap();
     assert_eq!(warnings, []);

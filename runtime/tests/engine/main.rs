@@ -9,6 +9,7 @@ mod ownership;
 mod properties;
 mod service;
 mod stored_formats;
+mod table;
 mod validation;
 mod widget;
 mod world;

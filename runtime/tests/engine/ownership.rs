@@ -8,10 +8,8 @@ use crate::world::{self, value};
 
 /// State that another provider wrote, after its first refresh.
 fn refreshed(tags: &TagPolicy, state: &Json, live: &Json) -> Json {
-    let state = Stored { value: value(state), private: Vec::new() };
-    world::json(
-        &Engine { resource: &WIDGET, behaviours: &[], tags }.refresh(&state, live).unwrap().value,
-    )
+    let state = Stored { value: value(state), private: Default::default() };
+    world::json(&Engine { resource: &WIDGET, tags }.refresh(&state, live).unwrap().value)
 }
 
 #[test]
@@ -37,7 +35,7 @@ fn system_and_ignored_tags_leave_another_providers_state() {
 
 #[test]
 fn a_default_that_the_service_changes_during_another_update_stands() {
-    let engine = Engine { resource: &WIDGET, behaviours: &[], tags: &TagPolicy::default() };
+    let engine = Engine { resource: &WIDGET, tags: &TagPolicy::default() };
     let config = value(&json!({"description": "large"}));
     let prior = engine.import(&json!({"Description": "small", "Size": 1000}));
     let planned = engine.plan(&config, Some(&prior)).unwrap().planned;

@@ -107,7 +107,7 @@ fn an_import_is_never_replaced_and_converges_in_one_apply() {
 #[test]
 fn state_without_private_state_plans_nothing() {
     for_each_widget(|_, world, config| {
-        world.state.private.clear();
+        world.state.private = Default::default();
         world.assert_empty_plan(&value(&config));
     });
 }

@@ -3,6 +3,7 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use ccforge_runtime::engine::{Engine, Stored, TagPolicy, upgrade};
+use ccforge_runtime::private::Private;
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
@@ -16,8 +17,11 @@ fn envelope(private: &Json) -> Vec<u8> {
 fn planned(private: Vec<u8>) -> Result<Json, String> {
     let state = json!({"description": "d", "matchers": [{"field": "a", "filled": "x"}, {"field": "b", "filled": "y"}]});
     let config = json!({"matchers": [{"field": "a"}, {"field": "b"}]});
-    let engine = Engine { resource: &WIDGET, behaviours: &[], tags: &TagPolicy::default() };
-    let plan = engine.plan(&value(&config), Some(&Stored { value: value(&state), private }));
+    let engine = Engine { resource: &WIDGET, tags: &TagPolicy::default() };
+    let plan = engine.plan(
+        &value(&config),
+        Some(&Stored { value: value(&state), private: Private::decode(&private) }),
+    );
     plan.map(|plan| world::json(&plan.planned.value)).map_err(|error| error.summary)
 }
 
@@ -116,6 +120,6 @@ fn a_value_that_is_no_longer_write_only_stays_while_reads_leave_it_out() {
     };
     let config = json!({"seed": "s"});
     let state = World::create(&WIDGET, TagPolicy::default(), &value(&config), 0).state;
-    let engine = Engine { resource: &LATER, behaviours: &[], tags: &TagPolicy::default() };
+    let engine = Engine { resource: &LATER, tags: &TagPolicy::default() };
     assert_eq!(world::json(&engine.refresh(&state, &json!({})).unwrap().value), config);
 }

@@ -53,8 +53,23 @@ pub static WIDGET: Resource = Resource {
         path: &["Tags"],
         form: TagForm::Pairs { key: "Key", value: "Value" },
         updatable: true,
-        all_name: "tags_all",
     }),
+    own: Own { all_tags: Some("tags_all"), ..Own::BASE },
+    facts: &Place {
+        below: &[
+            Place { step: "Rules", facts: &Facts { key: &["Name"], ..Facts::NONE }, below: &[] },
+            Place {
+                step: "Tags",
+                facts: &Facts {
+                    key: &["Key"],
+                    holds_tags: Some(TagKeys::In("Key")),
+                    ..Facts::NONE
+                },
+                below: &[],
+            },
+        ],
+        ..Place::NONE
+    },
     ..Resource::BASE
 };
 

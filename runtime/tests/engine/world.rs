@@ -16,8 +16,7 @@ pub struct World {
 
 impl World {
     pub fn create(resource: &'static Resource, tags: TagPolicy, config: &Value, seed: u64) -> Self {
-        let (ty, engine) =
-            (Type::Object(resource.shape), Engine { resource, behaviours: &[], tags: &tags });
+        let (ty, engine) = (Type::Object(resource.shape), Engine { resource, tags: &tags });
         let planned = engine.plan(config, None).unwrap().planned;
         assert_valid_plan(ty, config, &Value::Null, &planned.value);
         let service = Service::create(ty, engine.creation(&planned).unwrap().to_json(), seed);
@@ -27,7 +26,7 @@ impl World {
     }
 
     fn engine(&self) -> Engine<'_> {
-        Engine { resource: self.resource, behaviours: &[], tags: &self.tags }
+        Engine { resource: self.resource, tags: &self.tags }
     }
 
     fn ty(&self) -> Type {

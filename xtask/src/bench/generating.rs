@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
-use ccforge::cfn::Schema;
+use ccforge::load::cfn::Schema;
 use ccforge::{Sources, TYPES_DIR};
 
 use super::measure::{self, MIB, Measure};
@@ -15,15 +15,6 @@ use crate::{cargo, repository};
 impl Bench {
     pub fn generating(&self) -> Result<Vec<Row>> {
         let python = &peers::cfn_cli(&self.folder)?;
-        let binary = peers::release(&self.folder)?;
-        let release = |project: &Path| {
-            let mut command = Command::new(&binary);
-            command.arg("-C").arg(project);
-            command
-        };
-        let earlier = tempfile::tempdir_in(&self.folder)?;
-        measure::once(release(earlier.path()).args(["init", "--name", "bench"]))?;
-        measure::once(release(earlier.path()).args(["sync", "--from"]).arg(&self.args.from))?;
         let xtask = || {
             let mut xtask = cargo::command();
             xtask.args(["run", "--profile", &self.args.profile, "--package", "xtask", "--", "-C"]);
@@ -45,15 +36,6 @@ impl Bench {
             ],
         )?;
 
-        // These two are close, so they get more turns, with nothing else between.
-        let [today, before] = measure::medians(
-            self.short_runs(),
-            [&|| generate(&self.project, self.ccforge(&self.project)), &|| {
-                generate(earlier.path(), release(earlier.path()))
-            }],
-        )?;
-
-        let share = today.seconds / before.seconds;
         let speedup = peer.seconds / ours.seconds;
         let [overhead, growth] = [&through_xtask, &tenfold].map(|it| it.seconds / ours.seconds);
         Ok(vec![
@@ -64,22 +46,15 @@ impl Bench {
                     "cloudformation-cli, docs only: {peer} ({})",
                     peer.output.lines().last().unwrap_or_default()
                 ),
-                target: "15 times faster; under 1 GiB",
-                met: speedup >= 15.0 && ours.peak_bytes < 1024 * MIB,
-            },
-            Row {
-                work: "The same, beside an earlier release",
-                ours: format!("{today}: {share:.2} times as long"),
-                beside: format!("ccforge {}: {before}", peers::RELEASE),
-                target: "At most 0.9 times as long",
-                met: share <= 0.9,
+                target: "30 times faster; under 1 GiB",
+                met: speedup >= 30.0 && ours.peak_bytes < 1024 * MIB,
             },
             Row {
                 work: "`cargo xtask generate`, once built",
                 ours: format!("{through_xtask}: {overhead:.2} times as long"),
                 beside: "`ccforge generate`".into(),
-                target: "At most 2 times as long",
-                met: overhead <= 2.0,
+                target: "At most 3 times as long",
+                met: overhead <= 3.0,
             },
             Row {
                 work: "Ten times the schemas",

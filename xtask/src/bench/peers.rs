@@ -7,29 +7,9 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::measure;
-use crate::{cargo, repository};
 
 pub const CFN_CLI: &str = "cloudformation-cli==0.2.41";
 pub const AWS_PROVIDER: &str = "terraform-provider-aws=6.46.0";
-
-/// The release that generating is compared with.
-pub const RELEASE: &str = "dddc436";
-
-/// The ccforge of that release, built from this repository's history.
-pub fn release(folder: &Path) -> Result<PathBuf> {
-    let root = folder.join(RELEASE);
-    let binary = root.join("bin/ccforge");
-    if !binary.exists() {
-        eprintln!("Building ccforge {RELEASE}");
-        let repository = format!("file://{}", repository().display());
-        let mut install = cargo::command();
-        install.args(["install", "--locked", "--git", &repository, "--rev", RELEASE, "ccforge"]);
-        // In our target folder, Cargo would mistake its package for ours.
-        install.arg("--target-dir").arg(root.join("target"));
-        measure::once(install.arg("--root").arg(&root))?;
-    }
-    Ok(binary)
-}
 
 /// A Python that can import cloudformation-cli.
 pub fn cfn_cli(folder: &Path) -> Result<PathBuf> {

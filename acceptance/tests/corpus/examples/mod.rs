@@ -8,14 +8,14 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 use ccforge::Project;
-use ccforge::example::Examples;
+use ccforge::outputs::example::Examples;
 use ccforge_acceptance::{Provider, Workspace, repository};
 
 /// The model behind the pages.
 static EXAMPLES: LazyLock<Examples<'static>> = LazyLock::new(|| {
     let project = Project::open(&Provider::august().project).unwrap();
     let provider = Box::leak(Box::new(project.infer().unwrap()));
-    Examples::new(provider, Box::leak(Box::new(project.supplements(provider).unwrap())))
+    Examples::new(provider)
 });
 
 /// A block of Terraform on a page.

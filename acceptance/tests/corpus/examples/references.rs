@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use ccforge::example::Mention;
 use ccforge::model::{Resource, Shape, Type};
+use ccforge::outputs::example::Mention;
 use ccforge_acceptance::shared;
 use serde_json::Value;
 

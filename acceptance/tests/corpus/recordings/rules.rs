@@ -70,8 +70,8 @@ fn inferred() -> (BTreeSet<Fact>, Provider) {
     let project = project.unwrap();
     let provider = project.infer().unwrap();
     let (mut guessed, mut listing) = (BTreeSet::new(), String::new());
-    for (type_name, supplement) in project.supplements(&provider).unwrap().0 {
-        for entry in supplement.behaviours {
+    for ccforge::model::Resource { type_name, facts, .. } in provider.resources {
+        for entry in facts {
             let (at, kind) = (pointer(&entry.path), &entry.kind);
             listing += &format!("{type_name}\t{at}\t{kind}\t{}\t{}\n", entry.basis, entry.reason);
             guessed.insert((as_observed(kind), type_name.clone(), at));

@@ -5,7 +5,6 @@ use std::fmt;
 
 use super::literal::{Member, Value};
 use super::syntax::Kind;
-use crate::model::supplement::{Supplement, Supplements};
 use crate::model::{Provider, Resource, Shape, Type};
 use crate::support::{names, text};
 
@@ -78,17 +77,15 @@ pub struct Types<'a> {
     prefix: String,
     resources: HashMap<&'a str, &'a Resource>,
     plurals: HashMap<&'a str, &'a Resource>,
-    supplements: &'a Supplements,
 }
 
 impl<'a> Types<'a> {
-    pub fn new(provider: &'a Provider, supplements: &'a Supplements) -> Self {
+    pub fn new(provider: &'a Provider) -> Self {
         let plural = |it: &'a Resource| Some((&*it.listing.as_ref()?.plural_name, it));
         Self {
             prefix: format!("{}_", provider.name),
             resources: provider.resources.iter().map(|it| (&*it.name, it)).collect(),
             plurals: provider.resources.iter().filter_map(plural).collect(),
-            supplements,
         }
     }
 
@@ -101,7 +98,7 @@ impl<'a> Types<'a> {
             Kind::Data => Role::Plural,
             Kind::List => Role::List,
         };
-        Some(Outline { resource, supplement: self.supplements.of(resource), role })
+        Some(Outline { resource, role })
     }
 
     /// Whether a type without an outline should have had one.
@@ -122,7 +119,6 @@ enum Role {
 /// What one kind of block of one type may hold.
 pub struct Outline<'a> {
     resource: &'a Resource,
-    supplement: &'a Supplement,
     role: Role,
 }
 
@@ -138,7 +134,7 @@ impl Outline<'_> {
         };
         self.object(address, &[], shape.unwrap_or(&Shape::default()), &body, &mut findings);
         if self.role == Role::Resource {
-            let name = &self.resource.timeouts_name;
+            let name = &self.resource.own.timeouts;
             compare(&format!("{address}.{name}"), &body.get(name), &TIMEOUTS, &[], &mut findings);
         }
         findings
@@ -170,18 +166,20 @@ impl Outline<'_> {
 
     /// The attributes that the provider adds to the object at this path.
     fn added(&self, path: &[&str]) -> Vec<&str> {
-        let Self { resource, supplement, role } = self;
+        let Self { resource, role } = self;
         let mut added = Vec::new();
-        for secret in supplement.secrets.iter().filter(|_| *role == Role::Resource) {
+        for secret in resource.secrets.iter().filter(|_| *role == Role::Resource) {
             if secret.path.split_last().is_some_and(|(_, parents)| parents == path) {
                 added.extend([&*secret.value_name, &*secret.version_name]);
             }
         }
         if path.is_empty() {
-            added.extend((!resource.global).then_some(&*supplement.region_name));
+            added.extend(resource.own.region.as_deref());
             match role {
-                Role::Resource => added.push(&resource.timeouts_name),
-                Role::Singular | Role::Plural => added.extend(["id", &*supplement.match_name]),
+                Role::Resource => added.push(&resource.own.timeouts),
+                Role::Singular | Role::Plural => {
+                    added.extend(["id"].into_iter().chain(resource.own.criteria.as_deref()))
+                }
                 Role::List => {}
             }
         }

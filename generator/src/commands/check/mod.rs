@@ -40,7 +40,6 @@ impl Args {
         Ok(if report.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    #[doc(hidden)]
     pub fn report(&self, root: &Path) -> crate::Result<Report> {
         let mut errors = Errors::default();
         let modules = modules::read(&self.folders, &mut errors);
@@ -49,8 +48,7 @@ impl Args {
             return Err(errors);
         };
         let provider = project.infer()?;
-        let supplements = project.supplements(&provider)?;
-        let types = Types::new(&provider, &supplements);
+        let types = Types::new(&provider);
 
         let mut report = Report::default();
         for module in &modules {

@@ -3,12 +3,11 @@
 use super::behaviours;
 use super::constraints::{checks_text, rule_text};
 use super::section::Section;
-use crate::model::supplement::Supplement;
 use crate::model::{
     DefaultValue, Fact, Order, Place, Presence, Reasons, Replace, Resource, Supplier, Type,
 };
 
-pub fn resource_section(resource: &Resource, supplement: &Supplement) -> String {
+pub fn resource_section(resource: &Resource) -> String {
     let why = |fact| reason(&resource.reasons, fact);
     let mut section = Section(format!("{} ({})\n", resource.name, resource.type_name));
     section.add("schema", &resource.file, None);
@@ -27,11 +26,25 @@ pub fn resource_section(resource: &Resource, supplement: &Supplement) -> String 
         None => section.add("listed by", "nothing", Some("the type has no list handler")),
     }
     section.add("scope", if resource.global { "global" } else { "regional" }, why(Fact::Global));
-    let tags = resource
-        .tags
-        .as_ref()
-        .map(|tags| format!("{} (all in {})", tags.path.join("."), tags.all_name));
+    let tags = (resource.tags.as_ref().zip(resource.own.all_tags.as_ref()))
+        .map(|(tags, all)| format!("{} (all in {all})", tags.path.join(".")));
     section.add("tags", tags.as_deref().unwrap_or("none"), why(Fact::Tags));
+    if resource.stateful {
+        section.add("holds data", "yes", why(Fact::Stateful));
+    }
+    if let Some(live) = resource.live {
+        section.add(
+            "on an account",
+            heck::AsKebabCase(format!("{live:?}")).to_string(),
+            why(Fact::Live),
+        );
+    }
+    if let Some(advice) = &resource.deprecated {
+        section.add("deprecated", format!("{advice:?}"), why(Fact::Deprecated));
+    }
+    if let Some(note) = &resource.note {
+        section.add("note", format!("{note:?}"), why(Fact::Note));
+    }
     if let Some(depth) = resource.cut_depth {
         section.add("cut", format!("JSON strings below level {depth}"), why(Fact::Cut));
     }
@@ -40,19 +53,14 @@ pub fn resource_section(resource: &Resource, supplement: &Supplement) -> String 
     for rule in &resource.root_shape().rules {
         section.add("rule", rule_text(rule), None);
     }
-    behaviours::add_of_resource(&mut section, supplement);
+    behaviours::add_of_resource(&mut section, resource);
     for warning in &resource.warnings {
         section.add("warning", format!("{}: {}", warning.pointer, warning.message), None);
     }
     section.0
 }
 
-pub fn place_section(
-    resource: &Resource,
-    supplement: &Supplement,
-    places: &[Place],
-    place: &Place,
-) -> String {
+pub fn place_section(resource: &Resource, places: &[Place], place: &Place) -> String {
     let attribute = place.attribute;
     let why = |fact| reason(&attribute.reasons, fact);
     let mut section = Section(format!("{} ({})\n", place.path, place.pointer));
@@ -89,7 +97,7 @@ pub fn place_section(
     if let Some(transform) = &attribute.transform {
         section.add("compared by", transform, why(Fact::Transform));
     }
-    behaviours::add_of_place(&mut section, supplement, place);
+    behaviours::add_of_place(&mut section, resource, place);
     for reference in &attribute.references {
         let target = format!("{}.{}", reference.resource, reference.attribute);
         section.add("refers to", target, why(Fact::Reference));
@@ -150,7 +158,6 @@ fn add_flags(section: &mut Section, places: &[Place], place: &Place) {
         ),
         ("sensitive", attribute.sensitive, why(Fact::Sensitive, &own)),
         ("deprecated", attribute.deprecated, why(Fact::Deprecated, &own)),
-        ("volatile", attribute.changes_on_update, why(Fact::ChangesOnUpdate, &own)),
     ] {
         if reason.is_some() {
             section.add(label, if value { "yes" } else { "no" }, reason.as_deref());

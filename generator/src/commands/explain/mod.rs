@@ -13,7 +13,6 @@ use anyhow::{anyhow, bail};
 use self::facts::{place_section, resource_section};
 use crate::Project;
 use crate::commands::stdout;
-use crate::model::supplement::Supplements;
 use crate::model::{Place, Provider, Resource};
 use crate::support::{names, pointer};
 
@@ -33,30 +32,21 @@ impl Args {
     pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         let project = Project::open(root)?;
         let provider = project.infer()?;
-        let supplements = project.supplements(&provider)?;
         let attribute = self.attribute.as_deref();
-        stdout::print(&explain(&provider, &supplements, &self.resource, attribute)?)?;
+        stdout::print(&explain(&provider, &self.resource, attribute)?)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
 /// Explains a resource and its top-level attributes, or one attribute and its members.
-fn explain(
-    provider: &Provider,
-    supplements: &Supplements,
-    name: &str,
-    attribute: Option<&str>,
-) -> anyhow::Result<String> {
+fn explain(provider: &Provider, name: &str, attribute: Option<&str>) -> anyhow::Result<String> {
     let resource = find_resource(provider, name)?;
-    let (places, supplement) = (resource.places(), supplements.of(resource));
+    let places = resource.places();
     let chosen = attribute.map(|path| find_place(resource, &places, path)).transpose()?;
     let parent = chosen.map(|place| place.path.as_str());
     let members = places.iter().filter(|p| p.path.rsplit_once('.').map(|(up, _)| up) == parent);
-    let mut sections =
-        Vec::from_iter(chosen.is_none().then(|| resource_section(resource, supplement)));
-    sections.extend(
-        chosen.into_iter().chain(members).map(|p| place_section(resource, supplement, &places, p)),
-    );
+    let mut sections = Vec::from_iter(chosen.is_none().then(|| resource_section(resource)));
+    sections.extend(chosen.into_iter().chain(members).map(|p| place_section(resource, &places, p)));
     Ok(sections.join("\n"))
 }
 

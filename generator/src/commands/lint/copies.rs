@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Finding, Rule};
 use crate::commands::comparison::Inferred;
-use crate::load::overrides::{Entry, Origin};
+use crate::load::overrides::Entry;
+use crate::model::origin::Origin;
 use crate::outputs::changes::{Class, Report};
 use crate::{Project, Result};
 
@@ -91,7 +92,7 @@ fn unique_entries(now: &Inferred, without: &Project, copies: &[&str]) -> Vec<Ori
         let absent =
             project.overrides.0.iter().filter(|(it, _)| now.provider.resource(it).is_none());
         absent
-            .flat_map(|(_, it)| claims(&it.resource).chain(claims(&it.properties)))
+            .flat_map(|(_, it)| claims(&it.resources).chain(claims(&it.properties)))
             .collect::<Vec<_>>()
     });
     let ours: BTreeSet<_> = ours.into_iter().map(|(claim, _)| claim).collect();

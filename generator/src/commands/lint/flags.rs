@@ -138,15 +138,7 @@ fn restate(
 /// and may not be in the patch.
 pub(super) fn blocked_update(resource: &Resource, places: &[Place]) -> Option<Finding> {
     let top = || places.iter().filter(|place| !place.path.contains('.'));
-    let is_blocking = |place: &&Place| {
-        let parent = place.path.rsplit_once('.').map(|(parent, _)| parent);
-        let parent = parent.and_then(|path| places.iter().find(|place| place.path == path));
-        let required = place.presence == Presence::Required && place.replace == Replace::Always;
-        // A member goes missing only from a parent that the service does report.
-        required && place.write_only && parent.is_none_or(|parent| !parent.write_only)
-    };
-    let candidates = places.iter().filter(|place| place.write_only);
-    let blocking: Vec<_> = candidates.filter(is_blocking).map(|place| &*place.path).collect();
+    let blocking = resource.blocked_by();
     let in_place = top()
         .filter(|place| place.presence != Presence::ReadOnly && place.replace != Replace::Always);
     let reason =

@@ -95,7 +95,8 @@ struct Finding {
 impl Args {
     pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         let project = Project::open(root)?;
-        let (mut provider, mut slips) = project.infer_with_warnings()?;
+        let mut provider = project.infer()?;
+        let mut slips = std::mem::take(&mut provider.slips);
         let mut held = Holds::of(&project.sources)?.statuses(&project.sources);
         if let Some(name) = &self.name {
             let unknown = || Error::new(name, "the provider has no such type", "check the name");
@@ -104,7 +105,7 @@ impl Args {
             held.retain(|status| status.type_name.eq_ignore_ascii_case(&resource.type_name));
             provider.resources = vec![resource];
         }
-        let inferred = Inferred { supplements: project.supplements(&provider)?, provider, project };
+        let inferred = Inferred { provider, project };
         let is_wanted = |rule| self.rule.is_empty() || self.rule.contains(&rule);
 
         let mut found = findings(&inferred, &slips)?;

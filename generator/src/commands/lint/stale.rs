@@ -1,8 +1,8 @@
 //! Overrides that no longer apply.
 
 use super::{Finding, Rule};
-use crate::load::overrides::{Entry, Origin, Overrides, PropertyOverride};
-use crate::model::origin::Layer;
+use crate::load::overrides::{Entry, Overrides, PropertyOverride};
+use crate::model::origin::{Layer, Origin};
 use crate::model::{DefaultValue, Place, Provider, Resource, Supplier, Type, WarningKind};
 use crate::{Project, Result};
 
@@ -20,7 +20,7 @@ pub(super) fn of_absent_types(project: &Project, provider: &Provider) -> Vec<Fin
         {
             continue;
         }
-        let of_resource = overrides.resource.iter().map(|entry| (&entry.origin, entry.baseline));
+        let of_resource = overrides.resources.iter().map(|entry| (&entry.origin, entry.baseline));
         let of_properties =
             overrides.properties.iter().map(|entry| (&entry.origin, entry.baseline));
         for (origin, _) in of_resource.chain(of_properties).filter(|(_, baseline)| !baseline) {
@@ -99,9 +99,13 @@ pub(super) fn holds(it: &PropertyOverride, resource: &Resource, place: &Place) -
         && unless_other(it.write_only, place.write_only)
         && unless_other(it.sensitive, attribute.sensitive)
         && unless_other(it.deprecated, attribute.deprecated)
-        && unless_other(it.changes_on_update, attribute.changes_on_update)
+        && it.changes_on_update != Some(true)
         && unless_other(it.name.as_deref(), &attribute.name)
         && unless_other(it.transform.as_deref(), attribute.transform.as_deref().unwrap_or_default())
+        && it.value_type.is_none()
+        && it.allowed.is_none()
+        && it.minimum.or(it.maximum).is_none()
+        && it.no_bounds.or(it.no_rules).is_none()
         && it.pattern.is_none()
         && it.note.is_none()
         && it.reference.is_none()

@@ -14,7 +14,7 @@ struct Fixture {
 }
 
 fn lint(project: &Project) -> Vec<Finding> {
-    let (_, slips) = project.infer_with_warnings().unwrap();
+    let slips = project.infer().unwrap().slips;
     findings(&Inferred::new(project.clone()).unwrap(), &slips).unwrap()
 }
 

@@ -4,19 +4,17 @@ use rayon::prelude::*;
 
 use super::{Finding, Rule, flags};
 use crate::commands::comparison::Inferred;
-use crate::model::supplement::Supplements;
 use crate::model::{Provider, Resource, WarningKind};
 use crate::{Error, Project};
 
 /// A line for each defect that does not stop generation, unless an override has mended it.
-pub fn warnings(project: &Project, provider: &Provider, supplements: &Supplements) -> Vec<String> {
+pub fn warnings(project: &Project, provider: &Provider) -> Vec<String> {
     let of = |resource: &Resource| {
         let dangling = flags::unmended_pointers(project, resource).into_iter().map(|(it, _)| it);
         let others = resource.warnings.iter().filter(|it| it.kind != WarningKind::DanglingPointer);
         let own = dangling.chain(others);
         let own = own.map(|it| format!("{}, at {}: {}", resource.file, it.pointer, it.message));
-        own.chain(supplements.of(resource).warnings.iter().map(Error::to_string))
-            .collect::<Vec<_>>()
+        own.chain(resource.idle_overrides.iter().map(Error::to_string)).collect::<Vec<_>>()
     };
     provider.resources.par_iter().flat_map_iter(of).collect()
 }
@@ -26,8 +24,7 @@ pub(super) fn others(inferred: &Inferred, slips: &[Error], found: &[Finding]) ->
     let mut others: Vec<_> = slips.iter().map(|slip| of_error(Rule::Slip, slip)).collect();
     let stale: Vec<_> = found.iter().filter(|it| it.rule == Rule::StaleOverride).collect();
     for resource in &inferred.provider.resources {
-        let of_supplement = &inferred.supplements.of(resource).warnings;
-        others.extend(of_supplement.iter().map(|it| of_error(Rule::StaleOverride, it)));
+        others.extend(resource.idle_overrides.iter().map(|it| of_error(Rule::StaleOverride, it)));
         for warning in &resource.warnings {
             let is_about = |it: &&Finding| warning.message.contains(&format!("{} ", it.subject));
             let (rule, remedy) = match warning.kind {

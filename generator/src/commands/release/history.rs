@@ -55,9 +55,9 @@ fn highest_tag(root: &Path) -> io::Result<Option<Version>> {
     versions.sort();
     let is_whole_repository = git::text(root, &["rev-parse", "--show-prefix"])?.is_empty();
     let is_ours = |version: &Version| {
-        let settings = format!("refs/tags/v{version}:./{}", crate::config::FILE);
+        let settings = format!("refs/tags/v{version}:./{}", crate::load::config::FILE);
         let settings = git::text(root, &["show", &settings]).unwrap_or_default();
-        let settings = crate::config::Config::parse(settings.as_bytes());
+        let settings = crate::load::config::Config::parse(settings.as_bytes());
         settings.is_ok_and(|it| it.provider.version == version.to_string())
     };
     Ok(versions.into_iter().rfind(|version| is_whole_repository || is_ours(version)))

@@ -3,8 +3,9 @@
 use super::site::{self, Site};
 use super::table::Table;
 use super::words;
+use crate::infer::tags;
 use crate::model::behaviour::{Basis, Behaviour, Kind};
-use crate::model::{Attribute, Fact, Order, Presence, Resource, Shape, Type};
+use crate::model::{Attribute, Order, Presence, Resource, Shape, TagForm, Type};
 
 const ORDER_STATED: &[&str] = &[
     "n ordered list",
@@ -76,25 +77,42 @@ const SELECTIONS: &[&str] = &[
     "Trusted",
 ];
 
+/// Tags at a place with one of these words in its path choose resources, and label none.
+#[rustfmt::skip]
+const SELECTORS: &[&str] = &[
+    "Filter", "Filters", "Query", "Target", "Targets", "Selection", "Selections", "Selector",
+    "Selectors", "Scope", "Scopes", "Criteria", "Condition", "Conditions", "Match", "Exclude",
+    "Excluded", "Exclusion", "Include", "Included", "Inclusion", "ResourceTags", "ResourceTag",
+    "TagMap", "TagSet", "Rule", "Rules", "Expression",
+];
+
 const PLAIN_KEYS: &[&str] = &["Key", "TagKey", "Name", "Id"];
 const KEY_ENDINGS: &[&str] = &["Key", "Name", "Id"];
 
 pub fn infer(site: &Site, table: &mut Table) {
-    let found = [order(site), key(site), extended(site), holds_tags(site)];
-    found.into_iter().flatten().for_each(|behaviour| table.put(behaviour));
+    [order(site), extended(site)].into_iter().flatten().for_each(|fact| table.put(fact));
+}
+
+/// What tells elements apart, and which of them are tags.
+pub fn infer_structure(site: &Site, table: &mut Table) {
+    [key(site), holds_tags(site)].into_iter().flatten().for_each(|fact| table.put(fact));
 }
 
 pub fn infer_own_tags(resource: &Resource, table: &mut Table) {
     if let Some(tags) = &resource.tags {
         let reason = "the resource keeps its tags here";
-        table.put(site::inferred(tags.path.clone(), Kind::HoldsTags, Basis::Schema, reason));
+        let key = match &tags.form {
+            TagForm::Pairs { key, .. } => Some(key.clone()),
+            TagForm::Map => None,
+        };
+        table.put(site::inferred(tags.path.clone(), Kind::HoldsTags(key), Basis::Schema, reason));
     }
 }
 
 /// Most schemas never mention `insertionOrder`, which makes their lists ordered by default.
 fn order(site: &Site) -> Option<Behaviour> {
     let Type::List(element, declared, _) = &site.attribute.ty else { return None };
-    if site.is_overridden(Fact::Ordering) || *declared == Order::AttributeList {
+    if *declared == Order::AttributeList {
         return None;
     }
     if site.says(ORDER_STATED) {
@@ -191,10 +209,12 @@ fn extended(site: &Site) -> Option<Behaviour> {
 
 fn holds_tags(site: &Site) -> Option<Behaviour> {
     words::within(site.property, &["Tags", "Tag", "tags"])?;
-    let has_key =
-        |shape: &Shape| ["Key", "TagKey", "key"].iter().any(|k| shape.property(k).is_some());
-    let has_form =
-        matches!(site.attribute.ty, Type::Map(..)) || elements(site).is_some_and(has_key);
-    let selects = words::within(site.property, &["Filter", "Filters"]).is_some();
-    (has_form && !selects).then(|| site.guess(Kind::HoldsTags, "it is named like tags"))
+    if site.path.iter().any(|step| words::within(step, SELECTORS).is_some()) {
+        return None;
+    }
+    let key = match site.attribute.ty {
+        Type::Map(..) => None,
+        _ => Some(tags::key_property(elements(site)?)?.to_owned()),
+    };
+    Some(site.guess(Kind::HoldsTags(key), "it is named like tags"))
 }

@@ -3,7 +3,6 @@
 use super::site::Site;
 use super::table::Table;
 use super::words;
-use crate::model::Fact;
 use crate::model::behaviour::{Behaviour, Kind, Path};
 
 /// `StreamArn` comes from `Stream` with one of these endings, or from `EnableStream`.
@@ -30,26 +29,36 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
     }
 }
 
-/// A revision counts changes to the resource itself, and tags are kept apart from it.
+/// A revision that an override says every update makes anew still stays when only tags change.
+pub fn spare_retagging(top_level: &[Site], table: &mut Table) {
+    for site in top_level.iter().filter(|site| is_revision(site) && site.resource.tags.is_some()) {
+        let stated = table.at(&site.path).iter().find(|it| it.kind == Kind::FollowsEveryUpdate);
+        if let Some((stated, sources)) = stated.cloned().zip(all_but_tags(site, top_level)) {
+            table.put(Behaviour { kind: Kind::Follows(sources), ..stated });
+        }
+    }
+}
+
 fn revision(site: &Site, members: &[Site]) -> Option<Behaviour> {
+    let is_latest = words::within(site.property, &["Latest"]).is_some();
+    if !is_revision(site) || !(is_latest || site.ends_in(&["Revision", "RevisionId"])) {
+        return None;
+    }
+    let reason = "it is a revision, which every edit makes anew but one to the tags";
+    Some(site.guess(Kind::Follows(all_but_tags(site, members)?), reason))
+}
+
+fn is_revision(site: &Site) -> bool {
     let has = |words| words::within(site.property, words).is_some();
-    if !site.is_top_level()
-        || !has(&["Version", "Revision"])
-        || has(&["Token", "Etag", "Available"])
-    {
-        return None;
-    }
-    let is_named = (has(&["Latest"]) || site.ends_in(&["Revision", "RevisionId"]))
-        && !site.is_overridden(Fact::ChangesOnUpdate);
+    site.is_top_level() && has(&["Version", "Revision"]) && !has(&["Token", "Etag", "Available"])
+}
+
+/// A revision counts changes to the resource itself, and tags are kept apart from it.
+fn all_but_tags(site: &Site, members: &[Site]) -> Option<Vec<Path>> {
     let tags = site.resource.tags.as_ref().and_then(|tags| tags.path.first());
-    // Without tags, `changes_on_update` says it all.
-    if !(if site.attribute.changes_on_update { tags.is_some() } else { is_named }) {
-        return None;
-    }
     let sources = members.iter().filter(|other| other.is_updatable() && other.path.first() != tags);
     let sources: Vec<Path> = sources.map(|other| other.path.clone()).collect();
-    let reason = "it is a revision, which every edit makes anew but one to the tags";
-    (!sources.is_empty()).then(|| site.guess(Kind::Follows(sources), reason))
+    if sources.is_empty() { None } else { Some(sources) }
 }
 
 /// The id or ARN of something that an attribute of the same name sets up or points at.
@@ -57,7 +66,7 @@ fn namesake(site: &Site, members: &[Site]) -> Option<Behaviour> {
     let (thing, form) = site.stem;
     let own_kind = site.resource.type_name.rsplit("::").next()?;
     let is_itself = own_kind.contains(thing) || thing.contains(own_kind);
-    if site.attribute.changes_on_update || is_itself || ["", "s"].contains(&form) {
+    if is_itself || ["", "s"].contains(&form) {
         return None;
     }
     let is_source = |other: &&Site| {

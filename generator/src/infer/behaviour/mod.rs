@@ -1,5 +1,6 @@
-//! The table of behaviours of one type: what its schema gives away, and then what overrides state.
+//! The facts of one type: what its schema gives away, and then what overrides state.
 
+mod advice;
 mod collection;
 mod derived;
 mod follows;
@@ -14,34 +15,42 @@ mod words;
 
 use self::site::Site;
 use self::table::Table;
-use crate::load::behaviour::BehaviourOverride;
-use crate::load::overrides::Entry;
-use crate::model::behaviour::Behaviour;
+use self::target::Target;
+use crate::load::overrides::statements::Statements;
+use crate::load::overrides::{Entry, KeptOverride};
+use crate::model::behaviour::{Basis, Behaviour, Kind};
 use crate::model::{Presence, Resource};
-use crate::{Error, Errors, Result};
+use crate::{Error, Errors};
 
-/// Infers the table, and applies `entries`, which come weakest first.
-pub fn table(
+/// The facts in force, and a warning for each override that does not apply.
+pub fn facts(
     resource: &Resource,
-    entries: &[Entry<BehaviourOverride>],
-    warnings: &mut Vec<Error>,
-) -> Result<Vec<Behaviour>> {
-    let mut table = Table::default();
-    infer(&Site::top_level(resource), &mut table);
+    overrides: &Statements,
+    kept: &[&Entry<KeptOverride>],
+    errors: &mut Errors,
+) -> (Vec<Behaviour>, Vec<Error>) {
+    let (mut table, mut warnings) = (Table::default(), Vec::new());
+    let top_level = Site::top_level(resource);
+    infer(&top_level, &mut table);
     collection::infer_own_tags(resource, &mut table);
-    let mut errors = Errors::default();
-    for entry in entries {
-        stated::apply(resource, entry, &mut table, warnings, &mut errors);
+    for entry in &overrides.behaviours {
+        stated::apply(resource, entry, &mut table, &mut warnings, errors);
     }
-    errors.or(table.into_sorted())
+    for entry in &overrides.rules {
+        advice::apply(resource, entry, &mut table, &mut warnings, errors);
+    }
+    follows::spare_retagging(&top_level, &mut table);
+    kept.iter().for_each(|entry| withdraw(resource, entry, &mut table));
+    (table.into_sorted(), warnings)
 }
 
-/// Applies the rules to the members of one object, and to all that reads show below them. JSON is
-/// not entered, since its shapes may recur without end.
+/// Applies the rules to the members of one object, and to all below them. JSON is not entered,
+/// since its shapes may recur without end.
 fn infer(members: &[Site], table: &mut Table) {
     for site in members {
         if site.attribute.presence == Presence::ReadOnly {
             follows::infer(site, members, table);
+            infer_structure(site, table);
             continue;
         }
         if site.is_updatable() {
@@ -49,11 +58,43 @@ fn infer(members: &[Site], table: &mut Table) {
             resend::infer(site, members, table);
         }
         if site.attribute.write_only {
+            infer_block(site, table);
+            infer_structure(site, table);
             continue;
         }
         spelling::infer(site, members, table);
+        collection::infer_structure(site, table);
         collection::infer(site, table);
         derived::infer(site, members, table);
         infer(&site.members(), table);
     }
+}
+
+/// Below what is read-only or write-only, the provider still pairs elements and passes over tags.
+fn infer_structure(site: &Site, table: &mut Table) {
+    collection::infer_structure(site, table);
+    site.members().iter().for_each(|member| infer_structure(member, table));
+}
+
+/// Only a member of what reads report goes missing: a write-only object can be left out whole.
+fn infer_block(site: &Site, table: &mut Table) {
+    if site.create_only
+        && site.attribute.presence == Presence::Required
+        && site.resource.updatable()
+    {
+        table.put(site.fact(Kind::BlocksUpdates, "it is required, write-only and create-only"));
+    }
+}
+
+/// Nothing that the service does bears on a kept attribute, which it never sees.
+fn withdraw(
+    resource: &Resource,
+    Entry { origin, value, .. }: &Entry<KeptOverride>,
+    table: &mut Table,
+) {
+    let Some(Target { path, .. }) = Target::find(resource, &value.pointer) else { return };
+    table.remove_everywhere(|fact| fact.path.starts_with(&path));
+    let (reason, origin) = (value.reason.clone().into(), Some(origin.clone()));
+    let (kind, basis) = (Kind::Withdrawn, Basis::Stated);
+    table.put(Behaviour { path, kind, basis, reason, source: None, origin });
 }

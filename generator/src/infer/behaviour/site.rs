@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use super::words;
 use crate::model::behaviour::{Basis, Behaviour, Kind, Path};
-use crate::model::{Attribute, Check, Fact, Presence, Replace, Resource, Shape, Type};
+use crate::model::{Attribute, Check, Presence, Replace, Resource, Shape, Type};
 
 pub struct Site<'a> {
     pub resource: &'a Resource,
@@ -142,11 +142,6 @@ impl<'a> Site<'a> {
         };
         let lines = self.attribute.description.lines();
         lines.flat_map(|line| line.split(". ")).filter(holds_one).collect()
-    }
-
-    /// A `[[property]]` override has decided the fact, which leaves nothing to guess.
-    pub fn is_overridden(&self, fact: Fact) -> bool {
-        self.attribute.reasons.get(&fact).is_some_and(|reason| reason.starts_with("an override"))
     }
 
     pub fn guess(&self, kind: Kind, reason: impl Into<Cow<'static, str>>) -> Behaviour {

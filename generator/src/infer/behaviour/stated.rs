@@ -1,12 +1,14 @@
 //! Applies one `[[behaviour]]` override to the table.
 
-use super::table::{Table, are_rivals};
+use std::mem::discriminant;
+
+use super::table::Table;
 use super::target::{Misfit, Target};
-use crate::load::behaviour::{BehaviourOverride, ListOrder, StatedBasis};
-use crate::load::overrides::Entry;
+use crate::load::overrides::{BehaviourOverride, Entry, KeepsDataOverride, ListOrder};
 use crate::model::Resource;
-use crate::model::behaviour::{Basis, Behaviour, Kind, Path, Spelling};
+use crate::model::behaviour::{Behaviour, KeepsData, Kind, Path, Spelling};
 use crate::model::origin::Layer;
+use crate::support::pointer;
 use crate::{Error, Errors};
 
 /// What one key of an override asks for.
@@ -30,17 +32,12 @@ pub fn apply(
     warnings: &mut Vec<Error>,
     errors: &mut Errors,
 ) {
-    let Entry { origin, baseline, value } = entry;
-    let is_own = origin.layer() == Layer::Project && !baseline;
-    let dangling = |pointer: &str| {
-        let message = format!("{} declares no property at {pointer}", resource.type_name);
-        let remedy = format!("correct it; `ccforge explain {}` shows the pointers", resource.name);
-        is_own.then(|| origin.error(message, remedy))
-    };
+    let value = &entry.value;
+    let dangling = |pointer: &str| dangling(resource, entry, pointer);
     let Some(target) = Target::find(resource, &value.pointer) else {
         return warnings.extend(dangling(&value.pointer));
     };
-    for (key, statement) in statements(resource, value) {
+    for (key, statement) in statements(resource, &target, value) {
         let misfit = match &statement {
             Statement::Holds(kind) => target.misfit(kind),
             Statement::Spellings(all) => {
@@ -57,17 +54,33 @@ pub fn apply(
             state(table, &target.path, statement, entry);
             continue;
         };
-        let error =
-            origin.error(format!("`{key}` cannot apply to {}: {why}", value.pointer), remedy);
-        if is_own {
-            errors.push(error);
-        } else if origin.layer() == Layer::Project {
-            warnings.push(error);
-        }
+        let message = format!("`{key}` cannot apply to {}: {why}", value.pointer);
+        refuse(entry, entry.origin.error(message, remedy), warnings, errors);
     }
 }
 
-fn statements(resource: &Resource, value: &BehaviourOverride) -> Vec<(&'static str, Statement)> {
+/// The warning for a pointer that leads nowhere, if the entry deserves one.
+pub fn dangling<T>(resource: &Resource, entry: &Entry<T>, pointer: &str) -> Option<Error> {
+    let type_name = &resource.type_name;
+    let message = format!("{type_name} declares no property at {pointer}");
+    let remedy = format!("correct it; `ccforge explain {type_name}` shows the pointers");
+    entry.is_own().then(|| entry.origin.error(message, remedy))
+}
+
+/// A key that cannot apply is an error in the project's own file, and a warning in its baseline.
+pub fn refuse<T>(entry: &Entry<T>, error: Error, warnings: &mut Vec<Error>, errors: &mut Errors) {
+    if entry.is_own() {
+        errors.push(error);
+    } else if entry.origin.layer() == Layer::Project {
+        warnings.push(error);
+    }
+}
+
+fn statements(
+    resource: &Resource,
+    target: &Target,
+    value: &BehaviourOverride,
+) -> Vec<(&'static str, Statement)> {
     let flag = |holds, kind| if holds { Statement::Holds(kind) } else { Statement::Denied(kind) };
     let paths = |pointers: &[String], kind: fn(Vec<Path>) -> Kind| {
         let find =
@@ -96,25 +109,50 @@ fn statements(resource: &Resource, value: &BehaviourOverride) -> Vec<(&'static s
         Some(other) => Statement::Holds(Kind::Twin(other.path)),
         None => Statement::Dangling(pointer.clone()),
     };
-    let derived_from = |pointers: &Vec<String>| match pointers.is_empty() {
-        true => Statement::Denied(Kind::DerivedFrom(Vec::new())),
-        false => paths(pointers, Kind::DerivedFrom),
+    let linked = |pointers: &[String], kind: fn(Vec<Path>) -> Kind| {
+        if pointers.is_empty() {
+            Statement::Denied(kind(Vec::new()))
+        } else {
+            paths(pointers, kind)
+        }
+    };
+    let follows = |pointers: &Vec<String>| {
+        if *pointers == [pointer::ROOT] {
+            return Statement::Holds(Kind::FollowsEveryUpdate);
+        }
+        paths(pointers, Kind::Follows)
+    };
+    let keeps_data = |keeps| match keeps {
+        KeepsDataOverride::WhenSet => Statement::Holds(Kind::DeleteOnly(KeepsData::WhenSet)),
+        KeepsDataOverride::When(all) => Statement::Holds(Kind::DeleteOnly(KeepsData::When(all))),
     };
     let all = [
         ("spelling", value.spelling.as_ref().map(spelling)),
         ("order", value.order.map(order)),
         ("key", value.key.clone().map(|names| flag(!names.is_empty(), Kind::Key(names)))),
         ("extended", value.extended.map(|holds| flag(holds, Kind::Extended))),
-        ("holds_tags", value.holds_tags.map(|holds| flag(holds, Kind::HoldsTags))),
+        (
+            "holds_tags",
+            value.holds_tags.map(|holds| flag(holds, Kind::HoldsTags(target.tag_key()))),
+        ),
         ("read_back", value.read_back.map(|is_read| flag(!is_read, Kind::NotReadBack))),
         ("usual", value.usual.clone().map(|usual| Statement::Holds(Kind::Usual(usual)))),
         ("removal_ignored", value.removal_ignored.map(|holds| flag(holds, Kind::Reset(None)))),
         ("reset", value.reset.clone().map(reset)),
         ("twin", value.twin.as_ref().map(twin)),
-        ("derived_from", value.derived_from.as_ref().map(derived_from)),
+        ("derived_from", value.derived_from.as_ref().map(|all| linked(all, Kind::DerivedFrom))),
         ("resend", value.resend.map(|resend| Statement::Holds(Kind::Resend(resend)))),
         ("empty_refused", value.empty_refused.map(|holds| flag(holds, Kind::EmptyRefused))),
-        ("follows", value.follows.as_ref().map(|pointers| paths(pointers, Kind::Follows))),
+        ("follows", value.follows.as_ref().map(follows)),
+        ("reported", value.reported.map(|holds| flag(holds, Kind::Reported))),
+        ("managed_elsewhere", value.managed_elsewhere.map(|it| flag(it, Kind::ManagedElsewhere))),
+        ("goes_with", value.goes_with.as_ref().map(|all| linked(all, Kind::GoesWith))),
+        (
+            "dropped_when_missing",
+            value.dropped_when_missing.map(|it| flag(it, Kind::DroppedWhenMissing)),
+        ),
+        ("delete_only", value.delete_only.map(|it| flag(it, Kind::DeleteOnly(KeepsData::Never)))),
+        ("keeps_data", value.keeps_data.clone().map(keeps_data)),
     ];
     all.into_iter().filter_map(|(key, statement)| Some((key, statement?))).collect()
 }
@@ -130,7 +168,9 @@ fn state(table: &mut Table, path: &Path, statement: Statement, entry: &Entry<Beh
             }
             table.put(behaviour(path, kind, entry));
         }
-        Statement::Denied(kind) => table.remove(path, |earlier| are_rivals(&earlier.kind, &kind)),
+        Statement::Denied(kind) => {
+            table.remove(path, |earlier| discriminant(&earlier.kind) == discriminant(&kind));
+        }
         Statement::Spellings(spellings) => {
             if !entry.baseline || spellings.is_empty() {
                 table.remove(path, |earlier| matches!(earlier.kind, Kind::Spelling(_)));
@@ -168,12 +208,7 @@ fn behaviour(path: &Path, kind: Kind, entry: &Entry<BehaviourOverride>) -> Behav
     Behaviour {
         path: path.clone(),
         kind,
-        basis: match value.basis {
-            Some(StatedBasis::Observed) => Basis::Observed,
-            Some(StatedBasis::Documented) => Basis::Documented,
-            Some(StatedBasis::ModelLabelled) => Basis::ModelLabelled,
-            None => Basis::Stated,
-        },
+        basis: value.basis.into(),
         reason: value.reason.trim().trim_end_matches('.').to_owned().into(),
         source: value.source.clone(),
         origin: Some(entry.origin.clone()),

@@ -43,12 +43,18 @@ impl Table {
     }
 }
 
-/// Whether one place cannot have both.
+/// Whether the second, coming later, takes the place of the first.
 pub fn are_rivals(a: &Kind, b: &Kind) -> bool {
     match (a, b) {
         (Kind::Spelling(a), Kind::Spelling(b)) => a == b || [*a, *b].contains(&Spelling::Exact),
         (Kind::Twin(a), Kind::Twin(b)) => a == b,
         (Kind::Ordered | Kind::Unordered, Kind::Ordered | Kind::Unordered) => true,
+        (Kind::NotReadBack | Kind::Reported, Kind::NotReadBack | Kind::Reported) => true,
+        (
+            Kind::Follows(_) | Kind::FollowsEveryUpdate,
+            Kind::Follows(_) | Kind::FollowsEveryUpdate,
+        ) => true,
+        (Kind::Advice(earlier), Kind::Advice(later)) => later.displaces(earlier),
         _ => discriminant(a) == discriminant(b),
     }
 }

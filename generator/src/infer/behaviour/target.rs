@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::model::behaviour::{Kind, Path, Spelling};
+use crate::infer::tags;
+use crate::model::behaviour::{KeepsData, Kind, Path, Spelling};
 use crate::model::{Attribute, Presence, Resource, Shape, Type};
 use crate::support::pointer;
 
@@ -11,7 +12,7 @@ pub struct Target<'a> {
     /// With a `*` for each collection on the way, whether or not the pointer had it.
     pub path: Path,
     /// The type of the value, or of the document in a JSON string.
-    ty: &'a Type,
+    pub ty: &'a Type,
     read_only: bool,
     write_only: bool,
 }
@@ -22,8 +23,6 @@ pub type Misfit = (&'static str, &'static str);
 impl<'a> Target<'a> {
     /// Follows a pointer, into JSON strings too.
     pub fn find(resource: &'a Resource, pointer: &str) -> Option<Self> {
-        let names = pointer::properties(pointer)?;
-        let (first, rest) = names.split_first()?;
         let root = Self {
             resource,
             path: Vec::new(),
@@ -31,6 +30,11 @@ impl<'a> Target<'a> {
             read_only: false,
             write_only: false,
         };
+        if pointer == pointer::ROOT {
+            return Some(root);
+        }
+        let names = pointer::properties(pointer)?;
+        let (first, rest) = names.split_first()?;
         let top = root.enter(resource.root_shape().property(first)?);
         rest.iter().try_fold(top, |target, name| target.member(name))
     }
@@ -52,9 +56,16 @@ impl<'a> Target<'a> {
         Some(self.enter(attribute))
     }
 
-    fn shapes(&self) -> impl Iterator<Item = &'a Shape> + use<'a> {
+    /// The shapes of the object or objects here.
+    pub fn shapes(&self) -> impl Iterator<Item = &'a Shape> + use<'a> {
         let resource = self.resource;
-        self.ty.shapes().into_iter().map(|name| resource.shape(name))
+        let names = if self.path.is_empty() { vec![&*resource.root] } else { self.ty.shapes() };
+        names.into_iter().map(|name| resource.shape(name))
+    }
+
+    /// The property that holds each tag's key, unless the tags are a map.
+    pub fn tag_key(&self) -> Option<String> {
+        self.shapes().find_map(tags::key_property).map(String::from)
     }
 
     pub fn misfit(&self, kind: &Kind) -> Option<Misfit> {
@@ -65,16 +76,13 @@ impl<'a> Target<'a> {
             matches!(self.ty.leaf(), Type::Bool | Type::Integer(_) | Type::Number(_));
         let is_member = |name: &String| self.shapes().any(|shape| shape.property(name).is_some());
         Some(match kind {
+            _ if self.path.is_empty() => ("it is the resource itself", "name a property"),
             Kind::Spelling(spelling) if holds_scalars && *spelling != Spelling::JsonText => {
                 ("the property holds no text", ELSEWHERE)
             }
             Kind::Ordered | Kind::Unordered | Kind::Key(_) if !is_list => {
                 ("the property is not a list", ELSEWHERE)
             }
-            Kind::Ordered if matches!(self.ty, Type::Set(..)) => (
-                "the property is a set, whose order Terraform does not keep",
-                "make it a list with `ordering = \"ordered\"` in a [[property]] override",
-            ),
             Kind::Key(names) if !names.iter().all(is_member) => (
                 "the list's elements have no such property",
                 "name members of an element as the schema spells them",
@@ -82,28 +90,37 @@ impl<'a> Target<'a> {
             Kind::Extended if holds_scalars && self.ty.element().is_none() => {
                 ("the property is neither a collection nor a document", ELSEWHERE)
             }
-            Kind::HoldsTags if !is_open && self.ty.element().is_none() => {
+            Kind::HoldsTags(_) if !is_open && self.ty.element().is_none() => {
                 ("the property is neither a list nor a map", ELSEWHERE)
             }
             Kind::Usual(value) | Kind::Reset(Some(value)) if !self.fits(self.ty, value) => (
                 "the value does not fit the property's type",
                 "write the value as the service spells it, with property names as keys",
             ),
-            Kind::Reset(_) | Kind::DerivedFrom(_) if self.read_only => {
+            Kind::Reset(_) | Kind::DerivedFrom(_) | Kind::DeleteOnly(_) if self.read_only => {
                 ("the property is read-only, so it is never sent", ELSEWHERE)
             }
             Kind::Twin(other) if other.starts_with(&self.path) || self.path.starts_with(other) => (
                 "a property cannot be the twin of itself or of a part of it",
                 "name another property",
             ),
-            Kind::DerivedFrom(sources) | Kind::Follows(sources) if sources.contains(&self.path) => {
+            Kind::DerivedFrom(sources) | Kind::Follows(sources) | Kind::GoesWith(sources)
+                if sources.contains(&self.path) =>
+            {
                 ("a property cannot depend on itself", "name other properties")
             }
-            Kind::Follows(_) if !self.read_only => {
+            Kind::Follows(_) | Kind::FollowsEveryUpdate if !self.read_only => {
                 ("the property is not read-only", "use `derived_from` for one that can be set")
             }
-            Kind::Resend(_) if !self.write_only && !self.holds_write_only() => {
+            Kind::Resend(_) | Kind::GoesWith(_) | Kind::DroppedWhenMissing
+                if !self.write_only && !self.holds_write_only() =>
+            {
                 ("nothing here is write-only, so updates carry what was read", ELSEWHERE)
+            }
+            Kind::DeleteOnly(KeepsData::When(values))
+                if !values.iter().all(|it| self.fits(self.ty, it)) =>
+            {
+                ("a value does not fit the property's type", "write it as the service spells it")
             }
             _ => return None,
         })

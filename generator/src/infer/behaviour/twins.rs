@@ -32,7 +32,7 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
 }
 
 fn by_stem(site: &Site, other: &Site) -> Option<&'static str> {
-    if site.property.strip_suffix("Base64") == Some(other.property) {
+    if site.attribute.base64_of.as_deref() == Some(other.property) {
         return Some("one is the other in base64");
     }
     if site.property.strip_prefix("Extended") == Some(other.property) && site.shape().is_some() {

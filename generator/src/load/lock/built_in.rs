@@ -9,9 +9,9 @@ use toml::{Table, Value};
 
 use super::FILE;
 use crate::Error;
+use crate::load::overrides::Entry;
 use crate::load::overrides::statements::Statements;
-use crate::load::overrides::{Entry, Origin};
-use crate::model::origin::BUILT_IN;
+use crate::model::origin::{BUILT_IN, Origin};
 
 /// The `[built_in]` table, with a line for each override under the name of its file.
 pub fn record(statements: &Statements) -> Result<String, toml::ser::Error> {
@@ -19,6 +19,7 @@ pub fn record(statements: &Statements) -> Result<String, toml::ser::Error> {
     write_kind(&mut text, "resource", &statements.resources)?;
     write_kind(&mut text, "property", &statements.properties)?;
     write_kind(&mut text, "behaviour", &statements.behaviours)?;
+    write_kind(&mut text, "rule", &statements.rules)?;
     write_kind(&mut text, "moved", &statements.moves)?;
     Ok(text)
 }
@@ -48,6 +49,7 @@ pub fn recorded(table: &Table) -> Result<Statements, Error> {
         resources: read_kind(table, "resource")?,
         properties: read_kind(table, "property")?,
         behaviours: read_kind(table, "behaviour")?,
+        rules: read_kind(table, "rule")?,
         moves: read_kind(table, "moved")?,
         kept: Vec::new(),
     })

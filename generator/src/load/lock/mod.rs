@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::load::overrides::Overrides;
 use crate::load::overrides::statements::Statements;
-use crate::load::overrides::{Overrides, TypeOverrides};
 use crate::model::{Provider, Resource};
 use crate::support::{names, pointer, text};
 
@@ -85,7 +85,7 @@ impl Lock {
     pub(crate) fn updated(&self, provider: &Provider, overrides: &Overrides) -> Self {
         let mut types = self.types.clone();
         types.par_extend(provider.resources.par_iter().map(|resource| {
-            let overrides = overrides.0.get(&resource.type_name);
+            let overrides = overrides.of(&resource.type_name);
             (
                 resource.type_name.clone(),
                 Pins::of(resource, &provider.name, overrides, self.argument_names(resource)),
@@ -121,6 +121,14 @@ impl Lock {
     }
 }
 
+/// The names of the timeouts block and of the attribute with all tags.
+pub(crate) fn released_names(pins: Option<&Pins>) -> [&str; 2] {
+    [
+        pins.and_then(|pins| pins.timeouts.as_deref()).unwrap_or(TIMEOUTS),
+        pins.and_then(|pins| pins.tags_all.as_deref()).unwrap_or(TAGS_ALL),
+    ]
+}
+
 impl Pins {
     /// The released names of the `region` and `match` arguments.
     pub fn arguments(&self) -> Option<[&str; 2]> {
@@ -136,22 +144,22 @@ impl Pins {
     fn of(
         resource: &Resource,
         provider: &str,
-        overrides: Option<&TypeOverrides>,
+        overrides: &Statements,
         [region, match_name]: [String; 2],
     ) -> Self {
         // An override is its own pin, and removing it must undo it.
-        let renamed: Vec<_> = (overrides.iter().flat_map(|overrides| &overrides.properties))
+        let renamed: Vec<_> = (overrides.properties.iter())
             .filter(|entry| entry.value.name.is_some())
             .map(|entry| pointer::properties(&entry.value.pointer))
             .collect();
-        let plural_overridden = (overrides.iter().flat_map(|overrides| &overrides.resource))
-            .any(|entry| entry.value.plural_name.is_some());
+        let plural_overridden =
+            overrides.resources.iter().any(|entry| entry.value.plural_name.is_some());
         let unless = |name: &str, usual: &str| (name != usual).then(|| name.to_owned());
         let plural_stem = (resource.listing.as_ref().filter(|_| !plural_overridden))
             .and_then(|listing| listing.plural_name.get(provider.len() + 1..));
         let root = resource.root_shape();
-        let tags_all = match &resource.tags {
-            Some(tags) => tags.all_name.as_str(),
+        let tags_all = match &resource.own.all_tags {
+            Some(name) => name.as_str(),
             None if root.attribute(TAGS_ALL).is_some() => SPARE_TAGS_ALL,
             None => TAGS_ALL,
         };
@@ -162,7 +170,7 @@ impl Pins {
             cut: resource.cut_depth.is_some(),
             stem: unless(&resource.stem, &names::stem(&resource.type_name)),
             plural_stem: plural_stem.and_then(|stem| unless(stem, &names::plural(&resource.stem))),
-            timeouts: unless(&resource.timeouts_name, TIMEOUTS),
+            timeouts: unless(&resource.own.timeouts, TIMEOUTS),
             tags_all: unless(tags_all, TAGS_ALL),
             region: unless(&region, ARGUMENTS[0].0),
             match_name: unless(&match_name, ARGUMENTS[1].0),

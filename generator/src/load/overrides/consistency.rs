@@ -6,13 +6,24 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Entry;
+use super::statements::Statements;
 use crate::Errors;
 use crate::load::cfn;
 use crate::model::origin::Layer;
-use crate::support::names;
+use crate::support::{names, pointer};
 
 /// Refuses entries that are malformed, say nothing, or contradict another of the same standing.
-pub fn check<T: Serialize>(entries: &[Entry<T>], errors: &mut Errors) {
+pub fn check(of_type: &Statements, errors: &mut Errors) {
+    check_kind(&of_type.resources, errors);
+    check_kind(&of_type.properties, errors);
+    check_kind(&of_type.behaviours, errors);
+    check_kind(&of_type.kept, errors);
+    // Several rules may hold at one place, and several moves may be tried for one classic type.
+    of_type.rules.chunks(1).for_each(|rule| check_kind(rule, errors));
+    of_type.moves.chunks(1).for_each(|moved| check_kind(moved, errors));
+}
+
+fn check_kind<T: Serialize>(entries: &[Entry<T>], errors: &mut Errors) {
     let mut stated = BTreeMap::new();
     // The built-in layer is checked in its own repository, where its files are the project's.
     let own = entries.iter().filter(|entry| entry.origin.layer() == Layer::Project);
@@ -24,9 +35,7 @@ pub fn check<T: Serialize>(entries: &[Entry<T>], errors: &mut Errors) {
                 errors.push(origin.error(format!("{value} is not a valid `{key}`"), remedy));
             }
         }
-        let pointer = keys.remove("pointer").unwrap_or_default().to_string();
-        // Several classic types may move to one of ours.
-        let subject = keys.get("from").map_or(pointer, Value::to_string);
+        let subject = keys.remove("pointer").unwrap_or_default().to_string();
         keys.retain(|key, _| !["type", "reason", "basis", "source"].contains(&key.as_str()));
         if keys.is_empty() {
             errors.push(origin.error("this override changes nothing", "add a key, or remove it"));
@@ -50,6 +59,7 @@ fn remedy_for_malformed(key: &str, value: &Value) -> Option<&'static str> {
         }
         // An empty twin takes a guessed one away.
         "twin" if text.is_empty() => None,
+        "pointer" if text == pointer::ROOT => None,
         "pointer" | "twin" if !text.starts_with("/properties/") => {
             Some("give a pointer such as \"/properties/BucketName\"")
         }
@@ -57,7 +67,7 @@ fn remedy_for_malformed(key: &str, value: &Value) -> Option<&'static str> {
             Some("use lower-case letters, digits and underscores, starting with a letter")
         }
         "reason" if text.trim().is_empty() => Some("say why the override is right"),
-        "derived_from" | "follows" => {
+        "derived_from" | "follows" | "goes_with" => {
             value.as_array()?.iter().find_map(|pointer| remedy_for_malformed("pointer", pointer))
         }
         "reference" => {

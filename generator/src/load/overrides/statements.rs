@@ -1,14 +1,18 @@
-//! Overrides of every kind as files state them, before they are grouped by type.
+//! Overrides of every kind, as files state them.
+
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::additions::{Additions, KeptOverride, MovedOverride};
-use super::{Entry, Origin, Overrides, PropertyOverride, ResourceOverride, consistency};
-use crate::load::behaviour::{BehaviourOverride, StatedBasis};
+use super::{
+    BehaviourOverride, Entry, KeptOverride, MovedOverride, PropertyOverride, ResourceOverride,
+    RuleOverride, StatedBasis, shorthand,
+};
+use crate::Error;
+use crate::model::origin::Origin;
 use crate::support::text;
-use crate::{Error, Errors, Result};
 
 /// Corrections and additions to CloudFormation resource schemas.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -19,16 +23,20 @@ pub struct File {
     format: Option<u32>,
     /// Other files win where they disagree with this one. The files that ccforge ships set it.
     baseline: bool,
-    /// How the behaviours in this file are known, unless they say otherwise.
+    /// How the facts in this file are known, unless they say otherwise.
     basis: Option<StatedBasis>,
     /// Who observed or documents them, unless they say otherwise.
     source: Option<String>,
+    /// Why they are right, unless they say otherwise.
+    reason: Option<String>,
     #[schemars(with = "Vec<ResourceOverride>")]
     resource: Vec<Spanned<ResourceOverride>>,
     #[schemars(with = "Vec<PropertyOverride>")]
     property: Vec<Spanned<PropertyOverride>>,
     #[schemars(with = "Vec<BehaviourOverride>")]
     behaviour: Vec<Spanned<BehaviourOverride>>,
+    #[schemars(with = "Vec<RuleOverride>")]
+    rule: Vec<Spanned<RuleOverride>>,
     #[schemars(with = "Vec<MovedOverride>")]
     moved: Vec<Spanned<MovedOverride>>,
     #[schemars(with = "Vec<KeptOverride>")]
@@ -40,6 +48,7 @@ pub struct Statements {
     pub resources: Vec<Entry<ResourceOverride>>,
     pub properties: Vec<Entry<PropertyOverride>>,
     pub behaviours: Vec<Entry<BehaviourOverride>>,
+    pub rules: Vec<Entry<RuleOverride>>,
     pub moves: Vec<Entry<MovedOverride>>,
     pub kept: Vec<Entry<KeptOverride>>,
 }
@@ -63,22 +72,25 @@ impl Heading<'_> {
 }
 
 impl Statements {
-    pub fn parse(file: &str, bytes: &[u8]) -> std::result::Result<Self, Error> {
+    pub const NONE: Self = Self {
+        resources: Vec::new(),
+        properties: Vec::new(),
+        behaviours: Vec::new(),
+        rules: Vec::new(),
+        moves: Vec::new(),
+        kept: Vec::new(),
+    };
+
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Error> {
         let text = text::decode(file, bytes)?;
-        let mut parsed: File = text::parse_toml(file, &text)?;
-        for behaviour in parsed.behaviour.iter_mut().map(Spanned::get_mut) {
-            // The file's source is no credit for an entry that is known in another way.
-            if behaviour.basis.is_none_or(|basis| Some(basis) == parsed.basis) {
-                behaviour.basis = parsed.basis;
-                behaviour.source = behaviour.source.take().or_else(|| parsed.source.clone());
-            }
-        }
+        let parsed: File = text::parse_toml_with(file, &text, shorthand::expand)?;
         let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let heading = Heading { file, baseline: parsed.baseline, line_ends };
         Ok(Self {
             resources: heading.entries(parsed.resource),
             properties: heading.entries(parsed.property),
             behaviours: heading.entries(parsed.behaviour),
+            rules: heading.entries(parsed.rule),
             moves: heading.entries(parsed.moved),
             kept: heading.entries(parsed.kept),
         })
@@ -88,19 +100,19 @@ impl Statements {
         self.resources.extend(other.resources);
         self.properties.extend(other.properties);
         self.behaviours.extend(other.behaviours);
+        self.rules.extend(other.rules);
         self.moves.extend(other.moves);
         self.kept.extend(other.kept);
     }
 
-    /// The type and the pointer of each entry.
-    pub fn subjects(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
-        let resources = self.resources.iter().map(|it| &it.value.type_name);
-        let whole = resources.chain(self.moves.iter().map(|it| &it.value.type_name));
-        let properties = self.properties.iter().map(|it| (&it.value.type_name, &it.value.pointer));
-        let behaviours = self.behaviours.iter().map(|it| (&it.value.type_name, &it.value.pointer));
-        let kept = self.kept.iter().map(|it| (&it.value.type_name, &it.value.pointer));
-        let parts = properties.chain(behaviours).chain(kept);
-        whole.map(|name| (&**name, None)).chain(parts.map(|(name, at)| (&**name, Some(&**at))))
+    /// What each entry is about.
+    pub fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
+        (self.resources.iter().map(|it| it.subject(&it.value.type_name, None)))
+            .chain(self.moves.iter().map(|it| it.subject(&it.value.type_name, None)))
+            .chain(self.properties.iter().map(|it| it.at(&it.value.type_name, &it.value.pointer)))
+            .chain(self.behaviours.iter().map(|it| it.at(&it.value.type_name, &it.value.pointer)))
+            .chain(self.rules.iter().map(|it| it.at(&it.value.type_name, &it.value.pointer)))
+            .chain(self.kept.iter().map(|it| it.at(&it.value.type_name, &it.value.pointer)))
     }
 
     /// Keeps the entries for whose type and pointer `keep` is true.
@@ -108,42 +120,66 @@ impl Statements {
         self.resources.retain(|it| keep(&it.value.type_name, None));
         self.properties.retain(|it| keep(&it.value.type_name, Some(&it.value.pointer)));
         self.behaviours.retain(|it| keep(&it.value.type_name, Some(&it.value.pointer)));
+        self.rules.retain(|it| keep(&it.value.type_name, Some(&it.value.pointer)));
         self.moves.retain(|it| keep(&it.value.type_name, None));
         self.kept.retain(|it| keep(&it.value.type_name, Some(&it.value.pointer)));
     }
 
-    /// Groups them by type, weakest first, and refuses those that are malformed or at odds.
-    pub fn group(self) -> Result<(Overrides, Additions)> {
-        fn weakest_first<T>(mut entries: Vec<Entry<T>>) -> Vec<Entry<T>> {
-            entries.sort_by_key(|entry| (entry.origin.layer(), !entry.baseline));
-            entries
+    /// The entries of each type, weakest first.
+    pub(super) fn by_type(self) -> BTreeMap<String, Self> {
+        fn deal<T>(
+            all: &mut BTreeMap<String, Statements>,
+            mut entries: Vec<Entry<T>>,
+            type_name: fn(&T) -> &String,
+            list: fn(&mut Statements) -> &mut Vec<Entry<T>>,
+        ) {
+            entries.sort_by_key(Entry::standing);
+            for entry in entries {
+                list(all.entry(type_name(&entry.value).clone()).or_default()).push(entry);
+            }
         }
-        let (mut overrides, mut additions) = (Overrides::default(), Additions::default());
-        for entry in weakest_first(self.resources) {
-            overrides.0.entry(entry.value.type_name.clone()).or_default().resource.push(entry);
-        }
-        for entry in weakest_first(self.properties) {
-            overrides.0.entry(entry.value.type_name.clone()).or_default().properties.push(entry);
-        }
-        for entry in weakest_first(self.behaviours) {
-            additions.0.entry(entry.value.type_name.clone()).or_default().behaviours.push(entry);
-        }
-        for entry in weakest_first(self.moves) {
-            additions.0.entry(entry.value.type_name.clone()).or_default().moves.push(entry);
-        }
-        for entry in weakest_first(self.kept) {
-            additions.0.entry(entry.value.type_name.clone()).or_default().kept.push(entry);
-        }
-        let mut errors = Errors::default();
-        for of_type in overrides.0.values() {
-            consistency::check(&of_type.resource, &mut errors);
-            consistency::check(&of_type.properties, &mut errors);
-        }
-        for of_type in additions.0.values() {
-            consistency::check(&of_type.behaviours, &mut errors);
-            consistency::check(&of_type.moves, &mut errors);
-            consistency::check(&of_type.kept, &mut errors);
-        }
-        errors.or((overrides, additions))
+        let mut all = BTreeMap::new();
+        deal(&mut all, self.resources, |it| &it.type_name, |it| &mut it.resources);
+        deal(&mut all, self.properties, |it| &it.type_name, |it| &mut it.properties);
+        deal(&mut all, self.behaviours, |it| &it.type_name, |it| &mut it.behaviours);
+        deal(&mut all, self.rules, |it| &it.type_name, |it| &mut it.rules);
+        deal(&mut all, self.moves, |it| &it.type_name, |it| &mut it.moves);
+        deal(&mut all, self.kept, |it| &it.type_name, |it| &mut it.kept);
+        all
+    }
+
+    /// Restates as behaviours those keys of properties that say the same. A behaviour of the same
+    /// standing wins.
+    pub(super) fn lower(&mut self) {
+        let lowered = self.properties.iter().filter_map(|Entry { origin, baseline, value }| {
+            Some(Entry { origin: origin.clone(), baseline: *baseline, value: value.behaviour()? })
+        });
+        let mut all: Vec<_> = lowered.map(|entry| (entry, true)).collect();
+        all.extend(self.behaviours.drain(..).map(|entry| (entry, false)));
+        all.sort_by_key(|(entry, _)| entry.standing());
+        // The property's own entry answers for its slips, so its copy is held to no more than ours.
+        let lenient = |(entry, is_lowered): (Entry<_>, bool)| Entry {
+            baseline: entry.baseline || is_lowered,
+            ..entry
+        };
+        self.behaviours = all.into_iter().map(lenient).collect();
+    }
+}
+
+pub struct Subject<'a> {
+    pub origin: &'a Origin,
+    /// See [`Entry::is_own`].
+    pub is_own: bool,
+    pub type_name: &'a str,
+    pub pointer: Option<&'a str>,
+}
+
+impl<T> Entry<T> {
+    fn subject<'a>(&'a self, type_name: &'a str, pointer: Option<&'a str>) -> Subject<'a> {
+        Subject { origin: &self.origin, is_own: self.is_own(), type_name, pointer }
+    }
+
+    fn at<'a>(&'a self, type_name: &'a str, pointer: &'a str) -> Subject<'a> {
+        self.subject(type_name, Some(pointer))
     }
 }

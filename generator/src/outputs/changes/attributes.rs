@@ -240,9 +240,6 @@ fn own_flags(old: &Attribute, new: &Attribute) -> Vec<Difference> {
             Some(DefaultValue::Sent(value)) => format!("{value} (sent)"),
         }),
         between(Rule::EquivalenceChanged, |a| a.transform.clone().unwrap_or("as written".into())),
-        between(Rule::UpdateEffectChanged, |a| {
-            if a.changes_on_update { "unknown" } else { "kept" }.into()
-        }),
         between(Rule::PropertyRenamed, |attribute| attribute.property.clone()),
         between(Rule::DeprecationChanged, |a| {
             if a.deprecated { "deprecated" } else { "current" }.into()

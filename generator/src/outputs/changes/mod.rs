@@ -8,11 +8,11 @@ mod causes;
 pub mod changelog;
 mod constraints;
 mod declarations;
+mod facts;
 pub mod markdown;
 mod remedies;
 mod resources;
 mod rule;
-mod supplements;
 #[cfg(test)]
 mod tests;
 mod witness;
@@ -26,14 +26,12 @@ use serde::Serialize;
 pub use self::rule::Class;
 use self::rule::{Difference, Rule};
 use crate::Sources;
-use crate::model::supplement::Supplements;
 use crate::model::{Provider, Resource};
 
 /// One of the two versions of a project that are compared.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
     pub provider: &'a Provider,
-    pub supplements: &'a Supplements,
     pub sources: &'a Sources,
 }
 

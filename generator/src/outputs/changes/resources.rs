@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::constraints::joined;
 use super::rule::{Difference, Rule};
-use super::{Change, PresumedIdentifier, Side, attributes, supplements};
+use super::{Change, PresumedIdentifier, Side, attributes, facts};
 use crate::model::{
     Handler, IdentifierPart, Listing, Provider, Resource, Shape, Supplier, TagForm,
 };
@@ -22,8 +22,7 @@ pub(super) fn changes(old_side: Side, new_side: Side) -> Vec<Change> {
                 return vec![whole(now, Rule::ResourceAdded.found())];
             };
             let mut changes = if was == now { Vec::new() } else { compare(was, now) };
-            let supplements = [old_side.supplements.of(was), new_side.supplements.of(now)];
-            changes.extend(supplements::compare([was, now], supplements));
+            changes.extend(facts::compare([was, now]));
             changes
         })
         .collect();
@@ -99,7 +98,6 @@ fn compare(old: &Resource, new: &Resource) -> Vec<Change> {
         [old, new],
         [old.root_shape(), new.root_shape()],
     ));
-    changes.extend(provider_attributes(old, new));
     changes.extend(listing(old, new));
     // So that no changed page goes unnamed: a limit on a read-only value, say, or a reason.
     if changes.is_empty() && (old.shapes != new.shapes || old.identifier != new.identifier) {
@@ -171,22 +169,6 @@ fn read_permissions(old: &Handler, new: &Handler) -> Option<Difference> {
     };
     let gained = joined(new.permissions.iter().filter(|action| !allowed(action)))?;
     Some(Rule::ReadPermissionAdded.with(None, Some(gained)))
-}
-
-/// The attributes that the provider adds to those of the schema.
-fn provider_attributes(old: &Resource, new: &Resource) -> Vec<Change> {
-    let names = |resource: &Resource| -> BTreeSet<String> {
-        let all_tags = resource.tags.iter().map(|tags| tags.all_name.clone());
-        all_tags.chain([resource.timeouts_name.clone()]).collect()
-    };
-    let (before, after) = (names(old), names(new));
-    let removed = before.difference(&after).map(|name| (Rule::AttributeRemoved, name));
-    let added = after.difference(&before).map(|name| (Rule::AttributeAdded, name));
-    let change = |(rule, name): (Rule, &String)| Change {
-        attribute: Some(name.clone()),
-        ..Change::new(&new.name, new, rule.found())
-    };
-    removed.chain(added).map(change).collect()
 }
 
 fn listing(old: &Resource, new: &Resource) -> Vec<Change> {

@@ -21,18 +21,17 @@ struct Fixture {
     files_after: BTreeMap<String, String>,
 }
 
-struct Version(Sources, Provider, Supplements);
+struct Version(Sources, Provider);
 
 impl Version {
     fn new(sources: Sources) -> Option<Self> {
         let project = Project::from_sources(sources).ok()?;
         let provider = project.infer().ok()?;
-        let supplements = project.supplements(&provider).ok()?;
-        Some(Self(project.sources, provider, supplements))
+        Some(Self(project.sources, provider))
     }
 
     fn side(&self) -> Side<'_> {
-        Side { sources: &self.0, provider: &self.1, supplements: &self.2 }
+        Side { sources: &self.0, provider: &self.1 }
     }
 
     fn since(&self, old: &Self) -> Report {

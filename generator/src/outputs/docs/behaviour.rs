@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::{BASES, constraints, series};
-use crate::model::behaviour::{Basis, Behaviour, Kind, Path, Spelling};
+use crate::model::behaviour::{Basis, Behaviour, KeepsData, Kind, Path, Spelling};
 use crate::model::{Resource, Type};
 use crate::outputs::prose::{code, escape, link};
 
@@ -26,7 +26,8 @@ pub fn rows(resource: &Resource, behaviours: &[Behaviour]) -> Vec<Row> {
             rows.push(Row { attributes: Vec::new(), statement, basis });
             rows.len() - 1
         });
-        rows[row].attributes.push(in_cell(code(&name)));
+        let name = if name.is_empty() { "The resource".into() } else { in_cell(code(&name)) };
+        rows[row].attributes.push(name);
     }
     rows
 }
@@ -34,9 +35,11 @@ pub fn rows(resource: &Resource, behaviours: &[Behaviour]) -> Vec<Row> {
 /// Nearly every type has some entries that tell a user nothing.
 fn is_news(behaviour: &Behaviour) -> bool {
     match behaviour.kind {
-        Kind::Key(_) | Kind::HoldsTags | Kind::Spelling(Spelling::ArnOrId) => {
+        Kind::Key(_) | Kind::HoldsTags(_) | Kind::Spelling(Spelling::ArnOrId) => {
             behaviour.origin.is_some()
         }
+        // The first is what a user expects, and the second has a callout.
+        Kind::Reported | Kind::BlocksUpdates => false,
         _ => true,
     }
 }
@@ -79,7 +82,7 @@ fn statement(resource: &Resource, ty: &Type, kind: &Kind) -> String {
             format!("Its items are told apart by {}.", series(keys, "and"))
         }
         Kind::Extended => "The service adds entries of its own, which are not a change.".into(),
-        Kind::HoldsTags => "Holds tags. Those that AWS adds under `aws:` are not a change.".into(),
+        Kind::HoldsTags(_) => "Holds tags. Those that AWS adds under `aws:` are not a change.".into(),
         Kind::NotReadBack => "Reads leave it out, so drift in it goes unseen.".into(),
         Kind::Usual(usual) => format!("Usually {} if you leave it out.", value(usual)),
         Kind::Reset(Some(reset)) => {
@@ -105,6 +108,29 @@ fn statement(resource: &Resource, ty: &Type, kind: &Kind) -> String {
         Kind::EmptyRefused => {
             "The service refuses the empty value that it reports, so updates leave that out.".into()
         }
+        Kind::Reported => "Reads hold it whenever it is set.".into(),
+        Kind::BlocksUpdates => "Cloud Control refuses an update both with it and without it.".into(),
+        Kind::ManagedElsewhere => {
+            "The service or another resource may change it, which is no drift unless you set it.".into()
+        }
+        Kind::GoesWith(paths) => format!("Goes out again when {} changes.", named(paths, "or")),
+        Kind::DroppedWhenMissing => {
+            "Reads never show it, and the service drops it when an update lacks it.".into()
+        }
+        Kind::DeleteOnly(KeepsData::Never) => {
+            "Has no effect. Only a delete would use it, and Cloud Control's delete carries nothing but the identifier.".into()
+        }
+        Kind::DeleteOnly(keeps) => {
+            let asking = match keeps {
+                KeepsData::When(values) => series(values.iter().map(value), "or"),
+                _ => "Setting it".into(),
+            };
+            format!("{asking} asks a delete to keep data, but Cloud Control's delete carries nothing but the identifier. The provider therefore refuses to delete or replace the resource while it is so.")
+        }
+        Kind::Advice(advice) => {
+            format!("The service takes {}. Anything else draws a warning.", advice.wording(code))
+        }
+        Kind::FollowsEveryUpdate => "Any update can change it, so it is unknown in such a plan.".into(),
         Kind::Follows(paths) if paths.is_empty() => "No update changes it.".into(),
         Kind::Follows(paths) => {
             format!("Changes with {}, and is unknown in such a plan.", named(paths, "or"))

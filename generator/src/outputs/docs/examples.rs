@@ -1,6 +1,5 @@
 //! The examples for data sources and list resources.
 
-use crate::model::supplement::Supplement;
 use crate::model::{Attribute, Check, Presence, Resource, Rule, Shape, Type};
 
 /// A code fence that nothing in `code` can close.
@@ -27,7 +26,7 @@ pub fn variables(shape: &Shape) -> String {
 }
 
 /// A singular data source that finds its resource by attributes, if the type can be listed.
-pub fn lookup(resource: &Resource, supplement: &Supplement) -> Option<String> {
+pub fn lookup(resource: &Resource) -> Option<String> {
     let arguments = resource.listing.as_ref()?.arguments.as_ref().map(|name| resource.shape(name));
     let needed: Vec<_> = arguments.into_iter().flat_map(needed).collect();
     let mut entries: Vec<_> =
@@ -39,7 +38,7 @@ pub fn lookup(resource: &Resource, supplement: &Supplement) -> Option<String> {
     Some(format!(
         "data \"{}\" \"found\" {{\n  {} = {{\n    {}\n  }}\n}}{}",
         resource.name,
-        supplement.match_name,
+        resource.own.criteria.as_ref()?,
         aligned(entries).join("\n    "),
         arguments.map(variables).unwrap_or_default(),
     ))

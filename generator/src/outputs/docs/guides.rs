@@ -42,6 +42,7 @@ pub fn all(site: &Site) -> Vec<Page> {
         page!("docs/guides/regions.md", example: &'a Option<String> = &region_example(site)),
         page!("docs/guides/secrets.md", example: &'a Option<String> = &secret_example(site)),
         page!("docs/guides/unknown-members.md", site),
+        ("docs/guides/classic.md".into(), super::classic::page(site.provider)),
     ];
     pages.extend(stacks.iter().map(|it| (format!("docs/guides/{}.md", it.name), it.to_string())));
     pages
@@ -76,24 +77,22 @@ fn fenced(example: &str) -> String {
 }
 
 fn lookup_example(site: &Site) -> Option<String> {
-    candidates(site)
-        .find_map(|it| examples::lookup(it, site.supplements.of(it)))
-        .map(|it| fenced(&it))
+    candidates(site).find_map(|it| examples::lookup(it)).map(|it| fenced(&it))
 }
 
 /// A resource that needs no other, since that would have to move with it.
 fn region_example(site: &Site) -> Option<String> {
-    candidates(site).filter(|resource| !resource.global).find_map(|resource| {
+    candidates(site).find_map(|resource| {
+        let name = resource.own.region.as_ref()?;
         let text = site.examples.wired(resource).text;
         let (opening, body) = text.split_once('{').filter(|_| !text.contains("}\n\n"))?;
-        let name = &site.supplements.of(resource).region_name;
         Some(fenced(&format!("{opening}{{\n  {name} = \"eu-west-1\"\n{body}")))
     })
 }
 
 fn secret_example(site: &Site) -> Option<String> {
     candidates(site).find_map(|resource| {
-        let secret = site.supplements.of(resource).secrets.iter().find(|it| it.path.len() == 1)?;
+        let secret = resource.secrets.iter().find(|it| it.path.len() == 1)?;
         let text = site.examples.wired_with(resource, &secret.path[0]).text;
         text.contains(&secret.value_name).then(|| fenced(&text))
     })
@@ -101,10 +100,10 @@ fn secret_example(site: &Site) -> Option<String> {
 
 /// Each type of terraform-provider-aws that can be moved, in order, and where to.
 fn moves<'a>(site: &Site<'a>) -> Vec<(&'a str, &'a Resource)> {
-    let of = |resource: &'a Resource| {
-        site.supplements.of(resource).moves.iter().map(move |it| (it.from.as_str(), resource))
-    };
+    let of =
+        |resource: &'a Resource| resource.moves.iter().map(move |it| (it.from.as_str(), resource));
     let mut moves: Vec<_> = site.provider.resources.iter().flat_map(of).collect();
     moves.sort_by_key(|(from, _)| *from);
+    moves.dedup_by_key(|(from, to)| (*from, &to.name));
     moves
 }

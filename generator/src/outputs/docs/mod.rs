@@ -4,6 +4,7 @@
 //! the result to the templates, as `guides` does for the pages of no one type.
 
 mod behaviour;
+mod classic;
 mod constraints;
 mod descriptions;
 mod examples;
@@ -23,7 +24,6 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use crate::load::Inputs;
-use crate::model::supplement::Supplements;
 use crate::model::{Provider, Resource, Skipped};
 use crate::outputs::example::Examples;
 use crate::outputs::example::inspect::Inspector;
@@ -40,16 +40,11 @@ type Page = (String, String);
 
 /// Renders the index, the guides, and a page for each resource, data source, list resource and
 /// function, under `docs/`.
-pub(crate) fn render(
-    provider: &Provider,
-    supplements: &Supplements,
-    inputs: Inputs,
-) -> Result<Output> {
+pub(crate) fn render(provider: &Provider, inputs: Inputs) -> Result<Output> {
     let site = Site {
         provider,
-        supplements,
-        examples: Examples::new(provider, supplements),
-        inspector: Inspector::new(provider, supplements),
+        examples: Examples::new(provider),
+        inspector: Inspector::new(provider),
         services: provider.resources.iter().map(Resource::service).collect(),
     };
     let own = own::read(&site, inputs)?;
@@ -65,7 +60,6 @@ pub(crate) fn render(
 /// What one page needs to know of the others.
 struct Site<'a> {
     provider: &'a Provider,
-    supplements: &'a Supplements,
     examples: Examples<'a>,
     inspector: Inspector<'a>,
     services: HashSet<&'a str>,
@@ -74,7 +68,7 @@ struct Site<'a> {
 impl Site<'_> {
     /// The types that have a schema, and that Cloud Control cannot manage.
     fn without_handlers(&self) -> impl Iterator<Item = &Skipped> {
-        self.provider.skipped.iter().filter(|skipped| skipped.reason.ends_with("handler"))
+        self.provider.skipped.iter().filter(|skipped| skipped.lacks_handlers)
     }
 
     fn lacks_handlers(&self, type_name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::model::supplement::Secret;
+use crate::model::Secret;
 use crate::model::{Attribute, Presence, Replace, Resource, Shape, Type};
 
 pub struct Outline<'a> {

@@ -33,7 +33,7 @@ fn try_pages(schemas: &[Value], files: &[(&str, &str)]) -> Result<Output> {
         sources = sources.with(&format!("schemas/overrides/{name}"), *text);
     }
     let project = Project::from_sources(sources)?;
-    project.render_docs(&project.infer()?)
+    project.docs(&project.infer()?)
 }
 
 const PAGE: &str = "docs/resources/demo_thing.md";

@@ -2,7 +2,6 @@
 
 use super::series;
 use crate::model::behaviour::{Kind, Path};
-use crate::model::supplement::Supplement;
 use crate::model::{Attribute, Presence, Replace, Resource, Shape};
 use crate::outputs::prose::code;
 
@@ -27,20 +26,23 @@ struct Walk<'a> {
 }
 
 impl Writes {
-    pub fn of(resource: &Resource, supplement: &Supplement) -> Self {
+    pub fn of(resource: &Resource) -> Self {
         fn properties(path: &Path) -> Vec<&str> {
             path.iter().map(String::as_str).filter(|step| *step != "*").collect()
         }
-        let resends = supplement.behaviours.iter().filter_map(|behaviour| match behaviour.kind {
+        let resends = resource.facts.iter().filter_map(|behaviour| match behaviour.kind {
             Kind::Resend(resend) => Some((properties(&behaviour.path), resend)),
             _ => None,
         });
         let (resends, trail, writes) = (resends.collect(), Vec::new(), Self::default());
         let mut walk = Walk { resource, resends, trail, writes };
         if resource.updatable() {
-            walk.shape(resource.root_shape(), false);
+            walk.shape(resource.root_shape());
         }
-        walk.writes
+        let blocking = resource.blocked_by();
+        let is_always_blocked = blocking.iter().any(|path| !path.contains('.'));
+        let blocking = blocking.iter().map(|path| code(path)).collect();
+        Self { blocking, is_always_blocked, ..walk.writes }
     }
 
     pub fn paragraphs(&self) -> Vec<String> {
@@ -73,15 +75,14 @@ impl Writes {
 }
 
 impl<'a> Walk<'a> {
-    /// The members of a value that `is_listed` need no entries of their own.
-    fn shape(&mut self, shape: &'a Shape, is_listed: bool) {
+    fn shape(&mut self, shape: &'a Shape) {
         for attribute in shape.attributes.iter().filter(|it| it.presence != Presence::ReadOnly) {
             self.trail.push(attribute);
             let members = attribute.ty.nested_shape().map(|name| self.resource.shape(name));
             let is_write_only = self.trail.iter().any(|attribute| attribute.write_only);
             let is_create_only = self.trail.iter().any(|it| it.replace == Replace::Always);
             let is_whole = is_write_only && (members.is_none() || !self.has_entry_below());
-            if is_whole && !is_listed {
+            if is_whole {
                 let path = self.path();
                 match (is_create_only, self.is_resent()) {
                     (true, _) => self.writes.on_create.push(path),
@@ -89,14 +90,8 @@ impl<'a> Walk<'a> {
                     (false, false) => self.writes.when_changed.push(path),
                 }
             }
-            // No update holds such a value, so nothing inside it is missed.
-            let is_withheld = is_write_only && is_create_only;
-            if is_withheld && attribute.presence == Presence::Required {
-                self.writes.blocking.push(self.path());
-                self.writes.is_always_blocked |= self.trail.len() == 1;
-            }
-            if let Some(members) = members.filter(|_| !(is_withheld && is_whole)) {
-                self.shape(members, is_listed || is_whole);
+            if let Some(members) = members.filter(|_| !is_whole) {
+                self.shape(members);
             }
             self.trail.pop();
         }

@@ -9,7 +9,8 @@ use hcl_edit::structure::{Block, Body};
 use hcl_edit::visit::{self, Visit};
 use serde_json::Value;
 
-use crate::model::supplement::{Secret, Supplements};
+use crate::model::Secret;
+use crate::model::own::Block as OwnBlock;
 use crate::model::{Presence, Provider, Resource, Shape, Type};
 
 /// The data sources that every provider has, and their attributes beside `id`.
@@ -37,18 +38,17 @@ pub enum FaultKind {
 
 pub struct Inspector<'a> {
     prefix: String,
-    supplements: &'a Supplements,
     /// By the names of resources and of plural data sources.
     by_name: HashMap<&'a str, &'a Resource>,
 }
 
 impl<'a> Inspector<'a> {
-    pub fn new(provider: &'a Provider, supplements: &'a Supplements) -> Self {
+    pub fn new(provider: &'a Provider) -> Self {
         let names = provider.resources.iter().flat_map(|resource| {
             let plural = resource.listing.iter().map(|listing| &listing.plural_name);
             plural.chain([&resource.name]).map(move |name| (name.as_str(), resource))
         });
-        Self { prefix: format!("{}_", provider.name), supplements, by_name: names.collect() }
+        Self { prefix: format!("{}_", provider.name), by_name: names.collect() }
     }
 
     /// What is wrong with the blocks and references that concern this provider.
@@ -61,26 +61,27 @@ impl<'a> Inspector<'a> {
 
     /// The schema of a resource or data source, if the provider has it.
     fn schema(&self, name: &'a str, is_data: bool) -> Option<Schema<'a>> {
-        let mut schema = Schema { name, model: None, added: vec!["id"], secrets: &[], is_data };
+        let mut schema = Schema { name, model: None, added: Vec::new(), secrets: &[], is_data };
         let Some(&resource) = self.by_name.get(name) else {
             let stem = name.strip_prefix(&self.prefix)?;
-            schema.added.extend(BUILT_IN.iter().find(|it| is_data && it.0 == stem)?.1);
+            let (_, names) = BUILT_IN.iter().find(|it| is_data && it.0 == stem)?;
+            schema.added.extend(names.iter().chain(&["id"]).map(|name| name.to_string()));
             return Some(schema);
         };
-        let supplement = self.supplements.of(resource);
-        schema.added.extend((!resource.global).then_some(supplement.region_name.as_str()));
-        let listing = resource.listing.as_ref().filter(|_| is_data);
-        schema.added.extend(listing.map(|_| supplement.match_name.as_str()));
-        if name != resource.name {
-            schema.added.push("ids");
-            schema.model = listing?.arguments.as_ref().map(|it| (resource, resource.shape(it)));
-            return Some(schema);
+        let (block, shape) = match &resource.listing {
+            Some(listing) if name != resource.name => {
+                (OwnBlock::Plural, listing.arguments.as_ref())
+            }
+            _ if is_data => (OwnBlock::Singular, Some(&resource.root)),
+            _ => (OwnBlock::Resource, Some(&resource.root)),
+        };
+        if block == OwnBlock::Plural && !is_data {
+            return None;
         }
-        schema.model = Some((resource, resource.root_shape()));
+        schema.added.extend(resource.own.in_block(block).into_iter().map(|added| added.name));
+        schema.model = shape.map(|name| (resource, resource.shape(name)));
         if !is_data {
-            schema.added.extend(resource.tags.iter().map(|tags| tags.all_name.as_str()));
-            schema.added.push(&resource.timeouts_name);
-            schema.secrets = &supplement.secrets;
+            schema.secrets = &resource.secrets;
         }
         Some(schema)
     }
@@ -90,7 +91,7 @@ struct Schema<'a> {
     name: &'a str,
     model: Option<(&'a Resource, &'a Shape)>,
     /// The attributes of the top level that the provider adds.
-    added: Vec<&'a str>,
+    added: Vec<String>,
     secrets: &'a [Secret],
     is_data: bool,
 }
@@ -101,7 +102,7 @@ impl Schema<'_> {
     }
 
     fn is_added(&self, path: &[&str], name: &str) -> bool {
-        (path.is_empty() && self.added.contains(&name))
+        (path.is_empty() && self.added.iter().any(|it| it == name))
             || self.secrets_below(path).any(|it| it.value_name == name || it.version_name == name)
     }
 

@@ -4,8 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use serde_json::Value;
 
-use crate::model::behaviour::Kind;
-use crate::model::{Branch, Check, DefaultValue, Presence, Rule, TagForm, Type};
+use crate::model::advice::Advice;
+use crate::model::own::Own;
+use crate::model::{Branch, Check, DefaultValue, Move, Presence, Rule, TagForm, Type};
 use crate::outputs::prose;
 
 pub trait Code {
@@ -203,27 +204,68 @@ impl Code for Check {
     }
 }
 
-impl Code for Kind {
+impl Code for Own<String> {
     fn write(&self, f: &mut Formatter) -> fmt::Result {
-        f.write_str("Kind::")?;
-        match self {
-            Self::Spelling(spelling) => write!(f, "Spelling(Spelling::{spelling:?})"),
-            Self::Key(properties) => write!(f, "Key({})", properties.code()),
-            Self::Usual(value) => write!(f, "Usual({})", value.code()),
-            Self::Reset(Some(value)) => write!(f, "Reset(Some({}))", value.code()),
-            Self::Twin(path) => write!(f, "Twin({})", path.code()),
-            Self::DerivedFrom(paths) => write!(f, "DerivedFrom({})", paths.code()),
-            Self::Follows(paths) => write!(f, "Follows({})", paths.code()),
-            // These hold no text, and so print as the Rust that makes them.
-            Self::Ordered
-            | Self::Unordered
-            | Self::Extended
-            | Self::HoldsTags
-            | Self::NotReadBack
-            | Self::Reset(None)
-            | Self::Resend(_)
-            | Self::EmptyRefused
-            | Self::Withdrawn => write!(f, "{self:?}"),
+        let base = Own::BASE;
+        f.write_str("Own { ")?;
+        for (field, name, usual) in [
+            ("timeouts", &self.timeouts, base.timeouts),
+            ("managed_attributes", &self.managed_attributes, base.managed_attributes),
+        ] {
+            if name != usual {
+                write!(f, "{field}: {}, ", Str(name))?;
+            }
+        }
+        for (field, name, usual) in [
+            ("all_tags", &self.all_tags, base.all_tags),
+            ("region", &self.region, base.region),
+            ("criteria", &self.criteria, base.criteria),
+        ] {
+            if name.as_deref() != usual {
+                write!(f, "{field}: {name:?}, ")?;
+            }
+        }
+        f.write_str("..Own::BASE }")
+    }
+}
+
+impl Code for Move {
+    fn write(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "Move {{ from: {}, identifier: {}, ", Str(&self.from), self.identifier.code())?;
+        if !self.when.is_empty() {
+            write!(f, "when: {}, ", self.when.code())?;
+        }
+        if !self.versions.is_empty() {
+            write!(f, "versions: {}, ", self.versions.code())?;
+        }
+        if let Some(reason) = &self.reason {
+            write!(f, "reason: {}, ", Str(reason))?;
+        }
+        f.write_str("..Move::BASE }")
+    }
+}
+
+impl Code for Advice {
+    fn write(&self, f: &mut Formatter) -> fmt::Result {
+        let branch =
+            |required: &[String]| Branch { required: required.into(), ..Branch::default() };
+        let each = |names: &[String]| names.chunks(1).map(branch).collect();
+        let check = |f: &mut Formatter, check: Check| write!(f, "Advice::Check({})", check.code());
+        let rule = |f: &mut Formatter, rule: Rule| write!(f, "Advice::Rule({})", rule.code());
+        match self.clone() {
+            Self::Enum(values) => check(f, Check::Enum(values)),
+            Self::AnyCaseEnum(values) => write!(f, "Advice::AnyCaseEnum({})", values.code()),
+            Self::NumberEnum(values) => check(f, Check::NumberEnum(values)),
+            Self::Minimum(limit) => check(f, Check::Minimum(limit)),
+            Self::Maximum(limit) => check(f, Check::Maximum(limit)),
+            Self::Pattern(pattern) => check(f, Check::Pattern(pattern)),
+            Self::Required(names) => rule(f, Rule::AtLeastOne(vec![branch(&names)])),
+            Self::AtLeastOne(names) => rule(f, Rule::AtLeastOne(each(&names))),
+            Self::ExactlyOne(names) => rule(f, Rule::ExactlyOne(each(&names))),
+            Self::Needs(member, others) => rule(f, Rule::Needs(member, others)),
+            Self::Excludes(member, others) => {
+                write!(f, "Advice::Excludes({}, {})", Str(member), others.code())
+            }
         }
     }
 }

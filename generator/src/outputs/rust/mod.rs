@@ -1,6 +1,7 @@
 //! Renders the provider's crate. Rust goes through askama, then syn, then prettyplease.
 
 mod code;
+mod facts;
 mod shape;
 
 use std::path::Path;
@@ -11,7 +12,6 @@ use rayon::prelude::*;
 use self::code::{Code, Prose, Static, Str};
 use self::shape::ShapeItem;
 use crate::load::config::RuntimeSource;
-use crate::model::supplement::{Supplement, Supplements};
 use crate::model::{Handler, Provider, Resource};
 use crate::{Error, Errors, Output, Result};
 
@@ -46,25 +46,12 @@ struct Module<'a> {
     timeouts: Option<[u32; 3]>,
 }
 
-/// Its template lays out one entry on each line, which reads better than prettyplease's five.
-#[derive(Template)]
-#[template(path = "rust/supplement.rs.txt")]
-struct SupplementItem<'a> {
-    supplement: &'a Supplement,
-    /// The fields for names that are not the usual ones, with those names.
-    names: Vec<(&'static str, &'a str)>,
-}
-
 /// The crate's manifest and sources.
-pub fn render(
-    provider: &Provider,
-    supplements: &Supplements,
-    runtime: &RuntimeSource,
-) -> Result<Output> {
+pub fn render(provider: &Provider, runtime: &RuntimeSource) -> Result<Output> {
     let modules: Vec<_> = provider.resources.iter().map(module_name).collect();
     let manifest = Manifest { provider, runtime: dependency(runtime) };
     let mut files: Vec<_> = (provider.resources.par_iter().zip(&modules))
-        .map(|(resource, name)| (format!("src/resources/{name}.rs"), module(resource, supplements)))
+        .map(|(resource, name)| (format!("src/resources/{name}.rs"), module(resource)))
         .collect();
     files.push(("build.rs".into(), format(&BuildScript)));
     files.push(("src/main.rs".into(), format(&Main { provider })));
@@ -85,14 +72,7 @@ pub fn render(
     errors.or(output)
 }
 
-fn module(resource: &Resource, supplements: &Supplements) -> anyhow::Result<String> {
-    let supplement = supplements.of(resource);
-    let names = [
-        ("region_name", "region", &*supplement.region_name),
-        ("match_name", "match", &*supplement.match_name),
-    ];
-    let unusual = names.into_iter().filter(|(_, usual, name)| name != usual);
-    let names = unusual.map(|(field, _, name)| (field, name)).collect();
+fn module(resource: &Resource) -> anyhow::Result<String> {
     let mut text = format(&Module::of(resource))?;
     let others = resource.shapes.values().filter(|shape| shape.name != resource.root);
     for shape in std::iter::once(resource.root_shape()).chain(others) {
@@ -100,9 +80,10 @@ fn module(resource: &Resource, supplements: &Supplements) -> anyhow::Result<Stri
         ShapeItem { shape }.render_into(&mut text)?;
         text.push('\n');
     }
-    text.push('\n');
-    SupplementItem { supplement, names }.render_into(&mut text)?;
-    text.push('\n');
+    if facts::exist(resource) {
+        text.push('\n');
+        facts::write(resource, &mut text)?;
+    }
     Ok(text)
 }
 

@@ -3,7 +3,7 @@
 use ccforge::{Project, Sources};
 use serde_json::json;
 
-use super::{list, object, supplement, table};
+use super::{inferred, list, object, table};
 use crate::{OVERRIDES, SCHEMA, overrides, reference, schema, sources, string};
 
 const BASELINE: &str = "schemas/overrides/base.toml";
@@ -54,32 +54,8 @@ fn every_key_becomes_an_entry_in_the_generated_code() {
     let output = project.render(&project.infer().unwrap()).unwrap();
     let module = output.text("src/resources/test_thing.rs").unwrap();
     assert!(syn::parse_file(module).is_ok(), "{module}");
-    let (_, rendered) = module.split_once("pub static SUPPLEMENT: Supplement = ").unwrap();
-    let expected = r#"Supplement {
-    behaviours: &[
-        Behaviour { path: &["Code"], kind: Kind::Usual(Literal::Object(&[("Bucket", Literal::String("a \"b\""))])), basis: Basis::Stated },
-        Behaviour { path: &["Code"], kind: Kind::Resend(true), basis: Basis::Stated },
-        Behaviour { path: &["Code"], kind: Kind::EmptyRefused, basis: Basis::Stated },
-        Behaviour { path: &["DomainName"], kind: Kind::Spelling(Spelling::Exact), basis: Basis::Stated },
-        Behaviour { path: &["DomainName"], kind: Kind::NotReadBack, basis: Basis::Stated },
-        Behaviour { path: &["DomainName"], kind: Kind::Reset(None), basis: Basis::Stated },
-        Behaviour { path: &["Members"], kind: Kind::Extended, basis: Basis::Stated },
-        Behaviour { path: &["Members"], kind: Kind::HoldsTags, basis: Basis::Stated },
-        Behaviour { path: &["Members"], kind: Kind::Twin(&["SubnetIds"]), basis: Basis::Stated },
-        Behaviour { path: &["Size"], kind: Kind::Reset(Some(Literal::Integer(8))), basis: Basis::Documented },
-        Behaviour { path: &["Size"], kind: Kind::DerivedFrom(&[&["Zone"]]), basis: Basis::Documented },
-        Behaviour { path: &["Status"], kind: Kind::Follows(&[&["Size"], &["Code", "Bucket"]]), basis: Basis::Stated },
-        Behaviour { path: &["SubnetIds"], kind: Kind::Twin(&["Members"]), basis: Basis::Stated },
-        Behaviour { path: &["SubnetIds"], kind: Kind::Ordered, basis: Basis::Stated },
-        Behaviour { path: &["Tree", "Next"], kind: Kind::Key(&["Word"]), basis: Basis::Stated },
-        Behaviour { path: &["Tree", "Next", "*", "Next", "*", "Word"], kind: Kind::Spelling(Spelling::AnyCase), basis: Basis::Stated },
-        Behaviour { path: &["Zone"], kind: Kind::Twin(&["ZoneId"]), basis: Basis::Guessed },
-        Behaviour { path: &["ZoneId"], kind: Kind::Twin(&["Zone"]), basis: Basis::Guessed },
-    ],
-    ..Supplement::BASE
-};
-"#;
-    assert_eq!(rendered, expected);
+    let (_, rendered) = module.split_once("static FACTS: Place = ").unwrap();
+    insta::assert_snapshot!(rendered);
 }
 
 #[test]
@@ -116,7 +92,7 @@ fn a_project_wins_over_the_built_in_facts() {
     let role = Sources::default().with(SCHEMA, schema(role).to_string());
     let reset = |sources| table(sources).into_iter().find(|line| line.contains("reset")).unwrap();
     assert_eq!(reset(role.clone()), "MaxSessionDuration: reset to 3600 when removed (observed)");
-    assert_eq!(supplement(role.clone()).unwrap().warnings, []);
+    assert_eq!(inferred(role.clone()).unwrap().idle_overrides, []);
 
     let own =
         behaviours(&[("MaxSessionDuration", "reset = 7200")]).replace("Test::Thing", "IAM::Role");
@@ -129,17 +105,17 @@ fn a_project_wins_over_the_built_in_facts() {
 #[test]
 fn a_pointer_that_dangles_is_a_warning_outside_a_baseline() {
     let entries = [("Gone", "extended = true"), ("Size", "twin = \"/properties/Lost\"\nusual = 1")];
-    let own = supplement(thing().with(OVERRIDES, behaviours(&entries))).unwrap();
+    let own = inferred(thing().with(OVERRIDES, behaviours(&entries))).unwrap();
     let help = "help: correct it; `ccforge explain awscc_test_thing` shows the pointers";
     let warning = |line, name| {
         format!(
             "{OVERRIDES}, at line {line}: AWS::Test::Thing declares no property at /properties/{name}\n  {help}"
         )
     };
-    let warnings: Vec<_> = own.warnings.iter().map(ToString::to_string).collect();
+    let warnings: Vec<_> = own.idle_overrides.iter().map(ToString::to_string).collect();
     assert_eq!(warnings, [warning(1, "Gone"), warning(6, "Lost")]);
-    assert!(own.behaviours.iter().any(|behaviour| behaviour.kind.to_string() == "usually 1"));
-    assert_eq!(supplement(thing().with(BASELINE, baseline(&entries))).unwrap().warnings, []);
+    assert!(own.facts.iter().any(|behaviour| behaviour.kind.to_string() == "usually 1"));
+    assert_eq!(inferred(thing().with(BASELINE, baseline(&entries))).unwrap().idle_overrides, []);
 }
 
 #[test]
@@ -162,13 +138,15 @@ fn a_key_that_cannot_apply_is_an_error_outside_a_baseline() {
         ("Tree", "resend = false", "nothing here is write-only"),
     ] {
         let entry = [(pointer, keys)];
-        let errors =
-            supplement(thing().with(OVERRIDES, behaviours(&entry))).unwrap_err().to_string();
+        let errors = inferred(thing().with(OVERRIDES, behaviours(&entry))).unwrap_err().to_string();
         assert!(errors.starts_with(&format!("{OVERRIDES}, at line 1: ")), "{errors}");
         assert!(errors.contains(why) && errors.contains("\n  help: "), "{errors}");
 
         let shared = thing().with(BASELINE, baseline(&entry));
-        assert!(supplement(shared.clone()).unwrap().warnings[0].message.contains(why), "{keys}");
+        assert!(
+            inferred(shared.clone()).unwrap().idle_overrides[0].message.contains(why),
+            "{keys}"
+        );
         assert_eq!(table(shared), table(thing()), "{keys}");
     }
 }

@@ -3,7 +3,7 @@
 use crate::engine::node::{Data, Node, Owner};
 use crate::engine::pairing;
 use crate::engine::site::Site;
-use crate::engine::table::Trust;
+use crate::schema::Trust;
 
 /// An entry that the service reports in a collection, and that state leaves out.
 pub fn is_hidden(site: Site, state: &Node, key: Option<&str>, entry: &Node) -> bool {

@@ -1,12 +1,12 @@
 //! Compares two JSON documents, guided by their schema where they have one.
 
 use super::policy;
-use crate::behaviour::Spelling;
 use crate::engine::document::{Document, Numeral};
 use crate::engine::likeness;
 use crate::engine::pairing::Pairs;
 use crate::engine::site::Site;
-use crate::engine::table::Trust;
+use crate::schema::Spelling;
+use crate::schema::Trust;
 use crate::schema::Type;
 
 /// How much their document may differ from ours.

@@ -14,9 +14,9 @@ use super::document::{Document, Numeral};
 use super::node::{Data, NULL, Node, Origin, Owner, Report};
 use super::pairing::{self, Pairs};
 use super::site::{Kind, Site};
-use super::table::Trust;
 use super::{convert, likeness};
-use crate::behaviour::Spelling;
+use crate::schema::Spelling;
+use crate::schema::Trust;
 use crate::value::Value;
 
 /// What "ours" and "theirs" are in a comparison.

@@ -3,13 +3,13 @@
 //! A guess may excuse what the service reports. It never excuses an edit.
 
 use super::json::{self, Tolerance};
-use crate::behaviour::Spelling;
 use crate::engine::convert;
 use crate::engine::document::Document;
 use crate::engine::likeness::{self, EVIDENT};
 use crate::engine::node::{Node, Report};
 use crate::engine::site::Site;
-use crate::engine::table::Trust;
+use crate::schema::Spelling;
+use crate::schema::Trust;
 use crate::value::Value;
 
 /// The longest spelling that private state keeps as it is. It is the longest that an ARN can be.

@@ -24,24 +24,10 @@ pub fn resemblance(site: Site, ours: &Node, theirs: &Node) -> Option<usize> {
     (shared > 0 && (at_stake || (!renamed && shared * 2 >= total))).then_some(shared)
 }
 
-/// The attributes that tell the elements of a list apart: the table's, or else those that sound so.
+/// The attributes that tell the elements of a list apart.
 pub fn key_names(site: Site) -> Vec<&'static str> {
-    if let (Some(key), Kind::Object(shape)) = (site.table.key(), site.kind()) {
-        return key.iter().filter_map(|each| Some(shape.property(each)?.name)).collect();
-    }
-    let named = |test: &dyn Fn(&str, Site) -> bool| -> Vec<&'static str> {
-        site.members()
-            .filter(|(attribute, site)| test(attribute.name, *site))
-            .map(|(found, _)| found.name)
-            .collect()
-    };
-    let plain = named(&|name, _| ["key", "tag_key", "name", "id"].contains(&name));
-    if !plain.is_empty() {
-        return plain;
-    }
-    named(&|name, site| {
-        site.is_required() && ["_key", "_name", "_id"].iter().any(|end| name.ends_with(end))
-    })
+    let Kind::Object(shape) = site.kind() else { return Vec::new() };
+    site.table.key().iter().filter_map(|each| Some(shape.property(each)?.name)).collect()
 }
 
 /// How many of our scalars they share, and how many we have.

@@ -1,17 +1,17 @@
 //! Makes unknown what the service will work out again, because what it comes from changes.
 
-use crate::behaviour::Path;
 use crate::engine::compare::Comparison;
 use crate::engine::node::{Data, NULL, Node};
 use crate::engine::site::{Kind, Site};
 use crate::engine::table::Link;
+use crate::schema::{ChangesWith, PropertyPath};
 use crate::value::Value;
 
 pub struct Update<'a> {
     pub comparison: Comparison<'a>,
     pub imported: bool,
     /// Where the tags are, if the default ones change.
-    pub retagged: Option<Path>,
+    pub retagged: Option<PropertyPath>,
 }
 
 impl Update<'_> {
@@ -35,20 +35,27 @@ impl Update<'_> {
             }
         }
         // A value that is forgotten may be what another comes from.
-        let mut waiting: Vec<_> = site.table.links().collect();
+        let mut waiting = site.table.links();
         while let Some(at) = waiting.iter().position(|link| self.fires(link, site, planned, prior))
         {
-            forget(site, planned, waiting.swap_remove(at).place);
+            forget(site, planned, &waiting.swap_remove(at).place);
         }
     }
 
     fn fires(&self, link: &Link, site: Site, planned: &Node, prior: &Node) -> bool {
-        let is_retagged = |tags: Path| site.is_root() && tags.starts_with(link.source);
+        let is_retagged = |tags: PropertyPath| site.is_root() && tags.starts_with(link.source);
         self.retagged.is_some_and(is_retagged)
             || self.changes(link, link.source, site, planned, prior)
     }
 
-    fn changes(&self, link: &Link, path: Path, site: Site, planned: &Node, prior: &Node) -> bool {
+    fn changes(
+        &self,
+        link: &Link,
+        path: PropertyPath,
+        site: Site,
+        planned: &Node,
+        prior: &Node,
+    ) -> bool {
         match (path, site.kind()) {
             _ if planned.is_identical(prior) => false,
             _ if planned.is_unknown() => !prior.is_null() || planned.note.owner.is_configured(),
@@ -73,7 +80,7 @@ impl Update<'_> {
     }
 }
 
-fn forget(site: Site, planned: &mut Node, path: Path) {
+fn forget(site: Site, planned: &mut Node, path: &[&str]) {
     match (path, site.kind()) {
         ([], _) if site.read_only || may_be_left_out(site, planned) => *planned = Node::unknown(),
         // What is about to appear brings its parent with it.
@@ -131,8 +138,8 @@ pub fn forget_absent_values(root: Site, planned: &mut Node, prior: &Node) {
 pub fn forget_changing_values(site: Site, planned: &mut Node) {
     match (&mut planned.data, site.kind()) {
         (Data::Object(members), Kind::Object(_)) => {
-            for (attribute, site) in site.members().filter(|(_, site)| !site.table.follows()) {
-                if attribute.changes_on_update && site.read_only {
+            for (attribute, site) in site.members() {
+                if matches!(site.table.facts().changes_with, Some(ChangesWith::EveryUpdate)) {
                     members.insert(attribute.name.to_owned(), Node::unknown());
                 } else if let Some(member) = members.get_mut(attribute.name) {
                     forget_changing_values(site, member);

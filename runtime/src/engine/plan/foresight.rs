@@ -33,8 +33,8 @@ fn find_blockers(site: Site, path: &Path, planned: &Node, found: &mut BTreeSet<P
     if planned.is_null() || site.read_only || site.table.is_withdrawn {
         return;
     }
-    if site.write_only && site.is_create_only() {
-        found.extend(site.is_required().then(|| path.clone()));
+    if site.table.facts().blocks_updates {
+        found.insert(path.clone());
     } else if matches!(site.kind(), Kind::Object(_)) {
         for (each, site) in site.members().filter(|(each, _)| !planned.get(each.name).is_null()) {
             find_blockers(site, &path.attribute(each.name), planned.get(each.name), found);

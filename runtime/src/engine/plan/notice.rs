@@ -1,5 +1,7 @@
 //! The warnings that a plan can give.
 
+use ccforge_constraints::codes;
+
 use crate::diagnostic::{Diagnostic, Path};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +19,7 @@ impl Notice {
         const REPLACE: &str = "-replace, which destroys the resource with all that it holds";
         let (code, summary, detail) = match self {
             Self::Adopted => (
-                "write-only-adopted",
+                codes::plans::WRITE_ONLY_ADOPTED,
                 "Write-only value adopted",
                 format!(
                     "The service never reports {path}, and cannot change it. This resource was \
@@ -26,7 +28,7 @@ impl Notice {
                 ),
             ),
             Self::Stays => (
-                "create-only-stays",
+                codes::plans::CREATE_ONLY_STAYS,
                 "Create-only value stays",
                 format!(
                     "{path} is no longer configured, but no update can change it, so it keeps its \
@@ -34,7 +36,7 @@ impl Notice {
                 ),
             ),
             Self::MayBeRefused => (
-                "may-be-refused",
+                codes::plans::MAY_BE_REFUSED,
                 "Change may be refused",
                 format!(
                     "The service can change {path} in place only in some cases, and its schema \
@@ -42,7 +44,7 @@ impl Notice {
                 ),
             ),
             Self::Refused => (
-                "will-be-refused",
+                codes::plans::WILL_BE_REFUSED,
                 "Update will be refused",
                 format!(
                     "{path} is required, write-only and create-only, so Cloud Control refuses an \
@@ -51,7 +53,7 @@ impl Notice {
                 ),
             ),
             Self::RemovalIgnored => (
-                "will-be-ignored",
+                codes::plans::WILL_BE_IGNORED,
                 "Removal will be ignored",
                 format!(
                     "The service keeps {path} when an update takes it out, and no value is known \
@@ -59,7 +61,7 @@ impl Notice {
                 ),
             ),
             Self::SentAgain => (
-                "sent-again",
+                codes::plans::SENT_AGAIN,
                 "Unchanged value is sent again",
                 format!(
                     "{path} has not changed, but the schema requires it and reads leave it out, so \

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use ccforge_constraints::codes;
+
 use crate::diagnostic::{Diagnostic, Path};
 
 /// The most differences that one warning lists.
@@ -33,7 +35,7 @@ impl Differences {
             let detail = format!("The read after this change differs from the plan:\n{lines}");
             Diagnostic::warning("The service reports other values than were applied", detail)
                 .at(first)
-                .code("values-differ")
+                .code(codes::plans::VALUES_DIFFER)
         });
         let stays = list(&kept).map(|(first, lines)| {
             let detail = format!(
@@ -41,7 +43,9 @@ impl Differences {
                  that is the service's own default, or it ignores a removal. To change such a \
                  value, set the one that you want."
             );
-            Diagnostic::warning("Removal had no effect", detail).at(first).code("removal-ignored")
+            Diagnostic::warning("Removal had no effect", detail)
+                .at(first)
+                .code(codes::plans::REMOVAL_IGNORED)
         });
         differs.into_iter().chain(stays).collect()
     }

@@ -12,9 +12,9 @@ use super::document::Document;
 use super::node::{Data, Node, Owner, Report};
 use super::pairing::{self, Pairs};
 use super::site::{Kind, Site};
-use super::table::Trust;
 use super::{convert, refresh};
 use crate::diagnostic::{Diagnostic, Path, Step};
+use crate::schema::Trust;
 
 pub fn settle(root: Site, planned: &Node, before: &Node, live: &Node) -> (Node, Vec<Diagnostic>) {
     let mut settler = Settler { differences: Differences::default() };

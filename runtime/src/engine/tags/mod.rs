@@ -51,7 +51,8 @@ pub struct ProvidedTag {
 
 impl Engine<'_> {
     pub(super) fn tagging(&self) -> Option<Tagging> {
-        self.resource.tags.as_ref().map(|tags| Tagging { root: self.root(), tags })
+        let (tags, all_name) = (self.resource.tags.as_ref()?, self.resource.own.all_tags?);
+        Some(Tagging { root: self.root(), tags, all_name })
     }
 
     /// The tags in the resource's own attribute.
@@ -200,5 +201,5 @@ impl Engine<'_> {
 fn tags_stay(tagging: Tagging) -> Diagnostic {
     let detail = "The provider's default tags differ from this resource's, but the service cannot change its tags in \
                   place, so they stay. Only -replace would apply them, and it destroys the resource with all that it holds.";
-    Diagnostic::warning("Default tags not applied", detail).at(Path::of([tagging.tags.all_name]))
+    Diagnostic::warning("Default tags not applied", detail).at(Path::of([tagging.all_name]))
 }

@@ -14,6 +14,8 @@ pub type TagSet = BTreeMap<String, String>;
 pub struct Tagging {
     pub root: Site,
     pub tags: &'static Tags,
+    /// The name of the attribute that holds all tags.
+    pub all_name: &'static str,
 }
 
 impl Tagging {

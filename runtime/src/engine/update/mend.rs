@@ -3,11 +3,11 @@
 
 use super::protected::{is_protected, protected_part};
 use super::refusals::{Condition, Sieve};
-use crate::behaviour::Spelling;
 use crate::engine::convert;
 use crate::engine::document::Document;
 use crate::engine::site::{Kind, Site};
 use crate::engine::validate::{self, rules};
+use crate::schema::Spelling;
 use crate::schema::{Attribute, Shape};
 
 /// The value with as little changed or removed as lets it pass. Null when it has to go as a whole.
@@ -90,11 +90,7 @@ pub fn resolve_conflicts(
     let mut surplus = rules::surplus(shape, object, expendable);
     // A service that takes a string either plain or in base64 reports both, and refuses both.
     for encoded in shape.attributes {
-        let Some(plain) =
-            encoded.property.strip_suffix("Base64").and_then(|name| shape.property(name))
-        else {
-            continue;
-        };
+        let Some(plain) = encoded.base64_of.and_then(|name| shape.property(name)) else { continue };
         if [plain, encoded].iter().all(|each| !object.get(each.property).is_null()) {
             let twin = if expendable(encoded) && is_ours(plain) { encoded } else { plain };
             surplus.extend(Some(twin).filter(|twin| !site.member(twin).is_protected()));

@@ -9,7 +9,7 @@ use super::protected::protected_part;
 use crate::engine::document::Document;
 use crate::engine::pairing::Pairs;
 use crate::engine::site::{Kind, Site};
-use crate::engine::table::Trust;
+use crate::schema::Trust;
 
 /// It displays as JSON text, with each number as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -15,8 +15,8 @@ pub fn protected_part(site: Site, document: &Document) -> Document {
 
 /// Whether the whole value is read-only, create-only or an `aws:` tag.
 pub fn is_protected(site: Site, value: &Document) -> bool {
-    let is_system_key = |key: &&str| value.get(key).as_str().is_some_and(is_system_tag_key);
-    site.is_protected() || ["Key", "TagKey", "key"].iter().any(is_system_key)
+    let tag_key = site.table.tag_key().and_then(|property| value.get(property).as_str());
+    site.is_protected() || tag_key.is_some_and(is_system_tag_key)
 }
 
 fn part(site: Site, document: &Document, wanted: &impl Fn(Site, &Document) -> bool) -> Document {

@@ -4,6 +4,8 @@
 
 use std::collections::BTreeSet;
 
+use ccforge_constraints::codes;
+
 use super::blame;
 use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::engine::site::Site;
@@ -160,7 +162,7 @@ impl<'r> Sieve<'r> {
             lines.join("\n")
         );
         let warning = Diagnostic::warning("Values left out of the update", detail);
-        (!lines.is_empty()).then(|| warning.code("values-left-out"))
+        (!lines.is_empty()).then(|| warning.code(codes::plans::VALUES_LEFT_OUT))
     }
 }
 

@@ -126,7 +126,7 @@ impl<'a> Subject<'a> {
     }
 
     fn unfinished(&self, action: Action, failure: &Failure) -> String {
-        let (block, name) = (self.resource.timeouts_name, action.name());
+        let (block, name) = (self.resource.own.timeouts, action.name());
         let going_on =
             (failure.stage == Stage::Unfinished).then(|| "The request goes on in AWS.".into());
         let longer = (failure.kind() == "Timeout")

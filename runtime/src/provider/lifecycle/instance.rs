@@ -7,6 +7,7 @@ use super::duration::duration;
 use super::record::Record;
 use crate::cloud_control::Claim;
 use crate::engine::Stored;
+use crate::private::Private;
 use crate::schema::Resource;
 use crate::value::Value;
 
@@ -46,21 +47,22 @@ impl Instance {
     }
 
     /// None where the resource does not exist.
-    pub fn open(resource: &'static Resource, value: Value, private: &[u8]) -> Option<Self> {
+    pub fn open(resource: &'static Resource, value: Value, private: Private) -> Option<Self> {
         let Value::Object(mut members) = value else { return None };
         let [id, timeouts] =
-            ["id", resource.timeouts_name].map(|name| members.remove(name).unwrap_or_default());
-        let (record, private) = Record::take(private);
+            ["id", resource.own.timeouts].map(|name| members.remove(name).unwrap_or_default());
+        let record = Record::of(&private);
         let model = Stored { value: Value::Object(members), private };
         Some(Self { timeouts, record, ..Self::new(resource, model, id) })
     }
 
     /// The value and the private state.
-    pub fn close(self) -> (Value, Vec<u8>) {
-        let Stored { mut value, private } = self.model;
+    pub fn close(self) -> (Value, Private) {
+        let Stored { mut value, mut private } = self.model;
         value.set("id", self.id);
-        value.set(self.resource.timeouts_name, self.timeouts);
-        (value, self.record.put(private))
+        value.set(self.resource.own.timeouts, self.timeouts);
+        self.record.put(&mut private);
+        (value, private)
     }
 
     pub(super) fn claim(&self) -> Claim {
@@ -70,13 +72,13 @@ impl Instance {
 
     /// What the timeouts block allows, or else what the schema gives the handler.
     pub fn timeout(&self, action: Action) -> Answer<Duration> {
-        let Resource { timeouts, timeouts_name, .. } = self.resource;
+        let Resource { timeouts, own, .. } = self.resource;
         let minutes = match action {
             Action::Create => timeouts.create,
             Action::Update => timeouts.update,
             Action::Delete => timeouts.delete,
         };
-        let given = duration(self.timeouts.get(action.name()), [timeouts_name, action.name()])?;
+        let given = duration(self.timeouts.get(action.name()), [own.timeouts, action.name()])?;
         Ok(given.unwrap_or(Duration::from_secs(u64::from(minutes) * 60)))
     }
 }

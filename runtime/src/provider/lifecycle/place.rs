@@ -1,6 +1,8 @@
 //! Where a resource lives. From any other region or account it looks deleted, and its name may be
 //! another resource's.
 
+use ccforge_constraints::codes;
+
 use super::instance::Instance;
 use super::{Answer, Lifecycle};
 use crate::cloud_control::Client;
@@ -67,7 +69,8 @@ fn elsewhere(state: &Instance, what: &str, home: &str, here: &str) -> Diagnostic
          another in {here}, first use `terraform state rm`.",
         describe(state)
     );
-    Diagnostic::error(format!("The resource is in another {what}"), detail).code("wrong-place")
+    Diagnostic::error(format!("The resource is in another {what}"), detail)
+        .code(codes::requests::WRONG_PLACE)
 }
 
 fn describe(state: &Instance) -> String {

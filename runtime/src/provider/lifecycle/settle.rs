@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ccforge_constraints::codes;
 use serde_json::Value as Json;
 
 use super::instance::Instance;
@@ -111,5 +112,5 @@ pub fn unreadable(instance: &Instance) -> Diagnostic {
         instance.resource.type_name,
         instance.id.as_str().unwrap_or_default(),
     );
-    Diagnostic::warning("The resource cannot be read", detail).code("unreadable")
+    Diagnostic::warning("The resource cannot be read", detail).code(codes::requests::UNREADABLE)
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ccforge_constraints::codes;
 use serde_json::Value as Json;
 
 use super::instance::{Action, Instance};
@@ -28,7 +29,7 @@ impl Lifecycle {
 
         let subject = self.subject(&planned, Some(&prior));
         let explain = |failure: Failure| {
-            subject.explain_change(Action::Update, &failure).code("update-refused")
+            subject.explain_change(Action::Update, &failure).code(codes::requests::UPDATE_REFUSED)
         };
         let id = prior.id.as_str().ok_or_else(|| explain(Failure::no_id()))?;
         let identifier = &identifier::address(prior.resource, id, &prior.model.value);

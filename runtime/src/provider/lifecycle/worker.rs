@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Answer;
-use crate::behaviour::Behaviour;
 use crate::cloud_control::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, TagPolicy};
@@ -12,7 +11,6 @@ use crate::schema::Resource;
 #[derive(Clone)]
 pub struct Worker {
     pub resource: &'static Resource,
-    pub behaviours: &'static [Behaviour],
     pub tags: Arc<TagPolicy>,
     pub stop: Stop,
 }
@@ -31,6 +29,6 @@ impl Worker {
 
     /// For work that is short, or that must be done even after a stop.
     pub fn here(&self) -> Engine<'_> {
-        Engine { resource: self.resource, behaviours: self.behaviours, tags: &self.tags }
+        Engine { resource: self.resource, tags: &self.tags }
     }
 }

@@ -13,12 +13,10 @@ mod validate;
 use serde_json::Value as Json;
 
 use self::declared::Declared;
-pub use self::declared::is_unstored;
 use self::places::{at, at_mut};
 use super::take;
 use crate::diagnostic::{Path, Step};
-use crate::schema::{Shape, Type};
-use crate::supplement::Supplement;
+use crate::schema::{Resource, Shape, Type};
 use crate::value::{Number, Value};
 
 const SEAL: (&str, &str) = ("\0<version ", " of a secret>");
@@ -30,17 +28,8 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    pub fn new(shape: &'static Shape, supplement: &Supplement) -> Self {
-        let declared = supplement.secrets.iter();
-        let declared: Vec<_> =
-            declared.filter_map(|secret| Declared::new(shape, secret, supplement)).collect();
-        let shape = declared.iter().fold(shape, |shape, secret| secret.add_to(shape));
-        Self { declared, shape }
-    }
-
-    /// The type's shape as Terraform sees it, with two more attributes for each secret.
-    pub fn shape(&self) -> &'static Shape {
-        self.shape
+    pub fn new(resource: &Resource) -> Self {
+        Self { declared: Declared::all(resource), shape: resource.shape }
     }
 
     /// From Terraform's value to the engine's.
@@ -121,7 +110,7 @@ impl Secrets {
     /// Each secret, with the path of each object in the value that may hold it.
     fn holders(&self, value: &Value) -> Vec<(&Declared, Path)> {
         let holders = self.declared.iter().flat_map(|secret| {
-            let paths = places::objects(Type::Object(self.shape), secret.parents, value);
+            let paths = places::objects(Type::Object(self.shape), &secret.parents, value);
             paths.into_iter().map(move |path| (secret, path))
         });
         holders.collect()

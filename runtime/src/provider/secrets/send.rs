@@ -3,6 +3,8 @@
 //! A value often comes from an ephemeral resource, and is then another one in every run. So it is
 //! sent only with a new version, or where the update could not do without it.
 
+use ccforge_constraints::codes;
+
 use super::declared::Declared;
 use super::places::{at, set, step};
 use super::{Secrets, version_in};
@@ -75,7 +77,9 @@ impl Secrets {
                 "The service cannot take this update without `{path}`, so the value that it has \
                  during the apply is sent, although its version stays."
             );
-            Diagnostic::warning("A secret is sent again", detail).at(path).code("secret-resent")
+            Diagnostic::warning("A secret is sent again", detail)
+                .at(path)
+                .code(codes::configuration::SECRET_RESENT)
         };
         resent.map(warning).collect()
     }

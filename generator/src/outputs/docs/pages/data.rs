@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 use askama::Template;
 
 use super::{Head, Permissions};
-use crate::model::{Listing, Presence, Shape};
+use crate::model::own::Block;
+use crate::model::{Listing, Shape};
 use crate::outputs::docs::descriptions::Descriptions;
 use crate::outputs::docs::identifier::Identifier;
 use crate::outputs::docs::reference::{Subject, Writer};
-use crate::outputs::docs::view::{Item, Reference};
+use crate::outputs::docs::view::Reference;
 use crate::outputs::docs::{Detail, Page, Site, examples};
 use crate::outputs::prose::code;
 
@@ -28,19 +29,12 @@ struct DataSourcePage<'a> {
 pub fn singular<'a>(site: &'a Site, descriptions: &'a Descriptions<'a>) -> Page {
     let resource = descriptions.resource;
     let writer = Writer::new(site, descriptions, resource.root_shape(), Subject::DataSource);
-    let lookup = examples::lookup(resource, site.supplements.of(resource));
+    let lookup = examples::lookup(resource);
     let page = Detail::fit(|detail| {
         let identifier = Identifier::of(resource);
         let mut reference = writer.reference(detail);
         let id = format!("The identifier of the resource to read: {}.", code(&identifier.pattern));
-        let presence = if lookup.is_some() { Presence::Optional } else { Presence::Required };
-        reference.top.add(presence, Item::new("id", "String", id));
-        writer.add_region(&mut reference.top, "The region to read in.");
-        if lookup.is_some() {
-            let sentence =
-                "In place of `id`, values by attribute path, which exactly one resource must have.";
-            writer.add_match(&mut reference.top, sentence);
-        }
+        writer.add_own(&mut reference.top, Block::Singular, &id);
         DataSourcePage {
             head: Head::new(site, resource, "Data Source", "Reads"),
             identifier,
@@ -83,11 +77,7 @@ pub fn listings<'a>(
         arguments: examples::arguments(arguments),
         variables: examples::variables(arguments),
         omission: detail.omission(),
-        reference: {
-            let mut reference = writer.reference(detail);
-            writer.add_region(&mut reference.top, "The region to list.");
-            reference
-        },
+        reference: writer.reference(detail),
         permissions: resource
             .handlers
             .list
@@ -105,17 +95,13 @@ pub fn listings<'a>(
             "The identifier of each resource found: {}.",
             code(&Identifier::of(resource).pattern)
         );
-        page.reference.top.add(Presence::ReadOnly, Item::new("ids", "Set of String", ids));
-        page.reference
-            .top
-            .add(Presence::ReadOnly, Item::new("id", "String", "The region that was listed."));
-        let sentence =
-            "Values by attribute path. Only the resources that have them all are listed.";
-        writer.add_match(&mut page.reference.top, sentence);
+        writer.add_own(&mut page.reference.top, Block::Plural, &ids);
         page.to_string()
     });
     let query = Detail::fit(|detail| {
-        page(Head::new(site, resource, "List Resource", "Finds"), true, detail).to_string()
+        let mut page = page(Head::new(site, resource, "List Resource", "Finds"), true, detail);
+        writer.add_own(&mut page.reference.top, Block::List, "");
+        page.to_string()
     });
     let plural_stem = listing.plural_name.split_once('_').unwrap_or_default().1;
     [

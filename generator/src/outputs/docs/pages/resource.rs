@@ -1,9 +1,11 @@
 //! The page of a resource.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 
 use super::{Head, Permissions};
-use crate::model::supplement::Move;
+use crate::model::own;
 use crate::model::{Presence, Replace, ReplacementStrategy, Resource, Type};
 use crate::outputs::docs::behaviour::{self, Row};
 use crate::outputs::docs::descriptions::Descriptions;
@@ -30,7 +32,7 @@ struct ResourcePage<'a> {
     reference: Reference,
     behaviours: Vec<Row>,
     writes: Vec<String>,
-    moves: &'a [Move],
+    moves: BTreeSet<&'a str>,
     timeouts: Members,
     permissions: Vec<Permissions>,
 }
@@ -41,11 +43,10 @@ pub fn page<'a>(
     own_example: Option<&String>,
 ) -> Page {
     let resource = descriptions.resource;
-    let supplement = site.supplements.of(resource);
     let writer = Writer::new(site, descriptions, resource.root_shape(), Subject::Resource);
     let example = example(site, resource, own_example);
     let writes = match writer.any(|attribute| attribute.write_only) {
-        true => Writes::of(resource, supplement),
+        true => Writes::of(resource),
         false => Writes::default(),
     };
     let handlers = &resource.handlers;
@@ -58,8 +59,8 @@ pub fn page<'a>(
     let page = Detail::fit(|detail| {
         let is_described = detail < Detail::NoDescriptions;
         let mut reference = writer.reference(detail);
-        add_provider_attributes(&mut reference.top, resource);
-        writer.add_region(&mut reference.top, "The region that the resource is in.");
+        let id = "The resource's [identifier](#identifier).";
+        writer.add_own(&mut reference.top, own::Block::Resource, id);
         let permissions = operations
             .iter()
             .filter_map(|(name, handler)| Some(Permissions::new(name, (*handler)?)));
@@ -78,11 +79,11 @@ pub fn page<'a>(
             omission: detail.omission(),
             reference,
             behaviours: match detail < Detail::NoConstraints {
-                true => behaviour::rows(resource, &supplement.behaviours),
+                true => behaviour::rows(resource, &resource.facts),
                 false => Vec::new(),
             },
             writes: writes.paragraphs(),
-            moves: &supplement.moves,
+            moves: resource.moves.iter().map(|it| it.from.as_str()).collect(),
             timeouts: timeouts(resource),
             permissions: permissions.collect(),
         }
@@ -98,19 +99,6 @@ fn example<'a>(site: &Site<'a>, resource: &'a Resource, own: Option<&String>) ->
     (own.map(|text| unintroduced(text)))
         .or_else(|| written::of(site.provider, &site.inspector, resource))
         .unwrap_or_else(|| unintroduced(&site.examples.wired(resource).text))
-}
-
-fn add_provider_attributes(members: &mut Members, resource: &Resource) {
-    members.add(
-        Presence::ReadOnly,
-        Item::new("id", "String", "The resource's [identifier](#identifier)."),
-    );
-    let limits = "How long each operation may take. See [Timeouts](#nestedblock--timeouts).";
-    members.add(Presence::Optional, Item::new(&resource.timeouts_name, "Block", limits));
-    if let Some(tags) = &resource.tags {
-        let description = "The resource's tags together with the provider's `default_tags`.";
-        members.add(Presence::ReadOnly, Item::new(&tags.all_name, "Map of String", description));
-    }
 }
 
 fn callouts(resource: &Resource) -> Vec<String> {

@@ -1,36 +1,64 @@
 //! The attributes that the provider adds to those of a schema.
 
 use super::{Subject, Writer};
-use crate::model::supplement::Secret;
-use crate::model::{Attribute, Presence};
+use crate::model::own::{Added, Block, Form, Giver, Purpose};
+use crate::model::{Attribute, Presence, Secret};
 use crate::outputs::docs::outline::Section;
 use crate::outputs::docs::view::{Item, Members};
 
 impl<'a> Writer<'a> {
     pub(super) fn secret(&self, section: &Section, attribute: &Attribute) -> Option<&'a Secret> {
-        let secrets = self.supplement.secrets.iter().filter(|_| self.subject == Subject::Resource);
+        let secrets = self.resource.secrets.iter().filter(|_| self.subject == Subject::Resource);
         let mut named = secrets.filter(|secret| secret.path.last() == Some(&attribute.name));
         named.find(|secret| secret.path.join(".") == section.path_to(attribute))
     }
 
-    /// Adds the argument that picks the region, unless the type is global or the name is taken.
-    pub fn add_region(&self, members: &mut Members, sentence: &str) {
-        let name = &self.supplement.region_name;
-        if !self.resource.global && self.outline.sections[0].shape.attribute(name).is_none() {
-            let sentence = format!(
-                "{sentence} Defaults to the provider's. See [Regions](../guides/regions.md)."
-            );
-            let mut item = Item::new(name, "String", sentence);
-            let replaces = self.subject == Subject::Resource;
-            item.labels.extend(replaces.then(|| "**forces replacement**".into()));
-            members.add(Presence::Optional, item);
+    /// Adds the attributes that the provider gives the top level of a block. `id` says what that
+    /// block's `id` is, or its `ids`.
+    pub fn add_own(&self, members: &mut Members, block: Block, id: &str) {
+        for added in self.resource.own.in_block(block) {
+            let ty = match added.form {
+                Form::String => "String",
+                Form::SetOfStrings => "Set of String",
+                Form::MapOfStrings => "Map of String",
+                Form::TimeoutsBlock => "Block",
+            };
+            let mut item = Item::new(&added.name, ty, sentence(&added, block, id));
+            if (added.purpose, block) == (Purpose::Region, Block::Resource) {
+                item.labels.push("**forces replacement**".into());
+            }
+            let presence = match added.giver {
+                Giver::User => Presence::Required,
+                Giver::UserOrNobody | Giver::UserOrProvider => Presence::Optional,
+                Giver::Provider => Presence::ReadOnly,
+            };
+            members.add(presence, item);
         }
     }
+}
 
-    pub fn add_match(&self, members: &mut Members, sentence: &str) {
-        let sentence = format!("{sentence} See [Lookups](../guides/lookups.md).");
-        let item = Item::new(&self.supplement.match_name, "Map of String", sentence);
-        members.add(Presence::Optional, item);
+fn sentence(added: &Added<String>, block: Block, id: &str) -> String {
+    const REGIONS: &str = "Defaults to the provider's. See [Regions](../guides/regions.md).";
+    const LOOKUPS: &str = "See [Lookups](../guides/lookups.md).";
+    match (added.purpose, block) {
+        (Purpose::Id, Block::Resource | Block::Singular) | (Purpose::Ids, _) => id.into(),
+        (Purpose::Region, Block::Resource) => {
+            format!("The region that the resource is in. {REGIONS}")
+        }
+        (Purpose::Region, Block::Singular) => format!("The region to read in. {REGIONS}"),
+        (Purpose::Region, _) => format!("The region to list. {REGIONS}"),
+        (Purpose::Match, Block::Singular) => format!(
+            "In place of `id`, values by attribute path, which exactly one resource must have. {LOOKUPS}"
+        ),
+        (Purpose::Match, _) => format!(
+            "Values by attribute path. Only the resources that have them all are listed. {LOOKUPS}"
+        ),
+        (Purpose::Timeouts, _) => {
+            "How long each operation may take. See [Timeouts](#nestedblock--timeouts).".into()
+        }
+        (Purpose::Id | Purpose::AllTags | Purpose::ManagedAttributes, _) => {
+            added.description.into()
+        }
     }
 }
 
@@ -39,7 +67,7 @@ pub fn add_secret(members: &mut Members, mut item: Item, attribute: &Attribute, 
     let (name, Secret { value_name, version_name, .. }) = (&attribute.name, secret);
     let mut value = Item::new(
         value_name,
-        "String",
+        &super::type_label(&attribute.ty),
         format!(
             "`{name}`, [kept out of state and plan files](../guides/secrets.md). It is sent on create, and when `{version_name}` changes. Conflicts with `{name}`."
         ),

@@ -7,7 +7,6 @@ use super::descriptions::Descriptions;
 use super::outline::{Inherited, Outline, Section};
 use super::view::{Item, Members, Reference, Subsection};
 use super::{Detail, Site, constraints, identifier, series};
-use crate::model::supplement::Supplement;
 use crate::model::{Attribute, Order, Presence, Replace, Resource, Shape, Type};
 use crate::outputs::example::references::{self, Mention};
 use crate::outputs::prose::{Block, Prose, code};
@@ -30,7 +29,6 @@ pub struct Writer<'a> {
     resource: &'a Resource,
     subject: Subject,
     outline: Outline<'a>,
-    supplement: &'a Supplement,
     descriptions: &'a Descriptions<'a>,
 }
 
@@ -42,10 +40,9 @@ impl<'a> Writer<'a> {
         subject: Subject,
     ) -> Self {
         let resource = descriptions.resource;
-        let supplement = site.supplements.of(resource);
-        let secrets = if subject == Subject::Resource { &supplement.secrets[..] } else { &[] };
+        let secrets = if subject == Subject::Resource { &resource.secrets[..] } else { &[] };
         let outline = Outline::new(resource, root, subject == Subject::DataSource, secrets);
-        Self { site, resource, subject, outline, supplement, descriptions }
+        Self { site, resource, subject, outline, descriptions }
     }
 
     pub fn reference(&self, detail: Detail) -> Reference {
@@ -127,9 +124,6 @@ impl<'a> Writer<'a> {
         let sentences = &mut item.sentences;
         if self.subject == Subject::Resource {
             sentences.extend(identifier::remark(self.resource, &section.path_to(attribute)));
-            if attribute.changes_on_update {
-                sentences.push("An update can change it.".into());
-            }
         }
         if detail < Detail::NoConstraints && is_settable {
             sentences.extend(attribute.default.iter().map(|default| {

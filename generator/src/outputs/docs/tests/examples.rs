@@ -48,7 +48,7 @@ fn a_written_example_is_used_only_where_it_fits() {
             .with("schemas/ccforge.toml", "[provider]\nname = 'acme'")
             .with("schemas/types/group.json", group.to_string());
         let project = Project::from_sources(sources).unwrap();
-        let pages = project.render_docs(&project.infer().unwrap()).unwrap();
+        let pages = project.docs(&project.infer().unwrap()).unwrap();
         assert!(pages.text("docs/guides/network.md").is_none());
         pages.text("docs/resources/logs_log_group.md").unwrap().to_owned()
     };
@@ -109,6 +109,6 @@ fn a_type_that_the_settings_leave_out_is_no_slip() {
         .with("schemas/overrides/demo_thing.tf", example)
         .with("schemas/overrides/demo_shelf.tf", example);
     let project = Project::from_sources(sources).unwrap();
-    let pages = project.render_docs(&project.infer().unwrap()).unwrap();
+    let pages = project.docs(&project.infer().unwrap()).unwrap();
     assert!(pages.text(PAGE).unwrap().contains(example));
 }

@@ -95,7 +95,7 @@ impl<'a> Draft<'a, '_> {
             return Some(vec![(at.name(), policy)]);
         }
         let path = || at.above.iter().chain([&attribute]).map(|attribute| &attribute.name);
-        let secrets = &self.examples.supplements.of(owner).secrets;
+        let secrets = &owner.secrets;
         if let Some(secret) = secrets.iter().find(|secret| secret.path.iter().eq(path())) {
             let value = self.variable(mention, &attribute.ty, Kind::Ephemeral);
             let version = (secret.version_name.clone(), "1".into());

@@ -14,7 +14,6 @@ use serde_json::Value;
 
 use super::synthesis::{Slot, Synthesis};
 use super::{Extras, Named, best_model, introductory};
-use crate::model::supplement::Supplements;
 use crate::model::{Attribute, Presence, Provider, Resource, Type};
 use crate::outputs::example::references::vocabulary::vocabulary;
 use crate::outputs::example::references::{Mention, References};
@@ -22,7 +21,6 @@ use crate::outputs::example::references::{Mention, References};
 /// The examples of one provider.
 pub struct Examples<'a> {
     pub provider: &'a Provider,
-    pub supplements: &'a Supplements,
     pub references: References<'a>,
     /// The first model of each type, which many examples share.
     models: HashMap<&'a str, OnceLock<Value>>,
@@ -56,10 +54,10 @@ impl Variable<'_> {
 }
 
 impl<'a> Examples<'a> {
-    pub fn new(provider: &'a Provider, supplements: &'a Supplements) -> Self {
+    pub fn new(provider: &'a Provider) -> Self {
         let models = provider.resources.iter().map(|it| (it.name.as_str(), OnceLock::new()));
         let references = References::new(provider);
-        Self { provider, supplements, references, models: models.collect() }
+        Self { provider, references, models: models.collect() }
     }
 
     pub fn wired(&self, resource: &'a Resource) -> Example<'a> {

@@ -188,7 +188,7 @@ fn reset(site: Site, prior: &Node) -> Document {
 fn without_withdrawn(site: Site, mut document: Document) -> Document {
     let site = site.inside();
     match &mut document {
-        _ if site.table.entries().is_empty() => {}
+        _ if site.table.is_empty() => {}
         Document::Object(members) => members.retain(|key, member| {
             *member = without_withdrawn(site.property(key), std::mem::take(member));
             !site.property(key).table.is_withdrawn

@@ -1,7 +1,6 @@
 //! The target of an object: its members, and then what cannot be sent together.
 
 use super::{Builder, Sides};
-use crate::behaviour::Path;
 use crate::engine::compare::Comparison;
 use crate::engine::document::Document;
 use crate::engine::site::{Kind, Site};
@@ -87,14 +86,14 @@ fn follow_links<'a>(
     sides: Sides<'a>,
     object: &mut Document,
 ) {
-    let find = |path: Path| {
+    let find = |path: &[&'static str]| {
         path.iter().try_fold((site, sides), |(site, sides), property| {
             let site = site.property(property);
             Some((site, sides.get(site.attribute()?.name, property)))
         })
     };
     for link in site.table.links() {
-        let Some(((own_site, own), (twin_site, twin))) = find(link.place).zip(find(link.source))
+        let Some(((own_site, own), (twin_site, twin))) = find(&link.place).zip(find(link.source))
         else {
             continue;
         };
@@ -103,12 +102,13 @@ fn follow_links<'a>(
             && twin.planned.note.owner.is_configured()
             && twin.is_edited(comparison, twin_site)
         {
-            remove(object, link.place);
+            remove(object, &link.place);
         }
-        let is_sent = |path: Path| !path.iter().fold(&*object, |it, key| it.get(key)).is_null();
+        let is_sent =
+            |path: &[&'static str]| !path.iter().fold(&*object, |it, key| it.get(key)).is_null();
         if !(link.is_twin && own.planned.note.owner.is_configured() && own.live.is_null())
             || twin.planned.note.owner.is_configured()
-            || !(is_sent(link.place) && is_sent(link.source))
+            || !(is_sent(&link.place) && is_sent(link.source))
         {
             continue;
         }
@@ -119,14 +119,14 @@ fn follow_links<'a>(
                 || !validate::accepts(twin_site, twin.live)
                 || edits_write_only(comparison, site, sides));
         if !is_due && !own.is_edited(comparison, own_site) {
-            remove(object, link.place);
+            remove(object, &link.place);
         } else if !twin_site.is_protected() {
             remove(object, link.source);
         }
     }
 }
 
-fn remove(object: &mut Document, path: Path) {
+fn remove(object: &mut Document, path: &[&'static str]) {
     match (object, path) {
         (object, [last]) => object.set(last, Document::Null),
         (Document::Object(members), [first, rest @ ..]) => {

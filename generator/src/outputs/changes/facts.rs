@@ -1,58 +1,51 @@
-//! Compares what is inferred beside a resource: behaviours, moves and the provider's own arguments.
+//! Compares a resource's facts, its moves and the attributes that the provider adds.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Change;
 use super::constraints::joined;
 use super::rule::{Difference, Rule};
-use crate::model::behaviour::{Basis, Behaviour, Kind, Path};
-use crate::model::supplement::Supplement;
+use crate::model::behaviour::{Behaviour, Kind, Path};
+use crate::model::own::Block;
 use crate::model::{Place, Resource};
 use crate::support::pointer;
 
-pub(super) fn compare(resources: [&Resource; 2], supplements: [&Supplement; 2]) -> Vec<Change> {
-    let ([old, new], [was, now]) = (resources, supplements);
-    if was == now && old.global == new.global {
+pub(super) fn compare(resources @ [old, new]: [&Resource; 2]) -> Vec<Change> {
+    if old == new {
         return Vec::new();
     }
     let places = resources.map(Resource::places);
-    let mut changes = behaviours(new, &places, supplements);
+    let mut changes = behaviours(resources, &places);
 
     let in_both = |path: &str| places.iter().all(|all| all.iter().any(|place| place.path == path));
     // What comes or goes with its parent is not a change of its own.
-    let own = |path: &String| path.rsplit_once('.').is_none_or(|(parent, _)| in_both(parent));
-    let arguments = [(old, was), (new, now)].map(|(resource, supplement)| {
-        arguments(resource, supplement).filter(own).collect::<BTreeSet<_>>()
+    let is_own = |path: &String| path.rsplit_once('.').is_none_or(|(parent, _)| in_both(parent));
+    let added = resources.map(|resource| {
+        let paths = secret_arguments(resource).chain(own_names(resource, Block::Resource));
+        paths.filter(is_own).collect()
     });
-    changes.extend(attributes(&new.name, new, arguments));
+    changes.extend(attributes(&new.name, new, added));
 
     if let (Some(before), Some(after)) = (&old.listing, &new.listing)
         && before.plural_name == after.plural_name
     {
-        let arguments = [(old, was), (new, now)].map(|(resource, supplement)| {
-            region(resource, supplement)
-                .into_iter()
-                .chain([supplement.match_name.clone()])
-                .collect()
-        });
-        changes.extend(attributes(&format!("data.{}", after.plural_name), new, arguments));
+        let added = resources.map(|resource| own_names(resource, Block::Plural).collect());
+        changes.extend(attributes(&format!("data.{}", after.plural_name), new, added));
     }
-    changes.extend(moves(was, now).map(|difference| Change::new(&new.name, new, difference)));
+    changes.extend(moves(old, new).map(|difference| Change::new(&new.name, new, difference)));
     changes
 }
 
-fn region(resource: &Resource, supplement: &Supplement) -> Option<String> {
-    (!resource.global).then(|| supplement.region_name.clone())
+fn own_names(resource: &Resource, block: Block) -> impl Iterator<Item = String> {
+    resource.own.in_block(block).into_iter().map(|added| added.name)
 }
 
-/// The paths of the attributes that the supplement gives a resource.
-fn arguments(resource: &Resource, supplement: &Supplement) -> impl Iterator<Item = String> {
-    let secrets = supplement.secrets.iter().flat_map(|secret| {
+fn secret_arguments(resource: &Resource) -> impl Iterator<Item = String> {
+    resource.secrets.iter().flat_map(|secret| {
         let parents = secret.path.split_last().map_or(&[][..], |(_, parents)| parents);
         [&secret.value_name, &secret.version_name]
             .map(|name| parents.iter().chain([name]).cloned().collect::<Vec<_>>().join("."))
-    });
-    secrets.chain(region(resource, supplement))
+    })
 }
 
 fn attributes(name: &str, resource: &Resource, [old, new]: [BTreeSet<String>; 2]) -> Vec<Change> {
@@ -65,9 +58,9 @@ fn attributes(name: &str, resource: &Resource, [old, new]: [BTreeSet<String>; 2]
     removed.chain(added).map(change).collect()
 }
 
-fn moves(old: &Supplement, new: &Supplement) -> impl Iterator<Item = Difference> {
-    let [old, new]: [BTreeMap<_, _>; 2] = [old, new].map(|supplement| {
-        supplement.moves.iter().map(|it| (it.from.clone(), it.identifier.join("|"))).collect()
+fn moves(old: &Resource, new: &Resource) -> impl Iterator<Item = Difference> {
+    let [old, new]: [BTreeMap<_, _>; 2] = [old, new].map(|resource| {
+        resource.moves.iter().map(|it| (it.from.clone(), it.identifier.join("|"))).collect()
     });
     let sources: BTreeSet<_> = old.keys().chain(new.keys()).cloned().collect();
     sources.into_iter().filter_map(move |from| match (old.get(&from), new.get(&from)) {
@@ -79,20 +72,19 @@ fn moves(old: &Supplement, new: &Supplement) -> impl Iterator<Item = Difference>
 }
 
 /// Those of an attribute that has come or gone are not changes of their own.
-fn behaviours(
-    resource: &Resource,
-    places: &[Vec<Place>; 2],
-    supplements: [&Supplement; 2],
-) -> Vec<Change> {
+fn behaviours(resources @ [_, resource]: [&Resource; 2], places: &[Vec<Place>; 2]) -> Vec<Change> {
     let [old_places, new_places]: [BTreeMap<_, _>; 2] = places.each_ref().map(|places| {
         places.iter().filter_map(|it| Some((pointer::properties(&it.pointer)?, it))).collect()
     });
-    let [old, new] = supplements.map(|supplement| {
+    let [old, new] = resources.map(|resource| {
         let mut by_path = BTreeMap::<(&Path, Rule), BTreeSet<String>>::new();
-        for behaviour in &supplement.behaviours {
+        for behaviour in &resource.facts {
             // A usual value is never planned or sent.
-            let is_prose = matches!(behaviour.kind, Kind::Usual(_));
-            let rule = if is_prose { Rule::DocsChanged } else { Rule::BehaviourChanged };
+            let rule = match behaviour.kind {
+                Kind::Usual(_) => Rule::DocsChanged,
+                Kind::FollowsEveryUpdate => Rule::UpdateEffectChanged,
+                _ => Rule::BehaviourChanged,
+            };
             by_path.entry((&behaviour.path, rule)).or_default().insert(describe(behaviour));
         }
         by_path
@@ -124,5 +116,5 @@ fn behaviours(
 
 /// Of the basis, only whether it is a guess bears on a plan.
 fn describe(Behaviour { kind, basis, .. }: &Behaviour) -> String {
-    format!("{kind}{}", if *basis == Basis::Guessed { " (guessed)" } else { "" })
+    format!("{kind}{}", if basis.is_guess() { " (guessed)" } else { "" })
 }

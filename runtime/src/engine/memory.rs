@@ -1,26 +1,20 @@
-//! The stored form of private state.
-//!
-//! Private state is `{"ccforge": "<base64 of JSON>"}`. That envelope is the one which
-//! terraform-plugin-framework uses, so terraform-provider-awscc can still open our state, and
-//! whatever it wrote reads as "no private state" here.
+//! What the engine keeps in private state.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
 use super::node::{Data, Node, Note, Origin, Owner, Report};
 use super::site::{Kind, Site};
 use super::tags::Provided;
 use crate::diagnostic::Diagnostic;
+use crate::private::{Key, Private};
 
-const KEY: &str = "ccforge";
 const VERSION: u64 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Private {
+pub struct Memory {
     version: u64,
     /// We did not create the resource, so state may lack write-only values that it has.
     #[serde(skip_serializing_if = "is_default")]
@@ -31,10 +25,10 @@ pub struct Private {
     pub default_tags: Provided,
     /// In a plan, the private state that it started from: Terraform gives an apply only the plan's.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub before: Option<Box<Private>>,
+    pub before: Option<Box<Memory>>,
 }
 
-impl Private {
+impl Memory {
     pub fn new(site: Site, node: &Node, imported: bool, default_tags: Provided) -> Self {
         Self {
             version: VERSION,
@@ -46,12 +40,18 @@ impl Private {
     }
 
     /// `None` when the resource has no private state of ours.
-    pub fn decode(bytes: &[u8]) -> Result<Option<Self>, Diagnostic> {
-        let envelope: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
-        let Some(encoded) = envelope[KEY].as_str() else { return Ok(None) };
-        let json =
-            STANDARD.decode(encoded).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let json: serde_json::Value = json.unwrap_or_default();
+    pub fn of(private: &Private) -> Result<Option<Self>, Diagnostic> {
+        let damaged = |error: serde_json::Error| {
+            Diagnostic::error(
+                "Private state is damaged",
+                format!(
+                    "This resource's private state cannot be read: {error}. Restore the state from a backup, or \
+                     remove the resource from state and import it again."
+                ),
+            )
+        };
+        let stored = private.get::<serde_json::Value>(Key::Notes).map_err(damaged)?;
+        let Some(json) = stored else { return Ok(None) };
         if let Some(version) = json["version"].as_u64().filter(|version| *version > VERSION) {
             return Err(Diagnostic::error(
                 "State was written by a newer provider",
@@ -61,20 +61,13 @@ impl Private {
                 ),
             ));
         }
-        serde_json::from_value(json).map(Some).map_err(|error| {
-            Diagnostic::error(
-                "Private state is damaged",
-                format!(
-                    "This resource's private state cannot be read: {error}. Restore the state from a backup, or \
-                     remove the resource from state and import it again."
-                ),
-            )
-        })
+        serde_json::from_value(json).map(Some).map_err(damaged)
     }
 
-    pub fn encode(&self) -> Vec<u8> {
-        let json = serde_json::json!(self).to_string();
-        serde_json::json!({ KEY: STANDARD.encode(json) }).to_string().into_bytes()
+    pub fn store(&self) -> Private {
+        let mut private = Private::default();
+        private.set(Key::Notes, self);
+        private
     }
 }
 

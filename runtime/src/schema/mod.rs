@@ -3,6 +3,12 @@
 //! `replace`, `write_only` and [`Presence::ReadOnly`] hold for everything below the attribute that
 //! carries them, so a shape can be shared between places that differ only in their parent's flags.
 
+mod facts;
+
+pub use ccforge_constraints::own::Own;
+
+pub use self::facts::*;
+
 /// Everything that a provider binary serves.
 pub struct Provider {
     /// The prefix of every resource name, such as `awscc`.
@@ -13,8 +19,6 @@ pub struct Provider {
 }
 
 /// One CloudFormation type: a resource, its data sources and its list resource.
-///
-/// The provider adds `id`, the timeouts block and the all-tags attribute to `shape`.
 pub struct Resource {
     /// The name of the resource, its singular data source and its list resource.
     pub name: &'static str,
@@ -32,8 +36,15 @@ pub struct Resource {
     pub tags: Option<Tags>,
     /// Present when the type has a list handler.
     pub listing: Option<Listing>,
-    /// The name of the timeouts block, which gives way to a property of the same name.
-    pub timeouts_name: &'static str,
+    /// The attributes that the provider adds to those of `shape`.
+    pub own: Own<&'static str>,
+    /// It holds data, which goes when it is deleted.
+    pub stateful: bool,
+    /// What to do instead of using it, if it is deprecated.
+    pub deprecated: Option<&'static str>,
+    /// The first that fits a classic resource's state applies.
+    pub moves: &'static [Move],
+    pub facts: &'static Place,
 }
 
 impl Resource {
@@ -49,7 +60,11 @@ impl Resource {
         timeouts: Timeouts::BASE,
         tags: None,
         listing: None,
-        timeouts_name: "timeouts",
+        own: Own::BASE,
+        stateful: false,
+        deprecated: None,
+        moves: &[],
+        facts: &Place::NONE,
     };
 }
 
@@ -96,8 +111,6 @@ pub struct Tags {
     pub form: TagForm,
     /// The tags can change without replacing the resource.
     pub updatable: bool,
-    /// The name of the computed attribute that holds all tags, usually `tags_all`.
-    pub all_name: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -114,6 +127,24 @@ pub struct Listing {
     pub plural_name: &'static str,
     /// What the handler takes as its resource model.
     pub arguments: &'static Shape,
+}
+
+/// A type of terraform-provider-aws whose state can be moved to this type.
+pub struct Move {
+    /// Such as `aws_s3_bucket`.
+    pub from: &'static str,
+    /// For each part of our primary identifier, the classic attribute or the template that gives it.
+    pub identifier: &'static [&'static str],
+    /// Classic attributes, each with the texts of which it must hold one.
+    pub when: &'static [(&'static str, &'static [&'static str])],
+    /// Our secrets, each with the classic attribute that holds its version, where the names differ.
+    pub versions: &'static [(&'static str, &'static str)],
+    /// Why the move holds only under its conditions. May be empty.
+    pub reason: &'static str,
+}
+
+impl Move {
+    pub const BASE: Self = Self { from: "", identifier: &[], when: &[], versions: &[], reason: "" };
 }
 
 /// An object with declared members. Below a [`Type::Json`], shapes may refer to themselves.
@@ -152,8 +183,9 @@ pub struct Attribute {
     pub write_only: bool,
     pub sensitive: bool,
     pub deprecated: bool,
-    /// A read-only value that every update may change.
-    pub changes_on_update: bool,
+    /// The sibling property of which this is the form in base64. The service refuses both at once.
+    /// It is a part of the shape, because it also holds in recursive JSON, which has no places.
+    pub base64_of: Option<&'static str>,
     /// The schema's `propertyTransform`: JSONata expressions joined by `$OR`.
     pub transform: Option<&'static str>,
 }
@@ -170,7 +202,7 @@ impl Attribute {
         write_only: false,
         sensitive: false,
         deprecated: false,
-        changes_on_update: false,
+        base64_of: None,
         transform: None,
     };
     pub const REQUIRED: Self = Self { presence: Presence::Required, ..Self::OPTIONAL };

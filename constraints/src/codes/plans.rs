@@ -1,0 +1,27 @@
+//! What a plan foresees, and what the read after an apply shows.
+
+codes! {
+    WRITE_ONLY_ADOPTED = "write-only-adopted":
+        "An imported resource has a value that reads never show and no update can change. The \
+         provider takes the configured value to be that one, and sends nothing.";
+    CREATE_ONLY_STAYS = "create-only-stays":
+        "You deleted a line whose value no update can change, so the resource keeps it. Only \
+         `-replace` is rid of it.";
+    MAY_BE_REFUSED = "may-be-refused":
+        "The service can make this change in place only in some cases. If it refuses, apply with \
+         `-replace`.";
+    WILL_BE_REFUSED = "will-be-refused":
+        "The type has a value that is required, write-only and create-only, so Cloud Control \
+         refuses every update. Make the change outside Terraform, or apply with `-replace`.";
+    WILL_BE_IGNORED = "will-be-ignored":
+        "The service keeps the old value when an update removes it. Set the value that you want.";
+    SENT_AGAIN = "sent-again":
+        "The update must carry a write-only value that has not changed, and the service may act \
+         on it again.";
+    VALUES_DIFFER = "values-differ":
+        "The read after the apply differs from what was sent. The warning names each attribute.";
+    REMOVAL_IGNORED = "removal-ignored":
+        "The read after the apply still has a value that the update removed.";
+    VALUES_LEFT_OUT = "values-left-out":
+        "The service refused values that it had reported itself, so the update left them out.";
+}

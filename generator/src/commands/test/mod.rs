@@ -1,0 +1,11 @@
+//! `ccforge test`.
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, _root: &std::path::Path) -> anyhow::Result<std::process::ExitCode> {
+        anyhow::bail!("`ccforge test` is not built yet")
+    }
+}
