@@ -32,6 +32,11 @@ pub fn rows(resource: &Resource, behaviours: &[Behaviour]) -> Vec<Row> {
     rows
 }
 
+/// One fact, as sentences in markdown.
+pub fn fact_in_words(resource: &Resource, fact: &Behaviour) -> String {
+    statement(resource, locate(resource, &fact.path).1, &fact.kind)
+}
+
 /// Nearly every type has some entries that tell a user nothing.
 fn is_news(behaviour: &Behaviour) -> bool {
     match behaviour.kind {

@@ -23,6 +23,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
+pub use self::behaviour::fact_in_words;
 use crate::load::Inputs;
 use crate::model::{Provider, Resource, Skipped};
 use crate::outputs::example::Examples;
