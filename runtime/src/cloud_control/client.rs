@@ -33,6 +33,15 @@ pub struct Limit {
 }
 
 impl Client {
+    pub fn of(
+        session: Arc<Session>,
+        resource: &'static crate::schema::Resource,
+        products: &[String],
+        stop: Stop,
+    ) -> Self {
+        Self::new(session, resource.type_name, products, stop)
+    }
+
     pub fn new(
         session: Arc<Session>,
         type_name: &'static str,

@@ -85,6 +85,19 @@ impl Failure {
         self.message.to_lowercase().contains(words)
     }
 
+    pub fn is_timeout(&self) -> bool {
+        self.kind() == "Timeout"
+    }
+
+    /// The list gave a resource that only another region's endpoint can read.
+    pub fn is_in_another_region(&self) -> bool {
+        self.mentions("status code: 301")
+    }
+
+    pub fn is_denied(&self) -> bool {
+        self.kind() == "AccessDenied" || self.mentions("status code: 403")
+    }
+
     pub fn is_not_found(&self) -> bool {
         matches!(self.kind(), "ResourceNotFound" | "NotFound")
     }
