@@ -50,6 +50,15 @@ impl Workspace {
         self.plan().assert_actions(&[])
     }
 
+    /// Asserts that the plan at most imports, moves, and records which attributes are configured.
+    #[track_caller]
+    pub fn assert_no_real_change(&self) -> Plan<'_> {
+        let plan = self.plan();
+        let is_harmless = |action: &Action| matches!(action, Action::Import | Action::Move);
+        assert!(plan.real_actions().values().all(is_harmless), "the plan is:\n{}", plan.text());
+        plan
+    }
+
     /// Asserts that the plan does this to one resource, and nothing to any other.
     #[track_caller]
     pub fn assert_plan(&self, address: &str, action: Action) -> Plan<'_> {
@@ -97,6 +106,20 @@ impl<'a> Plan<'a> {
             .collect()
     }
 
+    /// The same, where an update of `managed_attributes` alone counts as no update.
+    pub fn real_actions(&self) -> BTreeMap<String, Action> {
+        let mut actions = self.actions();
+        actions.retain(|address, action| {
+            if *action != Action::Update || !only_records_ownership(self.change(address)) {
+                return true;
+            }
+            let is_import = !self.change(address)["importing"].is_null();
+            *action = if is_import { Action::Import } else { Action::Move };
+            is_import || !self.resource(address)["previous_address"].is_null()
+        });
+        actions
+    }
+
     pub fn action(&self, address: &str) -> Action {
         self.actions().get(address).copied().unwrap_or(Action::NoOp)
     }
@@ -113,9 +136,14 @@ impl<'a> Plan<'a> {
     /// A resource's `before`, `after`, `after_unknown` and `replace_paths`.
     #[track_caller]
     pub fn change(&self, address: &str) -> &Value {
+        &self.resource(address)["change"]
+    }
+
+    #[track_caller]
+    fn resource(&self, address: &str) -> &Value {
         let mut changes = self.json()["resource_changes"].as_array().into_iter().flatten();
         let found = changes.find(|change| change["address"] == address);
-        &found.unwrap_or_else(|| panic!("the plan has no {address}"))["change"]
+        found.unwrap_or_else(|| panic!("the plan has no {address}"))
     }
 
     /// All of `terraform show -json`, which costs a run the first time.
@@ -153,6 +181,22 @@ impl Deref for Plan<'_> {
     fn deref(&self) -> &Run {
         &self.run
     }
+}
+
+fn only_records_ownership(change: &Value) -> bool {
+    fn has_unknown(marks: &Value) -> bool {
+        match marks {
+            Value::Array(elements) => elements.iter().any(has_unknown),
+            Value::Object(members) => members.values().any(has_unknown),
+            mark => *mark == true,
+        }
+    }
+    let [before, after, unknown] = ["before", "after", "after_unknown"].map(|side| {
+        let mut attributes = change[side].as_object().cloned().unwrap_or_default();
+        attributes.remove("managed_attributes");
+        Value::Object(attributes)
+    });
+    before == after && !has_unknown(&unknown)
 }
 
 fn action(change: &Value) -> Action {

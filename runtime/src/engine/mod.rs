@@ -59,6 +59,14 @@ pub struct Update {
     pub warning: Option<Diagnostic>,
 }
 
+/// What the provider block says to the engine.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub tags: TagPolicy,
+    /// Unconfigured attributes that an update may leave out, each as `resource_type.attribute`.
+    pub allow_dropping: Vec<String>,
+}
+
 /// The engine for one resource type. Its methods fail only on private state that they cannot read.
 #[derive(Clone, Copy)]
 pub struct Engine<'a> {
@@ -74,7 +82,11 @@ struct Opened {
     provided: Provided,
 }
 
-impl Engine<'_> {
+impl<'a> Engine<'a> {
+    pub fn new(resource: &'static Resource, settings: &'a Settings) -> Self {
+        Self { resource, tags: &settings.tags }
+    }
+
     /// Plans an update, or a create when there is no prior state.
     pub fn plan(&self, config: &Value, prior: Option<&Stored>) -> Result<Plan, Diagnostic> {
         let before = prior.map(|prior| self.open_state(prior)).transpose()?.unwrap_or_default();

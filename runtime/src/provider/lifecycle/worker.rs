@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Answer;
 use crate::cloud_control::Stop;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Engine, TagPolicy};
+use crate::engine::{Engine, Settings, TagPolicy};
 use crate::schema::Resource;
 
 #[derive(Clone)]
@@ -16,6 +16,10 @@ pub struct Worker {
 }
 
 impl Worker {
+    pub fn new(resource: &'static Resource, settings: Arc<Settings>, stop: Stop) -> Self {
+        Self { resource, tags: Arc::new(settings.tags.clone()), stop }
+    }
+
     /// Fails soon after a stop, without waiting for the work to end.
     pub async fn run<T: Send + 'static>(
         &self,
