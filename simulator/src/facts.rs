@@ -1,8 +1,6 @@
 //! What services do beyond their schemas, as the overrides in force state it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -84,16 +82,6 @@ pub enum Order {
 }
 
 #[derive(Deserialize)]
-struct File {
-    #[serde(default)]
-    baseline: bool,
-    #[serde(default)]
-    behaviour: Vec<Entry>,
-    #[serde(default)]
-    resource: Vec<Entry>,
-}
-
-#[derive(Deserialize)]
 struct Entry {
     #[serde(rename = "type")]
     type_name: String,
@@ -114,21 +102,8 @@ impl Facts {
 
     /// The regions of an account share the resources of these types.
     pub fn with_global<'a>(mut self, type_names: impl IntoIterator<Item = &'a str>) -> Self {
-        type_names.into_iter().for_each(|name| self.set_global(name, true));
+        type_names.into_iter().for_each(|name| self.make_global(name));
         self
-    }
-
-    /// Adds the text of an override file. Each key that it states wins over what was added before.
-    pub fn add(&mut self, file_name: &str, text: &str) -> Result<()> {
-        self.merge(file_name, parse(file_name, text)?)
-    }
-
-    /// Adds the `.toml` files in and below a folder: the baseline ones first, and else by name.
-    pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
-        let mut files = Vec::new();
-        read_folder(folder, &mut files)?;
-        files.sort_by_key(|(name, file)| (!file.baseline, name.clone()));
-        files.into_iter().try_for_each(|(name, file)| self.merge(&name, file))
     }
 
     /// Only the facts that a provider relies on, and that a plain service would contradict: global
@@ -159,25 +134,8 @@ impl Facts {
         self.global.contains(type_name)
     }
 
-    pub(crate) fn set_global(&mut self, type_name: &str, is_global: bool) {
-        let global = Arc::make_mut(&mut self.global);
-        global.remove(type_name);
-        global.extend(is_global.then(|| type_name.to_owned()));
-    }
-
-    fn merge(&mut self, file_name: &str, file: File) -> Result<()> {
-        for Entry { type_name, keys } in file.resource {
-            if let Some(&Value::Bool(is_global)) = keys.get("global") {
-                self.set_global(&type_name, is_global);
-            }
-        }
-        for (index, entry) in file.behaviour.into_iter().enumerate() {
-            let place = format!("{file_name}: [[behaviour]] {}, of {}", index + 1, entry.type_name);
-            let mut keys = entry.keys;
-            keys.insert("type".into(), entry.type_name.into());
-            self.state(keys.into()).context(place)?;
-        }
-        Ok(())
+    pub(crate) fn make_global(&mut self, type_name: &str) {
+        Arc::make_mut(&mut self.global).insert(type_name.to_owned());
     }
 
     /// Twins and spellings add up. Any other key replaces what was stated of the place.
@@ -227,25 +185,4 @@ impl Fact {
         let keys = serde_json::json!({ "pointer": pointer });
         serde_json::from_value(keys).expect("every other key is optional")
     }
-}
-
-fn parse(file_name: &str, text: &str) -> Result<File> {
-    toml::from_str(text).with_context(|| format!("cannot read {file_name}"))
-}
-
-fn read_folder(folder: &Path, files: &mut Vec<(String, File)>) -> Result<()> {
-    for entry in
-        fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))?
-    {
-        let path = entry?.path();
-        let name = path.display().to_string();
-        if path.is_dir() {
-            read_folder(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "toml") {
-            let text = fs::read_to_string(&path).with_context(|| format!("cannot read {name}"))?;
-            let file = parse(&name, &text)?;
-            files.push((name, file));
-        }
-    }
-    Ok(())
 }

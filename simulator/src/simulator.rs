@@ -131,7 +131,7 @@ impl Simulator {
 
     /// Makes the regions of an account share the type's resources.
     pub fn make_global(&self, type_name: &str) {
-        self.state_for(type_name).options.facts.set_global(type_name, true);
+        self.state_for(type_name).options.facts.make_global(type_name);
     }
 
     pub fn lag(&self, type_name: &str, lag: Lag) {

@@ -10,14 +10,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use ccforge_simulator::{Catalog, Facts, Operation, Options, Simulator};
-use toml::Table;
 
 use crate::commands::cargo;
 use crate::load::cfn::{self, Schema};
-use crate::load::config::Off;
-use crate::load::layers;
-use crate::support::text;
-use crate::{OVERRIDES_DIR, Project, TYPES_DIR};
+use crate::model::{Provider, Resource};
+use crate::{Project, TYPES_DIR};
 
 /// These would mix a real account's settings into the simulated one's.
 const UNSET: [&str; 4] = [
@@ -99,7 +96,7 @@ impl Args {
         let catalog = Catalog::new(schemas.collect::<Result<Vec<_>>>()?)?;
         ensure!(catalog.type_names().len() > 0, "there are no schemas: `ccforge sync` adds them");
         let Self { port, hostile, fault_rate, .. } = *self;
-        let facts = facts(project)?;
+        let facts = facts(&project.infer()?)?;
         let options = Options { port, hostile, fault_rate, facts, ..Options::default() };
         Simulator::start(&catalog, options).with_context(|| {
             format!("cannot listen on 127.0.0.1:{port}; choose another port with --port")
@@ -108,29 +105,10 @@ impl Args {
 }
 
 /// What the overrides in force say that the services do.
-fn facts(project: &Project) -> Result<Facts> {
-    let (mut facts, settings) = (Facts::default(), &project.config.overrides);
-    let copies = project.copies();
-    for (path, text) in layers::built_in_files().filter(|(path, _)| !copies.contains(path)) {
-        let mut file: Table = text.parse()?;
-        for entries in file.iter_mut().filter_map(|(_, value)| value.as_array_mut()) {
-            entries.retain(|entry| {
-                let [type_name, pointer] = ["type", "pointer"].map(|key| entry.get(key)?.as_str());
-                let is_off = |off: &Off| off.covers(type_name.unwrap_or_default(), pointer);
-                settings.built_in && !settings.off.iter().any(is_off)
-            });
-        }
-        facts.add(path, &file.to_string())?;
-    }
-    let mut own = Vec::new();
-    for (path, bytes) in project.sources.under(OVERRIDES_DIR).filter(|it| it.0.ends_with(".toml")) {
-        let text = text::decode(path, bytes)?;
-        let is_baseline = text.parse::<Table>()?.get("baseline") == Some(&true.into());
-        own.push((!is_baseline, path, text));
-    }
-    own.sort();
-    own.iter().try_for_each(|(_, path, text)| facts.add(path, text))?;
-    Ok(facts)
+pub fn facts(provider: &Provider) -> Result<Facts> {
+    let facts = Facts::new(provider.resources.iter().flat_map(Resource::facts_as_overrides))?;
+    let global = provider.resources.iter().filter(|resource| resource.global);
+    Ok(facts.with_global(global.map(|resource| resource.type_name.as_str())))
 }
 
 /// Waits a moment, and writes the calls that have come since the last time.
