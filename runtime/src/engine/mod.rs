@@ -5,6 +5,7 @@
 
 mod compare;
 mod convert;
+mod counterparts;
 mod document;
 mod likeness;
 mod memory;
@@ -24,6 +25,7 @@ use serde_json::Value as Json;
 
 use self::compare::{Comparison, Mode, Whole};
 pub use self::document::Document;
+pub use self::likeness::are_alike;
 use self::memory::Memory;
 use self::node::{NULL, Node, Owner};
 use self::site::Site;
@@ -153,6 +155,38 @@ impl<'a> Engine<'a> {
         let mut sieve = Sieve::new(refusals);
         let patch = self.build_patch(&planned, &prior, &live.into(), &mut sieve);
         Ok(patch.map(|patch| Update { patch, warning: sieve.warning(self.root()) }))
+    }
+
+    /// The patch that an update would send if the read equalled the prior state.
+    pub fn foreseen_patch(
+        &self,
+        prior: &Value,
+        planned: &Stored,
+    ) -> Result<Option<Patch>, Diagnostic> {
+        let (planned, prior) = self.open_plan(planned, Some(prior))?;
+        let live = self.document(&refresh::adopt(self.root(), &prior.node));
+        Ok(self.build_patch(&planned, &prior, &live, &mut Sieve::new(&Refusals::default())))
+    }
+
+    /// For each path in a plan, the path in the configuration that it was planned from, and the
+    /// path in the prior state that it continues.
+    pub fn counterparts(
+        &self,
+        config: &Value,
+        prior: Option<&Value>,
+        planned: &Stored,
+        paths: &[Path],
+    ) -> Result<Vec<(Path, Option<Path>)>, Diagnostic> {
+        let (after, before) = self.open_plan(planned, prior)?;
+        let (root, config) = (self.root(), Node::from(config));
+        let whole = Whole::new(root, &config);
+        let comparison = Comparison::new(Mode::Edit, &whole);
+        let find = |path| {
+            let written = counterparts::in_config(comparison, root, &config, &after.node, path);
+            let earlier = counterparts::in_prior(comparison, root, &before.node, &after.node, path);
+            (written, prior.and(earlier))
+        };
+        Ok(paths.iter().map(find).collect())
     }
 
     /// What to try when the service has refused that update with this message. It gives another

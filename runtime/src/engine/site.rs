@@ -95,6 +95,16 @@ impl Site {
         Self { ty, is_element: true, inside_create_only, table, ..self }
     }
 
+    /// The site of what an object or a map holds under this Terraform name or key.
+    pub fn child(self, name: &str) -> Self {
+        if let Type::Object(shape) = self.ty
+            && let Some(attribute) = shape.attribute(name)
+        {
+            return self.member(attribute);
+        }
+        self.element()
+    }
+
     /// The site of what a document's object holds under `key`.
     pub fn property(self, key: &str) -> Self {
         if let Type::Object(shape) = self.ty

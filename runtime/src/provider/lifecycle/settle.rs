@@ -31,7 +31,7 @@ impl Lifecycle {
         let found = match client.get(&identifier).await {
             Ok(None) => match client.look(&identifier, READ_PATIENCE).await {
                 // The reads were answered, so the wait is all that the timeout has cut short.
-                Err(failure) if failure.kind() == "Timeout" || failure.is_not_found() => Ok(None),
+                Err(failure) if failure.is_timeout() || failure.is_not_found() => Ok(None),
                 found => found,
             },
             found => found,
