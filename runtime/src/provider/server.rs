@@ -133,11 +133,10 @@ impl Server {
         region: Option<&str>,
         meta: &Option<DynamicValue>,
     ) -> Answer<Client> {
-        let type_name = served.resource.type_name;
-        let session = self.session(type_name)?;
+        let session = self.session(served.resource.type_name)?;
         let session = region.map_or_else(|| session.clone(), |region| session.in_region(region));
         let products = config::module_products(&decode(&Layout::of(&config::META), meta)?);
-        Ok(Client::new(session, type_name, &products, self.stop.clone()))
+        Ok(Client::of(session, served.resource, &products, self.stop.clone()))
     }
 
     pub(super) fn lifecycle(&self, served: &Served, client: Client) -> Answer<Lifecycle> {
