@@ -9,7 +9,7 @@ use super::lifecycle::duration;
 use super::{Answer, STRING, optional, required, shape};
 use crate::aws::settings::{Endpoints, Role, Settings};
 use crate::diagnostic::{Diagnostic, Path, Severity};
-use crate::engine::TagPolicy;
+use crate::engine::{self, TagPolicy};
 use crate::schema::{Attribute, Check, Order, Shape, Type};
 use crate::value::Value;
 
@@ -31,6 +31,7 @@ const fn secret(name: &'static str, description: &'static str) -> Attribute {
 #[rustfmt::skip]
 pub static BLOCK: Shape = shape(&[
     optional("access_key", STRING, "An access key id. It needs `secret_key`."),
+    optional("allow_dropping", SET, "Unconfigured attributes that an update may leave out, although the service may then clear them. Errors say what to add."),
     optional("allowed_account_ids", ACCOUNTS, "The only accounts in which the provider may act."),
     optional("assume_role", Type::Object(&ASSUME_ROLE), "A role to assume with the credentials."),
     optional("assume_role_with_web_identity", Type::Object(&WEB_IDENTITY), "A role to assume with a token."),
@@ -131,8 +132,9 @@ pub fn settings(block: &Value, products: [String; 2]) -> Answer<Option<Settings>
     if let Some(error) = validate(block).into_iter().find(|it| it.severity == Severity::Error) {
         return Err(error);
     }
-    let about_tags = |name: &str| matches!(name, "default_tags" | "ignore_tags");
-    if block.members().any(|(name, value)| !about_tags(name) && !value.is_known()) {
+    let is_for_engine =
+        |name: &str| matches!(name, "allow_dropping" | "default_tags" | "ignore_tags");
+    if block.members().any(|(name, value)| !is_for_engine(name) && !value.is_known()) {
         return Ok(None);
     }
     let given = |name| text(block.get(name));
@@ -172,7 +174,11 @@ pub fn settings(block: &Value, products: [String; 2]) -> Answer<Option<Settings>
     }))
 }
 
-pub fn tag_policy(block: &Value) -> TagPolicy {
+pub fn engine_settings(block: &Value) -> engine::Settings {
+    engine::Settings { tags: tag_policy(block), allow_dropping: texts(block.get("allow_dropping")) }
+}
+
+fn tag_policy(block: &Value) -> TagPolicy {
     let (defaults, ignored) = (block.get("default_tags"), block.get("ignore_tags"));
     TagPolicy {
         defaults: pairs(defaults.get("tags")).collect(),

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::secrets::Secrets;
-use crate::engine::{Engine, TagPolicy};
+use crate::engine::{Engine, Settings};
 use crate::schema::Resource;
 
 pub struct Served {
@@ -20,7 +20,7 @@ impl Served {
         self.secrets.get_or_init(|| Secrets::new(self.resource))
     }
 
-    pub fn engine<'a>(&self, tags: &'a TagPolicy) -> Engine<'a> {
-        Engine { resource: self.resource, tags }
+    pub fn engine<'a>(&self, settings: &'a Settings) -> Engine<'a> {
+        Engine::new(self.resource, settings)
     }
 }

@@ -10,7 +10,7 @@ use crate::aws::Session;
 use crate::cloud_control::{Client, Stop};
 use crate::codec::Layout;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Engine, TagPolicy};
+use crate::engine::{Engine, Settings};
 use crate::protocol::{self as proto, DynamicValue, Response};
 use crate::schema::{Listing, Provider};
 
@@ -26,7 +26,7 @@ pub struct Server {
 pub(super) struct Configured {
     /// None during a plan in which the provider block depends on values yet to be applied.
     pub session: Option<Arc<Session>>,
-    tags: Arc<TagPolicy>,
+    engine: Arc<Settings>,
     /// Terraform can put a resource off until a later plan.
     can_defer: bool,
     /// Terraform stores resource identities.
@@ -62,7 +62,7 @@ impl Server {
         let release: Vec<u32> = terraform.split('.').map_while(|part| part.parse().ok()).collect();
         let configured = Configured {
             session,
-            tags: Arc::new(config::tag_policy(&block)),
+            engine: Arc::new(config::engine_settings(&block)),
             can_defer: request.capabilities.is_some_and(|client| client.deferral_allowed),
             keeps_identity: release >= vec![1, 12],
         };
@@ -109,7 +109,7 @@ impl Server {
     }
 
     pub(super) fn engine(&self, served: &Served) -> Answer<Engine<'_>> {
-        Ok(served.engine(&self.configured()?.tags))
+        Ok(served.engine(&self.configured()?.engine))
     }
 
     /// The session, for the sake of reading `subject`.
@@ -140,11 +140,8 @@ impl Server {
     }
 
     pub(super) fn lifecycle(&self, served: &Served, client: Client) -> Answer<Lifecycle> {
-        let engine = Worker {
-            resource: served.resource,
-            tags: self.configured()?.tags.clone(),
-            stop: self.stop.clone(),
-        };
+        let settings = self.configured()?.engine.clone();
+        let engine = Worker::new(served.resource, settings, self.stop.clone());
         Ok(Lifecycle { client, engine, secrets: Vec::new() })
     }
 
