@@ -7,10 +7,10 @@ use crate::load::config::{self, Config};
 use crate::load::lock::{self, Lock};
 use crate::load::overrides::Overrides;
 use crate::load::overrides::statements::Statements;
-use crate::load::{Inputs, layers, old_forms};
+use crate::load::{Inputs, layers, old_forms, review};
 use crate::model::Provider;
 use crate::outputs::{docs, editor, rust};
-use crate::{Errors, Output, Result, Sources, infer};
+use crate::{Error, Errors, Output, Result, Sources, infer};
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -89,6 +89,11 @@ impl Project {
         let mut provider = infer::provider(self.inputs())?;
         provider.slips.extend(layers::idle_switches(&self.config.overrides));
         Ok(provider)
+    }
+
+    /// Warnings of what the project's files say in vain, or errors where that loses something.
+    pub fn review(&self, provider: &Provider) -> Result<Vec<Error>> {
+        review::review(self.inputs(), provider)
     }
 
     fn inputs(&self) -> Inputs<'_> {

@@ -1,6 +1,5 @@
 # A private, versioned bucket that expires old versions and temporary files. It has a name, so its creation does not
-# depend on the service making one up. A rule takes `prefix` directly: Terraform would drop a `filter` in silence, and
-# the rule would then expire everything.
+# depend on the service making one up. A rule takes `prefix` directly, and has no `filter`.
 resource "awscc_s3_bucket" "example" {
   bucket_name              = "example-artifacts-${data.awscc_caller_identity.current.account_id}"
   versioning_configuration = { status = "Enabled" }

@@ -20,7 +20,7 @@ use crate::{Project, TYPES_DIR};
 pub struct Args {
     /// Write nothing; list every stale, missing and orphaned file, and exit 1 if there is one
     #[arg(long)]
-    check: bool,
+    pub check: bool,
     /// Generate only the types that the Terraform module in DIR uses; may be repeated
     #[arg(long, value_name = "DIR")]
     used_by: Vec<PathBuf>,
@@ -124,7 +124,8 @@ fn infer(root: &Path, progress: &ProgressBar) -> crate::Result<(Project, Provide
     progress.set_message(format!("Inferring from {schemas}"));
     let provider = project.infer()?;
     // A slip yields a wrong provider, so it does not wait for `--verbose`.
-    progress.suspend(|| provider.slips.iter().for_each(|slip| eprintln!("warning: {slip}")));
+    let slips = project.review(&provider)?;
+    progress.suspend(|| slips.iter().for_each(|slip| eprintln!("warning: {slip}")));
     Ok((project, provider))
 }
 

@@ -9,7 +9,7 @@ mod completions;
 mod diff;
 pub mod dist;
 mod explain;
-mod generate;
+pub mod generate;
 mod git;
 mod hold;
 mod holds;

@@ -6,7 +6,7 @@ use crate::model::{Presence, Resource, Secret, Shape, Type};
 use crate::support::names::Taken;
 
 /// Each gives way to a property of the same name, unless it was released first.
-pub fn own(resource: &Resource, lock: &Lock) -> Own<String> {
+pub fn own(resource: &Resource, lock: &Lock, keeps_region: bool) -> Own<String> {
     let mut taken = names_in(resource.root_shape());
     let mut name = |usual: &str, spare: &str| {
         if taken.claim(usual) { usual.to_owned() } else { taken.claim_or_number(spare) }
@@ -17,7 +17,7 @@ pub fn own(resource: &Resource, lock: &Lock) -> Own<String> {
         timeouts: name(timeouts, lock::SPARE_TIMEOUTS),
         all_tags: resource.tags.as_ref().map(|_| name(tags_all, lock::SPARE_TAGS_ALL)),
         managed_attributes: name(Own::BASE.managed_attributes, "terraform_managed_attributes"),
-        region: if resource.global { None } else { Some(region) },
+        region: if resource.global && !keeps_region { None } else { Some(region) },
         criteria: resource.listing.as_ref().map(|_| criteria),
     }
 }

@@ -4,14 +4,16 @@ use super::marks::{Mark, Ruling};
 use super::{defaults, retype, sensitive};
 use crate::load::cfn;
 use crate::model::{Attribute, DefaultValue, Fact, Order, Presence, Reasons, Reference, Type};
-use crate::resolve::{Graph, NodeId, Step};
+use crate::resolve::{Declaration, Graph, NodeId};
 use crate::support::{names, pointer};
 
 /// Everything that decides an attribute, apart from its name and type.
 pub struct Source<'a> {
     pub graph: &'a Graph<'a>,
-    pub step: Step<'a>,
+    pub step: Declaration<'a>,
     pub mark: &'a Mark,
+    /// The property that holds the attribute's object. Empty at the top level and in plain JSON.
+    pub holder: &'a str,
     /// The provider's name.
     pub prefix: &'a str,
 }
@@ -40,7 +42,8 @@ impl Source<'_> {
         self.decide_presence(&mut attribute);
         self.decide_references(&mut attribute);
 
-        let by_name = sensitive::reason(&attribute.name, &attribute.ty, own.description);
+        let by_name =
+            sensitive::reason(&attribute.name, self.holder, &attribute.ty, own.description);
         let sensitive = match &mark.sensitive {
             Some(ruling) if ruling.overridden || by_name.is_some() => Some(ruling.clone()),
             _ => by_name.map(|reason| Ruling::new(true, reason)),
@@ -105,8 +108,10 @@ impl Source<'_> {
                 (targets.collect(), "the schema gives it a `relationshipRef`".into())
             }
         };
-        attribute.references =
-            targets.into_iter().filter_map(|(t, p)| Reference::new(self.prefix, t, p)).collect();
+        attribute.references = targets
+            .into_iter()
+            .filter_map(|(t, p)| Reference::new(self.prefix, t, p, self.mark.reference.is_some()))
+            .collect();
         if !attribute.references.is_empty() {
             attribute.reasons.insert(Fact::Reference, reason);
         }
@@ -115,7 +120,7 @@ impl Source<'_> {
 
 impl Reference {
     /// Names come from the rules alone, so that no resource's output depends on another's schema.
-    pub fn new(provider: &str, type_name: &str, pointer: &str) -> Option<Self> {
+    pub fn new(provider: &str, type_name: &str, pointer: &str, is_stated: bool) -> Option<Self> {
         let path = pointer::properties(pointer).filter(|_| cfn::is_type_name(type_name))?;
         let (first, rest) = path.split_first()?;
         let mut attribute = vec![names::top_level_attribute(type_name, first)];
@@ -125,6 +130,7 @@ impl Reference {
             pointer: pointer.into(),
             resource: format!("{provider}_{}", names::stem(type_name)),
             attribute: attribute.join("."),
+            is_stated,
         })
     }
 }

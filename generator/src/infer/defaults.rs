@@ -3,11 +3,11 @@
 use ccforge_constraints::Check as _;
 use serde_json::{Number, Value};
 
-use crate::resolve::{Form, Graph, Kind, NodeId, Step};
+use crate::resolve::{Declaration, Form, Graph, Kind, NodeId};
 use crate::support::names;
 
 /// The schema's default for a property, or why the one that it gives is ignored.
-pub fn of_schema(graph: &Graph, step: Step) -> Result<Option<Value>, &'static str> {
+pub fn of_schema(graph: &Graph, step: Declaration) -> Result<Option<Value>, &'static str> {
     let Some(written) = graph.node(step.node).notes.default else { return Ok(None) };
     let value = fit(graph, step.node, written)
         .ok_or("the default does not fit the property's type, and is ignored")?;
@@ -46,7 +46,7 @@ fn is_template(text: &str) -> bool {
     !text.contains("</") && bracketed.any(|(word, _)| is_word(word))
 }
 
-fn names_a_thing(step: Step) -> bool {
+fn names_a_thing(step: Declaration) -> bool {
     const ENDINGS: [&str; 10] =
         ["arn", "id", "identifier", "key", "name", "namespace", "path", "role", "uri", "url"];
     names::snake(step.property).rsplit('_').next().is_some_and(|last| ENDINGS.contains(&last))

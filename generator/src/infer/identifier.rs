@@ -1,12 +1,12 @@
 //! Who supplies each part of the primary identifier. The first of five rules that matches decides.
 
 use super::defaults;
-use super::marks::{Mark, Report, Ruling};
+use super::marks::{Mark, Remarks, Ruling};
 use crate::Error;
 use crate::load::cfn::{Schema, strings};
 use crate::load::overrides::IdentifierSource;
 use crate::model::{IdentifierPart, IdentifierRule, Presence, Replace, Supplier, WarningKind};
-use crate::resolve::{Graph, Step};
+use crate::resolve::{Declaration, Graph};
 use crate::support::pointer;
 
 /// Decides each part and marks its properties. Until shapes exist, paths hold property names.
@@ -14,7 +14,7 @@ pub fn decide(
     schema: &Schema,
     graph: &Graph,
     root: &mut Mark,
-    report: &mut Report,
+    report: &mut Remarks,
 ) -> Vec<IdentifierPart> {
     let pointers: Vec<_> = strings(&schema.json["primaryIdentifier"]).collect();
     if pointers.is_empty() {
@@ -48,7 +48,7 @@ pub fn decide(
 
 fn first_rule(
     graph: &Graph,
-    steps: &[Step],
+    steps: &[Declaration],
     root: &mut Mark,
     path: &[String],
 ) -> (Supplier, IdentifierRule, String) {
@@ -115,7 +115,7 @@ fn mark_part(root: &mut Mark, part: &IdentifierPart) {
 }
 
 /// Some branches require the property and some do not.
-fn is_one_alternative(step: &Step) -> bool {
+fn is_one_alternative(step: &Declaration) -> bool {
     step.owner.object.rules.iter().any(|rule| {
         let branches = rule.branches();
         let requiring = branches.iter().filter(|b| b.required.iter().any(|r| r == step.property));

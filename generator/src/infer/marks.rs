@@ -78,15 +78,16 @@ impl Mark {
 
 /// What inference has to say about a type, apart from the model itself.
 #[derive(Default)]
-pub struct Report {
+pub struct Remarks {
     pub warnings: Vec<Warning>,
     pub overrides_used: Vec<Origin>,
     pub errors: Errors,
 }
 
-impl Report {
+impl Remarks {
     pub fn warn(&mut self, kind: WarningKind, pointer: &str, message: impl Into<String>) {
-        self.warnings.push(Warning { kind, pointer: pointer.into(), message: message.into() });
+        let (pointer, message) = (pointer.into(), message.into());
+        self.warnings.push(Warning { kind, pointer, message, origin: None });
     }
 }
 
@@ -96,7 +97,7 @@ pub fn override_reason(origin: &Origin, reason: &str) -> Cow<'static, str> {
 }
 
 /// The marks that the schema's own pointers make.
-pub fn from_schema(schema: &Schema, graph: &Graph, report: &mut Report) -> Result<Mark, Error> {
+pub fn from_schema(schema: &Schema, graph: &Graph, report: &mut Remarks) -> Result<Mark, Error> {
     let mut root = Mark::default();
     let mut spent = 0;
     let mut follow = |list: &str, pointer: &str| {
@@ -156,14 +157,15 @@ pub fn add_override(
     entry: &Entry<PropertyOverride>,
     schema: &Schema,
     graph: &Graph,
-    report: &mut Report,
+    report: &mut Remarks,
 ) {
     let Entry { origin, baseline, value } = entry;
     let mut unused = |why: &str| {
         // Built-in overrides are for the newest schemas, and a project cannot mend them.
         if origin.layer() == Layer::Project {
             let message = format!("the override at {origin} does not apply: {why}");
-            report.warn(WarningKind::DanglingOverride, &value.pointer, message);
+            let (kind, pointer) = (WarningKind::DanglingOverride, value.pointer.clone());
+            report.warnings.push(Warning { kind, pointer, message, origin: Some(origin.clone()) });
         }
     };
     let path = pointer::properties(&value.pointer).unwrap_or_default();

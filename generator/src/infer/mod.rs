@@ -24,7 +24,7 @@ use rayon::prelude::*;
 
 use crate::load::Inputs;
 use crate::load::cfn::{Schema, is_meant_as_schema};
-use crate::model::{Fact, Provider, Resource, Skipped};
+use crate::model::{Fact, Provider, Resource, Skipped, Slip};
 use crate::support::names;
 use crate::{Error, Errors, Result, TYPES_DIR};
 
@@ -42,13 +42,14 @@ pub fn provider(inputs: Inputs) -> Result<Provider> {
         if !included(&type_name) {
             return Ok((type_name, Ok(Outcome::Excluded), Vec::new()));
         }
-        let mut warnings = slips::find(&schema);
+        let (mut slips, mut warnings) = (slips::find(&schema), Vec::new());
         let outcome = match resource::missing_handlers(&schema) {
             Some(reason) => Ok(Outcome::LacksHandlers(reason)),
             None => resource::infer(schema, inputs, &mut warnings)
                 .map(|it| Outcome::Resource(Box::new(it))),
         };
-        Ok((type_name, outcome, warnings))
+        slips.extend(warnings.into_iter().map(|error| Slip { error, loses_a_flag: false }));
+        Ok((type_name, outcome, slips))
     };
     let files: Vec<_> = inputs
         .sources
@@ -60,17 +61,20 @@ pub fn provider(inputs: Inputs) -> Result<Provider> {
     let mut errors = Errors::default();
     let mut files_by_type = BTreeMap::new();
     let (mut resources, mut skipped, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let mut own_slips = Vec::new();
     for ((file, _), result) in files.into_iter().zip(results) {
-        let Some((type_name, outcome, mut slips)) = errors.keep(result) else { continue };
+        let Some((type_name, outcome, slips)) = errors.keep(result) else { continue };
         if let Some(other) = files_by_type.insert(type_name.clone(), file) {
             let message = format!("{type_name} is also defined in {other}");
             errors.push(Error::new(file, message, "remove one of the two files").at("/typeName"));
         }
         // A slip is the likeliest cause of an error beside it.
         if outcome.is_err() {
-            errors.0.append(&mut slips);
+            errors.0.extend(slips.iter().map(|slip| slip.error.clone()));
         }
-        warnings.append(&mut slips);
+        warnings.extend(slips.iter().map(|slip| slip.error.clone()));
+        let is_ours = |slip: &Slip| slip.error.file != file || !type_name.starts_with("AWS::");
+        own_slips.extend(slips.into_iter().filter(is_ours));
         match errors.keep(outcome) {
             Some(Outcome::Resource(resource)) => resources.push(*resource),
             Some(Outcome::LacksHandlers(reason)) => {
@@ -94,6 +98,7 @@ pub fn provider(inputs: Inputs) -> Result<Provider> {
         resources,
         skipped,
         slips: warnings,
+        own_slips,
     })
 }
 

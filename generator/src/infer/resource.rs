@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::marks::{self, Mark, Report, Ruling};
+use super::marks::{self, Mark, Remarks, Ruling};
 use super::members::{self, TopLevel};
 use super::shapes::Builder;
-use super::{arguments, behaviour, budget, identifier, kept, moves, shape_names, tags};
+use super::{arguments, behaviour, budget, identifier, kept, moves, sensitive, shape_names, tags};
 use crate::load::Inputs;
 use crate::load::cfn::{Schema, strings};
 use crate::load::lock::{self, Pins};
@@ -40,7 +40,7 @@ pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> R
     let graph = resolve::resolve(schema)?;
     let pins = inputs.lock.types.get(type_name);
     let handlers = handlers(&json["handlers"]);
-    let mut report = Report::default();
+    let mut report = Remarks::default();
 
     let mut root = marks::from_schema(schema, &graph, &mut report)?;
     if handlers.update.is_none() {
@@ -70,11 +70,16 @@ pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> R
         file: file.clone(),
         description: json["description"].as_str().unwrap_or_default().into(),
         documentation_url: json["documentationUrl"].as_str().map(String::from),
+        type_configuration: (json["typeConfiguration"]["properties"].as_object())
+            .map_or_else(Vec::new, |settings| settings.keys().cloned().collect()),
         note: None,
         identifier: name_parts(identifier, &built),
         global: false,
-        listing: (handlers.list.as_ref())
-            .map(|_| Listing { plural_name: String::new(), arguments: built.arguments }),
+        listing: (handlers.list.as_ref()).map(|_| Listing {
+            plural_name: String::new(),
+            arguments: built.arguments,
+            spans_regions: false,
+        }),
         handlers,
         replacement_strategy: match json["replacementStrategy"].as_str() {
             Some("delete_then_create") => ReplacementStrategy::DeleteThenCreate,
@@ -98,7 +103,8 @@ pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> R
     };
     resource.reasons.extend(built.cut.map(|cut| (Fact::Cut, cut.reason)));
     overrides.resources.iter().for_each(|entry| apply_override(&mut resource, entry));
-    resource.own = arguments::own(&resource, inputs.lock);
+    let keeps_region = overrides.resources.iter().rev().find_map(|it| it.value.keeps_region);
+    resource.own = arguments::own(&resource, inputs.lock, keeps_region == Some(true));
     resource.secrets = arguments::secrets(&resource);
     resource.moves = moves::of(&resource, &overrides.moves, &mut report.errors);
     (resource.facts, resource.idle_overrides) =
@@ -130,7 +136,7 @@ fn build_shapes(
     graph: &Graph,
     root_mark: &Mark,
     inputs: Inputs,
-    report: &mut Report,
+    report: &mut Remarks,
 ) -> std::result::Result<Built, Error> {
     let type_name = &schema.type_name;
     let pins = inputs.lock.types.get(type_name);
@@ -169,7 +175,8 @@ fn build_shapes(
     let drafts = builder.finish().ok_or_else(|| resolve::too_large(&schema.file))?;
     let mut tops = vec![(&mut root, names::short_name(type_name).to_owned())];
     tops.extend(arguments.as_mut().map(|key| (key, "ListArguments".to_owned())));
-    let shapes = shape_names::assign(drafts, &mut tops);
+    let mut shapes = shape_names::assign(drafts, &mut tops);
+    sensitive::spread_to_json(&mut shapes);
     Ok(Built { shapes, root, arguments, cut })
 }
 
@@ -208,6 +215,9 @@ fn apply_override(resource: &mut Resource, entry: &Entry<ResourceOverride>) {
     if let Some((listing, stem)) = resource.listing.as_mut().zip(value.plural_name) {
         listing.plural_name = stem;
         resource.reasons.insert(Fact::PluralName, reason.clone());
+    }
+    if let Some((listing, spans)) = resource.listing.as_mut().zip(value.lists_every_region) {
+        listing.spans_regions = spans;
     }
     if let Some(global) = value.global {
         resource.global = global;

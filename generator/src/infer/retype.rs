@@ -3,6 +3,7 @@
 use super::marks::{Mark, Ruling};
 use crate::load::overrides::ScalarType;
 use crate::model::{Attribute, Check, Fact, Order, Type};
+use crate::support::names;
 
 /// The words of a command line, whose order has meaning whatever a schema says.
 const COMMAND_LINES: &[&str] =
@@ -46,9 +47,7 @@ pub fn apply(attribute: &mut Attribute, mark: &Mark) {
 }
 
 fn sequence(Attribute { name, ty, .. }: &Attribute) -> Option<Ruling<bool>> {
-    let ends_in = |word: &&str| {
-        name.strip_suffix(word).is_some_and(|start| start.is_empty() || start.ends_with('_'))
-    };
+    let ends_in = |word: &&str| names::ends_in(name, word);
     if matches!(ty.element(), Some(Type::String(_))) && COMMAND_LINES.iter().any(ends_in) {
         Some(Ruling::new(true, "it is named like a command line, whose order has meaning"))
     } else if TABLE_COLUMNS.contains(&name.as_str()) {

@@ -1,6 +1,9 @@
 //! The name rule that marks passwords, tokens, secrets and private keys.
 
-use crate::model::{Check, Type};
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::model::{Check, Fact, Shape, Type};
+use crate::support::names;
 
 /// A secret's name ends in one of these. `password_policy` and `secret_arn` do not.
 const ENDINGS: &[&str] = &[
@@ -40,8 +43,12 @@ const ENDINGS: &[&str] = &[
     "shared_key",
     "license_key",
     "psk",
+    "access_key",
+    "activation_code",
+    "presigned_url",
     // Whoever holds one of these can post to the channel or page its owner.
     "service_key",
+    "routing_key",
     "webhook_url",
     // LoRaWAN's root and session keys.
     "app_key",
@@ -51,6 +58,21 @@ const ENDINGS: &[&str] = &[
     "nwk_s_enc_key",
     "nwk_s_int_key",
 ];
+
+/// Collections of names and values in which credentials usually go.
+const CARRIERS: &[&str] = &[
+    "credentials",
+    "credentials_map",
+    "provider_details",
+    "connection_properties",
+    "environment_variables",
+    "header_parameters",
+    "custom_headers",
+    "custom_header",
+];
+
+/// What holds the value in an element of one of those.
+const VALUES: &[&str] = &["value", "header_value"];
 
 /// What opens nothing: tokens that order or repeat requests, and public keys.
 const HARMLESS: &[&str] = &[
@@ -67,16 +89,22 @@ const HARMLESS: &[&str] = &[
     "public_key_pem",
 ];
 
-/// Why the attribute is sensitive, if it is.
-pub fn reason(name: &str, ty: &Type, description: &str) -> Option<String> {
-    let ends_in = |ending: &&&str| {
-        name.strip_suffix(**ending).is_some_and(|start| start.is_empty() || start.ends_with('_'))
-    };
+/// Why the attribute is sensitive, if it is. `holder` is the property that holds its object.
+pub fn reason(name: &str, holder: &str, ty: &Type, description: &str) -> Option<String> {
+    let ends_in = |ending: &&&str| names::ends_in(name, ending);
+    let carrier = |name: &str| CARRIERS.iter().find(|it| names::ends_in(name, it));
     let Type::String(checks) = ty.leaf() else { return None };
     let reason = match ENDINGS.iter().find(ends_in) {
         Some(ending) => format!("it holds text, and its name ends in `{ending}`"),
         None if ends_in(&&"key") && describes_a_private_key(description) => {
             "it holds a key, and its description says that the key is private".into()
+        }
+        None if matches!(ty, Type::Map(..)) => {
+            format!("it is a map of `{}`, among which credentials usually go", carrier(name)?)
+        }
+        None if VALUES.contains(&name) => {
+            let carrier = carrier(&names::snake(holder))?;
+            format!("it is the value of one of `{carrier}`, among which credentials usually go")
         }
         None => return None,
     };
@@ -84,6 +112,34 @@ pub fn reason(name: &str, ty: &Type, description: &str) -> Option<String> {
         || checks.iter().any(is_enum_or_arn)
         || describes_an_arn(description);
     (!harmless).then_some(reason)
+}
+
+/// Terraform shows a JSON string whole, so one that may hold a secret is a secret.
+pub fn spread_to_json(shapes: &mut BTreeMap<String, Shape>) {
+    let mut secretive = BTreeSet::<String>::new();
+    let holds_one = |ty: &Type, secretive: &BTreeSet<String>| {
+        ty.shapes().into_iter().any(|name| secretive.contains(name))
+    };
+    // Shapes in JSON may refer to themselves, so this goes round until it learns nothing.
+    loop {
+        let is_new = |shape: &&Shape| {
+            !secretive.contains(&shape.name)
+                && shape.attributes.iter().any(|it| it.sensitive || holds_one(&it.ty, &secretive))
+        };
+        let found: Vec<_> = shapes.values().filter(is_new).map(|it| it.name.clone()).collect();
+        if found.is_empty() {
+            break;
+        }
+        secretive.extend(found);
+    }
+    for attribute in shapes.values_mut().flat_map(|shape| &mut shape.attributes) {
+        let is_decided = attribute.reasons.contains_key(&Fact::Sensitive);
+        let is_json = matches!(attribute.ty.leaf(), Type::Json(..));
+        if is_json && !is_decided && holds_one(&attribute.ty, &secretive) {
+            attribute.sensitive = true;
+            attribute.reasons.insert(Fact::Sensitive, "its JSON may hold a secret".into());
+        }
+    }
 }
 
 fn is_enum_or_arn(check: &Check) -> bool {

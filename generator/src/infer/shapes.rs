@@ -6,12 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::attribute::Source;
-use super::marks::{Mark, Report};
+use super::marks::{Mark, Remarks};
 use super::members::{self, TopLevel};
 use super::tags;
 use crate::model::{Attribute, Check, JsonCause, Order, Shape, Type, WarningKind};
 use crate::resolve::{
-    BodyId, Form, Graph, MAX_COLLECTION_NESTING, MAX_EXPANDED_BYTES, NodeId, Step,
+    BodyId, Declaration, Form, Graph, MAX_COLLECTION_NESTING, MAX_EXPANDED_BYTES, NodeId,
 };
 use crate::support::pointer;
 
@@ -26,7 +26,7 @@ pub struct Draft {
 pub struct Builder<'a> {
     graph: &'a Graph<'a>,
     prefix: &'a str,
-    report: &'a mut Report,
+    report: &'a mut Remarks,
     unmarked: &'a Mark,
     drafts: BTreeMap<String, Draft>,
     /// The keys of drafts that are not plain, members before their owners.
@@ -58,7 +58,7 @@ impl<'a> Builder<'a> {
         graph: &'a Graph<'a>,
         prefix: &'a str,
         unmarked: &'a Mark,
-        report: &'a mut Report,
+        report: &'a mut Remarks,
     ) -> Self {
         Self {
             graph,
@@ -87,14 +87,14 @@ impl<'a> Builder<'a> {
         max_depth: usize,
     ) -> String {
         self.max_depth = max_depth;
-        let shape = self.shape(body, mark, false, Some(top));
+        let shape = self.shape(body, "", mark, false, Some(top));
         self.intern(body, shape)
     }
 
     /// Every draft by its key, or `None` if they grew too large.
     pub fn finish(mut self) -> Option<BTreeMap<String, Draft>> {
         while let Some(body) = self.plain_pending.pop() {
-            let shape = self.shape(body, self.unmarked, true, None);
+            let shape = self.shape(body, "", self.unmarked, true, None);
             self.drafts.insert(plain_key(body), Draft { body, shape, plain: true });
         }
         // A shape that nothing was done to is the same inside JSON and outside.
@@ -140,6 +140,7 @@ impl<'a> Builder<'a> {
     fn shape(
         &mut self,
         id: BodyId,
+        holder: &'a str,
         mark: &'a Mark,
         in_json: bool,
         top: Option<&TopLevel>,
@@ -156,8 +157,8 @@ impl<'a> Builder<'a> {
                 break;
             }
             let mark = mark.member(property).unwrap_or(self.unmarked);
-            let step = Step { owner, property, node };
-            let source = Source { graph: self.graph, step, mark, prefix: self.prefix };
+            let step = Declaration { owner, property, node };
+            let source = Source { graph: self.graph, step, mark, holder, prefix: self.prefix };
             let owner_length = self.pointer.len();
             self.pointer.extend(["/", &pointer::escape(property)]);
             if let Some(message) = source.unfit_default().filter(|_| !in_json) {
@@ -239,7 +240,7 @@ impl<'a> Builder<'a> {
                 Type::Object(plain_key(id))
             }
             Form::Object => {
-                let shape = self.shape(id, at.mark, at.in_json, None);
+                let shape = self.shape(id, at.property, at.mark, at.in_json, None);
                 Type::Object(self.intern(id, shape))
             }
             Form::Union | Form::Any => Type::Any,

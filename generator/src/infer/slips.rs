@@ -1,12 +1,13 @@
 //! Slips in a schema that was written by hand: a word that means nothing as it stands, and is very
-//! like one that would. They are only warned of, since the schema is the service's too.
+//! like one that would. No guess is acted on, since the schema is the service's too.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
 use crate::Error;
-use crate::load::cfn::{Schema, strings};
+use crate::load::cfn::{Schema, elements, strings};
+use crate::model::Slip;
 use crate::support::pointer;
 
 const HANDLERS: &[&str] = &["create", "delete", "list", "read", "update"];
@@ -89,10 +90,21 @@ const KEYWORDS: &[&str] = &[
     "uniqueItems",
 ];
 
+/// Keys that mark a property elsewhere, each with the list that does so here.
+const FOREIGN_FLAGS: [(&str, &str); 4] = [
+    ("readOnly", "readOnlyProperties"),
+    ("writeOnly", "writeOnlyProperties"),
+    ("createOnly", "createOnlyProperties"),
+    ("deprecated", "deprecatedProperties"),
+];
+
+/// Keys that take `true` or `false`, and mean nothing with anything else.
+const SWITCHES: [&str; 2] = ["insertionOrder", "uniqueItems"];
+
 /// A schema full of slips is no clearer for listing them all, and each costs a search.
 const MAX_SLIPS: usize = 50;
 
-pub fn find(schema: &Schema) -> Vec<Error> {
+pub fn find(schema: &Schema) -> Vec<Slip> {
     let mut finder = Finder { schema, found: Vec::new(), searches: 0 };
     let json = &schema.json;
     finder.keys(json, &[KEYWORDS, POINTER_LISTS, OTHER_TOP_KEYS].concat());
@@ -109,13 +121,22 @@ pub fn find(schema: &Schema) -> Vec<Error> {
 
 struct Finder<'a> {
     schema: &'a Schema,
-    found: Vec<Error>,
+    found: Vec<Slip>,
     searches: usize,
 }
 
 impl<'a> Finder<'a> {
     fn schema(&mut self, schema: &'a Value) {
         self.keys(schema, KEYWORDS);
+        let flags = FOREIGN_FLAGS.into_iter().chain([("required", "required")]);
+        for (key, list) in flags.filter(|(key, _)| schema[key] == true) {
+            let remedy = format!("remove it, and name the property in the list `{list}`");
+            self.add(&schema[key], format!("`\"{key}\": true` means nothing here"), remedy, true);
+        }
+        for key in SWITCHES.into_iter().filter(|key| schema[key].is_string()) {
+            let remedy = "write true or false, without quotes".into();
+            self.add(&schema[key], format!("`{key}` is a string, and is ignored"), remedy, true);
+        }
         self.contents(schema);
     }
 
@@ -137,7 +158,9 @@ impl<'a> Finder<'a> {
         for (key, value) in members(object).filter(|(key, _)| !known.contains(key)) {
             let absent = known.iter().copied().filter(|it| object.get(it).is_none());
             if let Some(meant) = self.likely(key, absent) {
-                self.report(value, format!("`{key}` means nothing here, and is ignored"), meant);
+                let sets_flags = [POINTER_LISTS, HANDLERS, &["required", "handlers"]].concat();
+                let message = format!("`{key}` means nothing here, and is ignored");
+                self.misspelt(value, message, meant, sets_flags.contains(&meant));
             }
         }
     }
@@ -152,7 +175,12 @@ impl<'a> Finder<'a> {
             let listed: BTreeSet<_> = strings(list).collect();
             let others = declared.keys().map(String::as_str).filter(|it| !listed.contains(it));
             if let Some(meant) = self.likely(name, others) {
-                self.report(entry, format!("`{name}` is required, but is not declared"), meant);
+                self.misspelt(
+                    entry,
+                    format!("`{name}` is required, but is not declared"),
+                    meant,
+                    true,
+                );
             }
         }
     }
@@ -179,12 +207,18 @@ impl<'a> Finder<'a> {
         }
         let is_listed = |list: &&str| {
             let list = &self.schema.json[list];
-            elements(list).any(|it| std::ptr::eq(it, entry)) && strings(list).any(|it| it == meant)
+            elements(list).iter().any(|it| std::ptr::eq(it, entry))
+                && strings(list).any(|it| it == meant)
         };
         if pointer::properties(written) != pointer::properties(&meant)
             && !POINTER_LISTS.iter().any(is_listed)
         {
-            self.report(entry, format!("`{written}` leads nowhere, and is ignored"), &meant);
+            self.misspelt(
+                entry,
+                format!("`{written}` leads nowhere, and is ignored"),
+                &meant,
+                true,
+            );
         }
     }
 
@@ -223,17 +257,19 @@ impl<'a> Finder<'a> {
         distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, it)| it)
     }
 
-    fn report(&mut self, at: &Value, message: String, meant: &str) {
-        let place = pointer::find(&self.schema.json, at).unwrap_or_default();
-        let remedy = format!("if it means `{meant}`, write that");
-        self.found.push(Error::new(&self.schema.file, message, remedy).at(place));
+    fn misspelt(&mut self, at: &Value, message: String, meant: &str, loses_a_flag: bool) {
+        self.add(at, message, format!("if it means `{meant}`, write that"), loses_a_flag);
+    }
+
+    fn add(&mut self, at: &Value, message: String, remedy: String, loses_a_flag: bool) {
+        if self.found.len() < MAX_SLIPS {
+            let place = pointer::find(&self.schema.json, at).unwrap_or_default();
+            let error = Error::new(&self.schema.file, message, remedy).at(place);
+            self.found.push(Slip { error, loses_a_flag });
+        }
     }
 }
 
 fn members(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
     object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
-}
-
-fn elements(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }

@@ -1,6 +1,6 @@
 //! Finds where a resource keeps its tags, and in what form.
 
-use super::marks::{Mark, Report};
+use super::marks::{Mark, Remarks};
 use crate::load::cfn::Schema;
 use crate::model::{Replace, Shape, TagForm, Tags, WarningKind};
 use crate::resolve::{Body, Form, Graph, NodeId};
@@ -13,7 +13,7 @@ pub fn find(
     schema: &Schema,
     graph: &Graph,
     root: &Mark,
-    report: &mut Report,
+    report: &mut Remarks,
 ) -> (Option<Tags>, &'static str) {
     let tagging = &schema.json["tagging"];
     let taggable = tagging["taggable"].as_bool().or(schema.json["taggable"].as_bool());

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::json::Unambiguous;
 use crate::Error;
 use crate::support::text;
 
@@ -48,12 +49,14 @@ pub fn parse_json(file: &str, bytes: &[u8]) -> Result<Value, Error> {
         return Err(Error::new(file, message, "remove it, or share parts through `definitions`"));
     }
     let text = text::decode(file, bytes)?;
-    serde_json::from_str(&text).map_err(|error| {
+    serde_json::from_str(&text).map(|Unambiguous(json)| json).map_err(|error| {
         let place = format!("line {} column {}", error.line(), error.column());
         let message = error.to_string().replace(&format!(" at {place}"), "");
         if message == "recursion limit exceeded" {
             let remedy = "move nested objects into `definitions`";
             Error::new(file, "the JSON nests over the limit of 127 levels", remedy).at(place)
+        } else if error.is_data() {
+            Error::new(file, message, "remove one of the two, or merge them").at(place)
         } else if text.lines().any(|line| line.trim_end() == "Resources:") {
             template(file).at(place)
         } else {
@@ -95,7 +98,21 @@ pub fn is_type_name(name: &str) -> bool {
     name.split("::").count() == 3 && name.split("::").all(is_part)
 }
 
-/// The strings in a list, if it is one.
+/// The elements of a list. A string that has lost its brackets is a list of one.
+pub(crate) fn elements(list: &Value) -> &[Value] {
+    match list {
+        Value::Array(elements) => elements,
+        Value::String(_) => std::slice::from_ref(list),
+        _ => &[],
+    }
+}
+
+/// The strings in a list.
 pub(crate) fn strings(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+    elements(list).iter().filter_map(Value::as_str)
+}
+
+/// A number, in quotes or not.
+pub(crate) fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok().filter(|it: &f64| it.is_finite()))
 }

@@ -76,7 +76,7 @@ impl TypesConfig {
     }
 }
 
-fn glob_set(key: &str, globs: &[String]) -> std::result::Result<GlobSet, Error> {
+pub(super) fn glob_set(key: &str, globs: &[String]) -> std::result::Result<GlobSet, Error> {
     let invalid = |error| Error::new(FILE, error, "write a glob such as \"AWS::S3::*\"").at(key);
     let mut set = GlobSetBuilder::new();
     for glob in globs {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::config::{self, OverridesConfig};
 use super::old_forms;
 use super::overrides::statements::Statements;
-use super::sources::{OVERRIDES_DIR, Sources};
+use super::sources::{OVERRIDES_DIR, Sources, has_extension};
 use crate::model::origin::BUILT_IN;
 use crate::support::bundled;
 use crate::{Error, Errors, Result};
@@ -29,7 +29,7 @@ pub fn built_in_files() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// The project's own layer, as far as it parses.
 pub fn own(sources: &Sources, errors: &mut Errors) -> Statements {
     let files: Vec<_> =
-        sources.under(OVERRIDES_DIR).filter(|(path, _)| path.ends_with(".toml")).collect();
+        sources.under(OVERRIDES_DIR).filter(|(path, _)| has_extension(path, "toml")).collect();
     let parsed: Vec<_> =
         files.into_par_iter().map(|(path, bytes)| Statements::parse(path, bytes)).collect();
     let mut all = Statements::default();

@@ -3,11 +3,13 @@
 pub mod cfn;
 pub mod classic;
 pub mod config;
+mod json;
 pub mod layers;
 pub mod lock;
 pub mod old_forms;
 pub mod overrides;
 pub mod policy;
+pub mod review;
 pub mod sources;
 
 /// Everything that inference reads.

@@ -50,7 +50,13 @@ pub fn restrict_beside_copies(path: &str, file: &mut Statements) {
     }
     for entry in &mut file.resources {
         let whole = entry.value.clone();
-        entry.value = ResourceOverride { plural_name: None, global: None, note: None, ..whole };
+        entry.value = ResourceOverride {
+            plural_name: None,
+            global: None,
+            keeps_region: None,
+            note: None,
+            ..whole
+        };
     }
     file.properties.retain(|entry| entry.value.sensitive == Some(true));
     for entry in &mut file.properties {

@@ -1,9 +1,12 @@
 //! The files under `schemas/`, read from a folder or held in memory.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::cfn;
 use crate::{Error, Errors, Result};
@@ -26,33 +29,25 @@ impl Sources {
         }
         let mut sources = Self::default();
         let mut errors = Errors::default();
-        sources.read_path(&root.join("schemas"), "schemas", &mut errors);
-        errors.or(sources)
-    }
-
-    fn read_path(&mut self, full_path: &Path, path: &str, errors: &mut Errors) {
-        let mut read = || -> io::Result<()> {
-            let metadata = full_path.metadata()?;
-            if metadata.is_file() {
-                // One byte over the limit is enough for the parser to refuse the file.
-                let limit = metadata.len().min(cfn::MAX_FILE_BYTES as u64 + 1);
-                let mut bytes = Vec::with_capacity(limit as usize);
-                File::open(full_path)?.take(limit).read_to_end(&mut bytes)?;
-                self.0.insert(path.into(), bytes);
-            } else if metadata.is_dir() {
-                for entry in fs::read_dir(full_path)? {
-                    let entry = entry?;
-                    let name = entry.file_name().to_string_lossy().into_owned();
-                    if !name.starts_with('.') {
-                        self.read_path(&entry.path(), &format!("{path}/{name}"), errors);
-                    }
-                }
-            }
-            Ok(())
+        let is_shown = |entry: &DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+        let in_project = |path: &Path| {
+            let parts = path.strip_prefix(root).unwrap_or(path).iter();
+            parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
         };
-        if let Err(error) = read() {
-            errors.push(Error::new(path, error, "make it readable, or remove it"));
+        let unreadable = |path: &Path, error: &dyn Display| {
+            Error::new(in_project(path), error, "make it readable, or remove it")
+        };
+        let walk = WalkDir::new(root.join("schemas")).follow_links(true);
+        for entry in walk.into_iter().filter_entry(is_shown) {
+            let entry = entry.map_err(|error| unreadable(error.path().unwrap_or(root), &error));
+            let Some(file) = errors.keep(entry).filter(|it| it.file_type().is_file()) else {
+                continue;
+            };
+            let bytes =
+                read_up_to_limit(file.path()).map_err(|error| unreadable(file.path(), &error));
+            sources.0.extend(errors.keep(bytes).map(|bytes| (in_project(file.path()), bytes)));
         }
+        errors.or(sources)
     }
 
     pub fn with(mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
@@ -71,4 +66,18 @@ impl Sources {
             .filter(move |(path, _)| path.strip_prefix(dir).is_some_and(|p| p.starts_with('/')))
             .map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
     }
+}
+
+/// One byte over the limit is enough for the parser to refuse the file.
+fn read_up_to_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let limit = file.metadata()?.len().min(cfn::MAX_FILE_BYTES as u64 + 1);
+    let mut bytes = Vec::with_capacity(limit as usize);
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Whether a file's name ends in a dot and this, in any letter case.
+pub fn has_extension(path: &str, extension: &str) -> bool {
+    Path::new(path).extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }

@@ -24,7 +24,8 @@ pub struct Shape {
 impl Shape {
     /// The attribute with this Terraform name.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| attribute.name == name)
+        let found = self.attributes.binary_search_by(|attribute| attribute.name.as_str().cmp(name));
+        Some(&self.attributes[found.ok()?])
     }
 
     /// The attribute with this CloudFormation name.
@@ -143,6 +144,8 @@ pub struct Reference {
     pub resource: String,
     /// The attribute's names, joined by dots.
     pub attribute: String,
+    /// An override gives it, and not the schema.
+    pub is_stated: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -40,6 +40,8 @@ pub struct Provider {
     pub skipped: Vec<Skipped>,
     /// What looks like a slip in the project's files.
     pub slips: Vec<Error>,
+    /// Those of them that the maintainer can mend, since they are not in AWS's schemas.
+    pub own_slips: Vec<Slip>,
 }
 
 impl Provider {
@@ -49,6 +51,13 @@ impl Provider {
             .iter()
             .find(|resource| resource.name == name || resource.type_name.eq_ignore_ascii_case(name))
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slip {
+    pub error: Error,
+    /// The provider would treat an attribute otherwise, or lack an operation, for it.
+    pub loses_a_flag: bool,
 }
 
 /// A schema that gives no resource.
@@ -74,6 +83,8 @@ pub struct Resource {
     /// As the schema has it, markup included.
     pub description: String,
     pub documentation_url: Option<String>,
+    /// The settings that an account must give a type which is not built into AWS.
+    pub type_configuration: Vec<String>,
     /// A note for the docs, from an override.
     pub note: Option<String>,
     /// The name of the top-level shape.
@@ -229,6 +240,8 @@ pub struct Listing {
     pub plural_name: String,
     /// The name of the shape that the handler takes, if it takes any arguments.
     pub arguments: Option<String>,
+    /// The handler also gives the resources of other regions.
+    pub spans_regions: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -237,6 +250,8 @@ pub struct Warning {
     /// The property concerned, such as `/properties/Rules/*/Name`.
     pub pointer: String,
     pub message: String,
+    /// The override that it is about.
+    pub origin: Option<Origin>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

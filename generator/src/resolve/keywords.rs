@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::resolver::{Junction, Resolver};
 use super::{Array, Body, BodyId, Kind, Node, Notes, Object, text_weight};
-use crate::load::cfn::strings;
+use crate::load::cfn::{number, strings};
 use crate::model::Check;
 
 /// CloudFormation allows 64.
@@ -191,7 +191,7 @@ fn notes(schema: &Value) -> Notes<'_> {
 }
 
 fn sizes(schema: &Value, min: &str, max: &str) -> Vec<Check> {
-    let size = |keyword| schema[keyword].as_f64().filter(|&n| n >= 0.0).map(|n| n as u64);
+    let size = |keyword| number(&schema[keyword]).filter(|&n| n >= 0.0).map(|n| n as u64);
     let least = size(min).filter(|&least| least > 0);
     least.map(Check::MinSize).into_iter().chain(size(max).map(Check::MaxSize)).collect()
 }
@@ -209,11 +209,11 @@ fn number_checks(schema: &Value, values: &[Value]) -> Vec<Check> {
     let allowed: Vec<_> = values.iter().filter_map(Value::as_f64).collect();
     let checks = [
         (!allowed.is_empty()).then_some(Check::NumberEnum(allowed)),
-        schema["minimum"].as_f64().map(Check::Minimum),
-        schema["exclusiveMinimum"].as_f64().map(Check::Above),
-        schema["maximum"].as_f64().map(Check::Maximum),
-        schema["exclusiveMaximum"].as_f64().map(Check::Below),
-        schema["multipleOf"].as_f64().filter(|&step| step > 0.0).map(Check::MultipleOf),
+        number(&schema["minimum"]).map(Check::Minimum),
+        number(&schema["exclusiveMinimum"]).map(Check::Above),
+        number(&schema["maximum"]).map(Check::Maximum),
+        number(&schema["exclusiveMaximum"]).map(Check::Below),
+        number(&schema["multipleOf"]).filter(|&step| step > 0.0).map(Check::MultipleOf),
     ];
     checks.into_iter().flatten().collect()
 }

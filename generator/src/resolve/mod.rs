@@ -179,7 +179,7 @@ impl Body<'_> {
 
 /// One property on the way down a pointer.
 #[derive(Clone, Copy)]
-pub struct Step<'g> {
+pub struct Declaration<'g> {
     pub owner: &'g Body<'g>,
     pub property: &'g str,
     pub node: NodeId,
@@ -214,7 +214,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Follows property names from the root, through every list, map and union on the way.
-    pub fn follow(&self, path: &[String]) -> Option<Vec<Step<'_>>> {
+    pub fn follow(&self, path: &[String]) -> Option<Vec<Declaration<'_>>> {
         let mut steps = Vec::new();
         let mut body = self.body(self.root);
         for name in path {
@@ -226,7 +226,7 @@ impl<'a> Graph<'a> {
                 .find_map(|owner| {
                     let (&property, &node) =
                         owner.object.properties.get_key_value(name.as_str())?;
-                    Some(Step { owner, property, node })
+                    Some(Declaration { owner, property, node })
                 })?;
             body = self.body_of(step.node);
             steps.push(step);

@@ -118,6 +118,11 @@ pub fn plural(name: &str) -> String {
     }
 }
 
+/// Whether a name in snake case ends in these words: `api_key` ends in `key`, and `monkey` does not.
+pub fn ends_in(name: &str, words: &str) -> bool {
+    name.strip_suffix(words).is_some_and(|start| start.is_empty() || start.ends_with('_'))
+}
+
 /// The names that are in use in one namespace.
 #[derive(Default)]
 pub struct Taken(HashMap<String, usize>);

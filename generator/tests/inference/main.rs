@@ -11,6 +11,7 @@ macro_rules! snapshot {
 mod arguments;
 mod bad_input;
 mod behaviour;
+mod corrections;
 mod flags;
 mod identifiers;
 mod kept;
@@ -18,6 +19,7 @@ mod layers;
 mod lock;
 mod names;
 mod render;
+mod review;
 mod slips;
 mod types;
 

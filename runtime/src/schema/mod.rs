@@ -28,7 +28,7 @@ pub struct Resource {
     pub shape: &'static Shape,
     /// The primary identifier, in the order of a compound id.
     pub identifier: &'static [IdentifierPart],
-    /// The type lives outside any region, so its identity has none.
+    /// The type lives outside any region. One that was once taken for regional still has `own.region`.
     pub global: bool,
     /// The type has an update handler.
     pub updatable: bool,
@@ -127,6 +127,12 @@ pub struct Listing {
     pub plural_name: &'static str,
     /// What the handler takes as its resource model.
     pub arguments: &'static Shape,
+    /// The handler also gives the resources of other regions.
+    pub spans_regions: bool,
+}
+
+impl Listing {
+    pub const BASE: Self = Self { plural_name: "", arguments: &Shape::BASE, spans_regions: false };
 }
 
 /// A type of terraform-provider-aws whose state can be moved to this type.

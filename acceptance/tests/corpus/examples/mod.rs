@@ -37,6 +37,11 @@ impl Example {
             let path = entry.unwrap().path();
             let text = fs::read_to_string(&path).unwrap();
             let is_written = !text.contains("## Example Usage\n\n```");
+            // A resource may have several examples, and all stand before its identifier.
+            let (text, most) = match text.split_once("\n## Identifier\n") {
+                Some((usage, _)) if folder == "resources" => (usage, usize::MAX),
+                _ => (text.as_str(), most),
+            };
             examples.extend(text.split("\n```terraform\n").skip(1).take(most).map(|rest| Self {
                 page: format!("{folder}/{}", path.file_stem().unwrap().display()),
                 text: format!("{}\n", rest.split_once("\n```").unwrap().0),
@@ -115,14 +120,17 @@ fn every_written_example_fits_the_bundle() {
     };
     let examples =
         Example::of_folder("resources", 1).into_iter().chain(Example::of_folder("guides", 1));
-    let shown: BTreeSet<_> = examples.filter(|it| it.is_written).map(|it| it.page).collect();
+    let mut shown: Vec<_> = examples.filter(|it| it.is_written).map(|it| it.page).collect();
     let (types, stacks) = (names(""), names("stacks"));
     assert!(types.len() >= 50 && stacks.len() == 4);
     let pages = types
         .iter()
-        .map(|it| format!("resources/{it}"))
+        .map(|it| format!("resources/{}", it.split('.').next().unwrap()))
         .chain(stacks.iter().map(|it| format!("guides/{it}")));
-    assert_eq!(Vec::from_iter(pages.filter(|page| !shown.contains(page))), Vec::<String>::new());
+    for page in pages {
+        let place = shown.iter().position(|it| *it == page);
+        shown.swap_remove(place.unwrap_or_else(|| panic!("{page} lacks a written example")));
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The order of a list, the key of its elements, what the service adds, and where tags are.
 
-use super::site::{self, Site};
+use super::member::{self, Member};
 use super::table::Table;
 use super::words;
 use crate::infer::tags;
@@ -89,12 +89,12 @@ const SELECTORS: &[&str] = &[
 const PLAIN_KEYS: &[&str] = &["Key", "TagKey", "Name", "Id"];
 const KEY_ENDINGS: &[&str] = &["Key", "Name", "Id"];
 
-pub fn infer(site: &Site, table: &mut Table) {
+pub fn infer(site: &Member, table: &mut Table) {
     [order(site), extended(site)].into_iter().flatten().for_each(|fact| table.put(fact));
 }
 
 /// What tells elements apart, and which of them are tags.
-pub fn infer_structure(site: &Site, table: &mut Table) {
+pub fn infer_structure(site: &Member, table: &mut Table) {
     [key(site), holds_tags(site)].into_iter().flatten().for_each(|fact| table.put(fact));
 }
 
@@ -105,12 +105,12 @@ pub fn infer_own_tags(resource: &Resource, table: &mut Table) {
             TagForm::Pairs { key, .. } => Some(key.clone()),
             TagForm::Map => None,
         };
-        table.put(site::inferred(tags.path.clone(), Kind::HoldsTags(key), Basis::Schema, reason));
+        table.put(member::inferred(tags.path.clone(), Kind::HoldsTags(key), Basis::Schema, reason));
     }
 }
 
 /// Most schemas never mention `insertionOrder`, which makes their lists ordered by default.
-fn order(site: &Site) -> Option<Behaviour> {
+fn order(site: &Member) -> Option<Behaviour> {
     let Type::List(element, declared, _) = &site.attribute.ty else { return None };
     if *declared == Order::AttributeList {
         return None;
@@ -152,12 +152,12 @@ fn order(site: &Site) -> Option<Behaviour> {
     Some(site.guess(Kind::Unordered, reason))
 }
 
-fn key(site: &Site) -> Option<Behaviour> {
+fn key(site: &Member) -> Option<Behaviour> {
     let (names, reason) = key_of(elements(site)?)?;
     Some(site.guess(Kind::Key(names.iter().map(|key| key.property.clone()).collect()), reason))
 }
 
-fn elements<'a>(site: &Site<'a>) -> Option<&'a Shape> {
+fn elements<'a>(site: &Member<'a>) -> Option<&'a Shape> {
     let holds_objects = matches!(site.attribute.ty.element(), Some(Type::Object(_)));
     site.shape().filter(|_| site.is_list() && holds_objects)
 }
@@ -195,10 +195,10 @@ fn is_pair(shape: &Shape) -> bool {
 }
 
 /// Settings that the service defines. Parameters that the user makes up do not grow.
-fn extended(site: &Site) -> Option<Behaviour> {
+fn extended(site: &Member) -> Option<Behaviour> {
     let shape = elements(site).filter(|shape| is_pair(shape))?;
     let (keys, _) = key_of(shape)?;
-    let is_closed = keys.iter().all(|key| !site::allowed(&key.ty).is_empty());
+    let is_closed = keys.iter().all(|key| !member::allowed(&key.ty).is_empty());
     let is_custom = words::within(site.property, &["Custom", "Common"]).is_some();
     let is_settings = site.ends_in(&["Attributes", "Settings"])
         || (is_closed && site.ends_in(&["Parameters", "Properties", "Options", "Features"]));
@@ -207,7 +207,7 @@ fn extended(site: &Site) -> Option<Behaviour> {
     (is_settings && !is_custom && !is_declared).then(|| site.guess(Kind::Extended, reason))
 }
 
-fn holds_tags(site: &Site) -> Option<Behaviour> {
+fn holds_tags(site: &Member) -> Option<Behaviour> {
     words::within(site.property, &["Tags", "Tag", "tags"])?;
     if site.path.iter().any(|step| words::within(step, SELECTORS).is_some()) {
         return None;

@@ -1,6 +1,6 @@
 //! Values that a service fills in for one mode, and refuses or keeps stale in another.
 
-use super::site::Site;
+use super::member::Member;
 use super::table::Table;
 use super::words;
 use crate::model::Type;
@@ -28,12 +28,12 @@ const SUPPLIED: &[&str] = &["Arn", "Role", "Bucket", "Prefix", "Document", "Conf
 
 const SETTINGS: &[&str] = &["Configuration", "Config", "Settings", "Options"];
 
-pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
+pub fn infer(site: &Member, members: &[Member], table: &mut Table) {
     if !site.is_omissible() {
         return;
     }
     let others = || site.siblings(members).filter(|other| other.is_updatable());
-    let is_twin = |other: &Site| {
+    let is_twin = |other: &Member| {
         let mut known = table.at(&site.path).iter();
         known.any(|behaviour| matches!(&behaviour.kind, Kind::Twin(path) if *path == other.path))
     };
@@ -45,7 +45,7 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
         |feature: &str| words::after(site.property, feature).is_some() && !site.ends_in(SUPPLIED);
     let excluded = excluded(site, members);
 
-    let reason = |other: &Site| {
+    let reason = |other: &Member| {
         let is_mode = |mode| other.allowed().iter().any(|value| words::are_alike(value, mode));
         if conditions.iter().any(|sentence| names_mode(sentence, other)) {
             Some("its description confines it to one mode")
@@ -71,7 +71,7 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
 }
 
 /// The sentence names a property that selects a mode, or one of its modes.
-fn names_mode(sentence: &str, selector: &Site) -> bool {
+fn names_mode(sentence: &str, selector: &Member) -> bool {
     let modes = selector.allowed();
     if !matches!(selector.attribute.ty, Type::String(_))
         || (modes.is_empty() && !selector.ends_in(MODES))
@@ -84,14 +84,14 @@ fn names_mode(sentence: &str, selector: &Site) -> bool {
 }
 
 /// What a switch such as `EnableInsights` or `InsightsEnabled` turns on.
-fn feature<'a>(switch: &Site<'a>) -> Option<&'a str> {
+fn feature<'a>(switch: &Member<'a>) -> Option<&'a str> {
     let name = switch.property;
     let feature = name.strip_prefix("Enable").or(name.strip_suffix("Enabled"))?;
     (switch.attribute.ty == Type::Bool && feature.len() > 1).then_some(feature)
 }
 
 /// The siblings that it cannot be set beside. A sentence that names several is too unclear.
-fn excluded<'a>(site: &Site<'a>, members: &[Site<'a>]) -> Vec<&'a str> {
+fn excluded<'a>(site: &Member<'a>, members: &[Member<'a>]) -> Vec<&'a str> {
     let only_named = |sentence| {
         let mut named =
             site.siblings(members).filter(|other| words::names(sentence, other.property));

@@ -1,6 +1,6 @@
 //! What a read-only value changes with.
 
-use super::site::Site;
+use super::member::Member;
 use super::table::Table;
 use super::words;
 use crate::model::behaviour::{Behaviour, Kind, Path};
@@ -20,7 +20,7 @@ const SOURCES: &[&str] = &[
     "Arn",
 ];
 
-pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
+pub fn infer(site: &Member, members: &[Member], table: &mut Table) {
     if site.is_identifier() || site.create_only || !site.resource.updatable() {
         return;
     }
@@ -30,7 +30,7 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
 }
 
 /// A revision that an override says every update makes anew still stays when only tags change.
-pub fn spare_retagging(top_level: &[Site], table: &mut Table) {
+pub fn spare_retagging(top_level: &[Member], table: &mut Table) {
     for site in top_level.iter().filter(|site| is_revision(site) && site.resource.tags.is_some()) {
         let stated = table.at(&site.path).iter().find(|it| it.kind == Kind::FollowsEveryUpdate);
         if let Some((stated, sources)) = stated.cloned().zip(all_but_tags(site, top_level)) {
@@ -39,7 +39,7 @@ pub fn spare_retagging(top_level: &[Site], table: &mut Table) {
     }
 }
 
-fn revision(site: &Site, members: &[Site]) -> Option<Behaviour> {
+fn revision(site: &Member, members: &[Member]) -> Option<Behaviour> {
     let is_latest = words::within(site.property, &["Latest"]).is_some();
     if !is_revision(site) || !(is_latest || site.ends_in(&["Revision", "RevisionId"])) {
         return None;
@@ -48,13 +48,13 @@ fn revision(site: &Site, members: &[Site]) -> Option<Behaviour> {
     Some(site.guess(Kind::Follows(all_but_tags(site, members)?), reason))
 }
 
-fn is_revision(site: &Site) -> bool {
+fn is_revision(site: &Member) -> bool {
     let has = |words| words::within(site.property, words).is_some();
     site.is_top_level() && has(&["Version", "Revision"]) && !has(&["Token", "Etag", "Available"])
 }
 
 /// A revision counts changes to the resource itself, and tags are kept apart from it.
-fn all_but_tags(site: &Site, members: &[Site]) -> Option<Vec<Path>> {
+fn all_but_tags(site: &Member, members: &[Member]) -> Option<Vec<Path>> {
     let tags = site.resource.tags.as_ref().and_then(|tags| tags.path.first());
     let sources = members.iter().filter(|other| other.is_updatable() && other.path.first() != tags);
     let sources: Vec<Path> = sources.map(|other| other.path.clone()).collect();
@@ -62,14 +62,14 @@ fn all_but_tags(site: &Site, members: &[Site]) -> Option<Vec<Path>> {
 }
 
 /// The id or ARN of something that an attribute of the same name sets up or points at.
-fn namesake(site: &Site, members: &[Site]) -> Option<Behaviour> {
+fn namesake(site: &Member, members: &[Member]) -> Option<Behaviour> {
     let (thing, form) = site.stem;
     let own_kind = site.resource.type_name.rsplit("::").next()?;
     let is_itself = own_kind.contains(thing) || thing.contains(own_kind);
     if is_itself || ["", "s"].contains(&form) {
         return None;
     }
-    let is_source = |other: &&Site| {
+    let is_source = |other: &&Member| {
         let name = other.property.strip_prefix("Enable").unwrap_or(other.property);
         other.is_updatable() && name.strip_prefix(thing).is_some_and(|end| SOURCES.contains(&end))
     };

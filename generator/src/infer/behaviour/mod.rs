@@ -4,8 +4,8 @@ mod advice;
 mod collection;
 mod derived;
 mod follows;
+mod member;
 mod resend;
-mod site;
 mod spelling;
 mod stated;
 mod table;
@@ -13,7 +13,7 @@ mod target;
 mod twins;
 mod words;
 
-use self::site::Site;
+use self::member::Member;
 use self::table::Table;
 use self::target::Target;
 use crate::load::overrides::statements::Statements;
@@ -21,6 +21,10 @@ use crate::load::overrides::{Entry, KeptOverride};
 use crate::model::behaviour::{Basis, Behaviour, Kind};
 use crate::model::{Presence, Resource};
 use crate::{Error, Errors};
+
+/// A rule compares a member with its siblings, as far as this many to each side in the order of
+/// their names. That is all of them in any of AWS's objects, and keeps a larger one linear.
+const REACH: usize = 200;
 
 /// The facts in force, and a warning for each override that does not apply.
 pub fn facts(
@@ -30,7 +34,7 @@ pub fn facts(
     errors: &mut Errors,
 ) -> (Vec<Behaviour>, Vec<Error>) {
     let (mut table, mut warnings) = (Table::default(), Vec::new());
-    let top_level = Site::top_level(resource);
+    let top_level = Member::top_level(resource);
     infer(&top_level, &mut table);
     collection::infer_own_tags(resource, &mut table);
     for entry in &overrides.behaviours {
@@ -46,8 +50,9 @@ pub fn facts(
 
 /// Applies the rules to the members of one object, and to all below them. JSON is not entered,
 /// since its shapes may recur without end.
-fn infer(members: &[Site], table: &mut Table) {
-    for site in members {
+fn infer(all: &[Member], table: &mut Table) {
+    for (index, site) in all.iter().enumerate() {
+        let members = &all[index.saturating_sub(REACH)..all.len().min(index + REACH)];
         if site.attribute.presence == Presence::ReadOnly {
             follows::infer(site, members, table);
             infer_structure(site, table);
@@ -71,13 +76,13 @@ fn infer(members: &[Site], table: &mut Table) {
 }
 
 /// Below what is read-only or write-only, the provider still pairs elements and passes over tags.
-fn infer_structure(site: &Site, table: &mut Table) {
+fn infer_structure(site: &Member, table: &mut Table) {
     collection::infer_structure(site, table);
     site.members().iter().for_each(|member| infer_structure(member, table));
 }
 
 /// Only a member of what reads report goes missing: a write-only object can be left out whole.
-fn infer_block(site: &Site, table: &mut Table) {
+fn infer_block(site: &Member, table: &mut Table) {
     if site.create_only
         && site.attribute.presence == Presence::Required
         && site.resource.updatable()

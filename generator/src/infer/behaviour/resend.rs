@@ -2,7 +2,7 @@
 //!
 //! Many handlers drop a setting that an update lacks, so only these kinds are held back.
 
-use super::site::Site;
+use super::member::Member;
 use super::table::Table;
 use super::{twins, words};
 use crate::model::Type;
@@ -18,14 +18,14 @@ const OWN_ACCOUNTS: &[&str] = &["Master", "Admin", "Login"];
 const COMMANDS: &[&str] = &["ForceNew", "Rotate", "Reenroll", "Reboot", "Restart", "Redeploy"];
 const LIST_EDITS: &[&str] = &["ToAdd", "ToRemove", "ToDelete"];
 
-pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
+pub fn infer(site: &Member, members: &[Member], table: &mut Table) {
     let reason = if site.attribute.write_only { of_value(site, members) } else { of_object(site) };
     if let Some(reason) = reason {
         table.put(site.guess(Kind::Resend(false), reason));
     }
 }
 
-fn of_value(site: &Site, members: &[Site]) -> Option<&'static str> {
+fn of_value(site: &Member, members: &[Member]) -> Option<&'static str> {
     if is_command(site) {
         Some("it is a command, which the service would carry out again")
     } else if is_own_secret(site) {
@@ -42,18 +42,18 @@ fn of_value(site: &Site, members: &[Site]) -> Option<&'static str> {
 }
 
 /// The entry goes on the object, so that an edit to one member sends the others too.
-fn of_object(site: &Site) -> Option<&'static str> {
+fn of_object(site: &Member) -> Option<&'static str> {
     let members = site.shape().map_or(&[][..], |shape| &shape.attributes);
     let is_hidden = site.attribute.write_only || members.iter().any(|member| member.write_only);
     (site.property == "Code" && is_hidden).then_some("it is code, and sending it deploys it again")
 }
 
-fn is_inline_code(site: &Site) -> bool {
+fn is_inline_code(site: &Member) -> bool {
     let is_in_code = site.path.iter().nth_back(1).is_some_and(|parent| parent == "Code");
     site.ends_in(&["ZipFile", "ZipFileContent", "SourceCode"]) && !is_in_code
 }
 
-fn is_command(site: &Site) -> bool {
+fn is_command(site: &Member) -> bool {
     let starts = |word: &&str| words::after(site.property, word).is_some();
     // A switch for every update means what it says, and leaving it out may turn it on.
     let is_standing = site.property.contains("OnUpdate");
@@ -62,7 +62,7 @@ fn is_command(site: &Site) -> bool {
         || (site.is_list() && (site.ends_in(LIST_EDITS) || ["Add", "Remove"].iter().any(starts)))
 }
 
-fn is_own_secret(site: &Site) -> bool {
+fn is_own_secret(site: &Member) -> bool {
     let is_own = site.is_top_level()
         || site.path.iter().any(|step| words::within(step, OWN_ACCOUNTS).is_some());
     let is_secret = site.ends_in(SECRETS) && site.attribute.ty != Type::Bool;
@@ -75,13 +75,13 @@ fn is_own_secret(site: &Site) -> bool {
 }
 
 /// With substitutions, an edit to those needs the unchanged source beside it.
-fn is_source(site: &Site, members: &[Site]) -> bool {
+fn is_source(site: &Member, members: &[Member]) -> bool {
     site.siblings(members).any(|other| twins::gives_document(site, other))
         && !members.iter().any(|member| member.ends_in(&["Substitutions"]))
 }
 
 /// A certificate that goes with a key or a chain must be sent when those change.
-fn is_lone_certificate(site: &Site, members: &[Site]) -> bool {
+fn is_lone_certificate(site: &Member, members: &[Member]) -> bool {
     site.is_top_level()
         && site.ends_in(&["Certificate", "CertificateBody", "CertificatePem"])
         && !site.siblings(members).any(|other| other.attribute.write_only)

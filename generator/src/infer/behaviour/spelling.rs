@@ -1,6 +1,6 @@
 //! Which texts a service may take for the same value.
 
-use super::site::Site;
+use super::member::Member;
 use super::table::Table;
 use super::words;
 use crate::model::behaviour::{Behaviour, Kind, Spelling};
@@ -73,9 +73,9 @@ const RELEASES: &[&str] = &[
     "SdkVersion",
 ];
 
-type Rule = fn(&Site, &[Site]) -> Option<Behaviour>;
+type Rule = fn(&Member, &[Member]) -> Option<Behaviour>;
 
-pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
+pub fn infer(site: &Member, members: &[Member], table: &mut Table) {
     let rules: &[Rule] = match site.attribute.ty.leaf() {
         Type::Json(..) => &[policy],
         Type::String(_) if site.allowed().is_empty() && !site.attribute.sensitive => &[
@@ -96,27 +96,27 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
     rules.iter().filter_map(|rule| rule(site, members)).for_each(|found| table.put(found));
 }
 
-fn guess(site: &Site, spelling: Spelling, reason: &'static str) -> Behaviour {
+fn guess(site: &Member, spelling: Spelling, reason: &'static str) -> Behaviour {
     site.guess(Kind::Spelling(spelling), reason)
 }
 
-fn by_ending(site: &Site, spelling: Spelling, endings: &[&str]) -> Option<Behaviour> {
+fn by_ending(site: &Member, spelling: Spelling, endings: &[&str]) -> Option<Behaviour> {
     let ending = site.ending(endings)?;
     Some(site.guess(Kind::Spelling(spelling), format!("its name ends in `{ending}`")))
 }
 
-fn by_phrase(site: &Site, spelling: Spelling, phrases: &[&str]) -> Option<Behaviour> {
+fn by_phrase(site: &Member, spelling: Spelling, phrases: &[&str]) -> Option<Behaviour> {
     let phrase = site.phrase(phrases)?.trim();
     Some(site.guess(Kind::Spelling(spelling), format!("its description says \"{phrase}\"")))
 }
 
-fn json(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn json(site: &Member, _: &[Member]) -> Option<Behaviour> {
     let is_described = site.attribute.description.contains("JSON") && !site.ends_in(NOT_DOCUMENTS);
     by_ending(site, Spelling::Json, &["Json", "PolicyDocument", "PolicyText"])
         .or_else(|| is_described.then(|| guess(site, Spelling::Json, "its description says JSON")))
 }
 
-fn policy(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn policy(site: &Member, _: &[Member]) -> Option<Behaviour> {
     site.ending(POLICIES)?;
     let is_described =
         site.says(&["iam policy", "policy document", "resource policy", "resource-based policy"])
@@ -131,14 +131,14 @@ fn policy(site: &Site, _: &[Site]) -> Option<Behaviour> {
     is_document.then(|| guess(site, Spelling::Policy, "it is named like a policy"))
 }
 
-fn timestamp(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn timestamp(site: &Member, _: &[Member]) -> Option<Behaviour> {
     if site.attribute.format.as_deref() == Some("date-time") {
         return Some(site.fact(Kind::Spelling(Spelling::Timestamp), "its `format` is `date-time`"));
     }
     by_ending(site, Spelling::Timestamp, TIMES)
 }
 
-fn arn_or_id(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn arn_or_id(site: &Member, _: &[Member]) -> Option<Behaviour> {
     if site.ends_in(&["Arn", "Arns"]) && has_pattern(site, |pattern| pattern.contains("arn:")) {
         return None;
     }
@@ -154,7 +154,7 @@ fn arn_or_id(site: &Site, _: &[Site]) -> Option<Behaviour> {
         .or_else(|| reason.map(|reason| guess(site, Spelling::ArnOrId, reason)))
 }
 
-fn any_case(site: &Site, members: &[Site]) -> Option<Behaviour> {
+fn any_case(site: &Member, members: &[Member]) -> Option<Behaviour> {
     const CASE: Spelling = Spelling::AnyCase;
     if site.says(&["stored as a lowercase", "stored in lowercase", "converted to lowercase"]) {
         let reason = "its description says that it is stored in lower case";
@@ -189,7 +189,7 @@ fn only_changes_case(transform: &str) -> bool {
 }
 
 /// The name of a database, a cache or one of their groups and users.
-fn is_database_name(site: &Site, members: &[Site]) -> bool {
+fn is_database_name(site: &Member, members: &[Member]) -> bool {
     let is_name = site.is_identifier() || site.ends_in(&["Identifier", "UserIds", "Family"]);
     let is_database = || {
         words::ending(&site.resource.type_name, DATABASE_GROUPS).is_some()
@@ -198,7 +198,7 @@ fn is_database_name(site: &Site, members: &[Site]) -> bool {
     (site.is_top_level() && is_name && is_database()) || site.says(&["two consecutive hyphens"])
 }
 
-fn version_prefix(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn version_prefix(site: &Member, _: &[Member]) -> Option<Behaviour> {
     site.ending(&["Version"])?;
     by_ending(site, Spelling::VersionPrefix, RELEASES).or_else(|| {
         by_phrase(
@@ -209,7 +209,7 @@ fn version_prefix(site: &Site, _: &[Site]) -> Option<Behaviour> {
     })
 }
 
-fn latest(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn latest(site: &Member, _: &[Member]) -> Option<Behaviour> {
     site.ending(&["Version"])?;
     let is_described = words::of(&site.attribute.description).any(|word| word == "LATEST");
     by_ending(site, Spelling::Latest, &["PlatformVersion"]).or_else(|| {
@@ -217,35 +217,35 @@ fn latest(site: &Site, _: &[Site]) -> Option<Behaviour> {
     })
 }
 
-fn trailing_dot(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn trailing_dot(site: &Member, _: &[Member]) -> Option<Behaviour> {
     by_phrase(site, Spelling::TrailingDot, &["trailing dot", "trailing period"])
         .or_else(|| by_ending(site, Spelling::TrailingDot, DOMAINS))
 }
 
 /// Elsewhere a last slash often changes the meaning, as in the prefix of an S3 key.
-fn trailing_slash(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn trailing_slash(site: &Member, _: &[Member]) -> Option<Behaviour> {
     let identifies = site.is_identifier() && site.ends_in(&["Prefix", "Path", "Url"]);
     let reason = "it is a path that identifies the resource";
     by_phrase(site, Spelling::TrailingSlash, &["trailing slash"])
         .or_else(|| identifies.then(|| guess(site, Spelling::TrailingSlash, reason)))
 }
 
-fn ssh_key(site: &Site, members: &[Site]) -> Option<Behaviour> {
+fn ssh_key(site: &Member, members: &[Member]) -> Option<Behaviour> {
     words::within(site.property, &["PublicKey", "PublicKeys"])?;
-    let has_ssh_kinds = |member: &Site| member.allowed().iter().any(|kind| kind == "ed25519");
+    let has_ssh_kinds = |member: &Member| member.allowed().iter().any(|kind| kind == "ed25519");
     let is_ssh = words::within(site.property, &["Ssh", "SSH"]).is_some()
         || members.iter().any(has_ssh_kinds);
     is_ssh.then(|| guess(site, Spelling::SshKey, "it holds a public key for SSH"))
 }
 
-fn rate(site: &Site, _: &[Site]) -> Option<Behaviour> {
+fn rate(site: &Member, _: &[Member]) -> Option<Behaviour> {
     let is_in_schedule = site.property == "Expression" && site.owner.name.ends_with("Schedule");
     by_ending(site, Spelling::Rate, &["ScheduleExpression"])
         .or_else(|| by_phrase(site, Spelling::Rate, &["rate(", " rate expression"]))
         .or_else(|| is_in_schedule.then(|| guess(site, Spelling::Rate, "it is a schedule")))
 }
 
-fn has_pattern(site: &Site, test: impl Fn(&str) -> bool) -> bool {
+fn has_pattern(site: &Member, test: impl Fn(&str) -> bool) -> bool {
     let mut checks = site.attribute.ty.leaf().checks().iter();
     checks.any(|check| matches!(check, Check::Pattern(pattern) if test(pattern)))
 }

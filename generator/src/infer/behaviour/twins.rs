@@ -3,7 +3,7 @@
 //! An update leaves out the twin of what changes, so a wrong pair can lose a value. A likeness of
 //! names is enough only where it can hardly be chance. Otherwise the schema must link the two.
 
-use super::site::Site;
+use super::member::Member;
 use super::table::Table;
 use super::words;
 use crate::model::behaviour::Kind;
@@ -15,7 +15,7 @@ const CHOICES: &[&str] = &["either", "both", "instead", "exclusive", "deprecated
 /// How a write-only property gives a document.
 const LOCATIONS: &[&str] = &["S3Location", "S3Uri", "Url", "String"];
 
-pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
+pub fn infer(site: &Member, members: &[Member], table: &mut Table) {
     if !site.is_omissible() {
         return;
     }
@@ -31,7 +31,7 @@ pub fn infer(site: &Site, members: &[Site], table: &mut Table) {
     }
 }
 
-fn by_stem(site: &Site, other: &Site) -> Option<&'static str> {
+fn by_stem(site: &Member, other: &Member) -> Option<&'static str> {
     if site.attribute.base64_of.as_deref() == Some(other.property) {
         return Some("one is the other in base64");
     }
@@ -42,7 +42,7 @@ fn by_stem(site: &Site, other: &Site) -> Option<&'static str> {
         return None;
     }
     let are_texts = site.holds_text() && other.holds_text() && site.is_list() == other.is_list();
-    let is_id = |site: &Site| site.ends_in(&["Id", "Ids", "Arn", "Arns"]);
+    let is_id = |site: &Member| site.ends_in(&["Id", "Ids", "Arn", "Arns"]);
     // A name beside an id is often a label of its own.
     let is_same_thing = !site.stem.0.is_empty() && !other.ends_in(&["Name", "Names"]);
     if are_texts && is_id(site) && (is_same_thing || is_reference(site)) {
@@ -53,27 +53,27 @@ fn by_stem(site: &Site, other: &Site) -> Option<&'static str> {
 }
 
 /// Its object does nothing but point at a version of another resource.
-fn is_reference(site: &Site) -> bool {
+fn is_reference(site: &Member) -> bool {
     let points = |name| words::ending(name, &["Id", "Arn", "Name", "Version"]).is_some();
     !site.is_top_level()
         && site.owner.attributes.iter().any(|member| member.property.ends_with("Version"))
         && site.owner.attributes.iter().all(|member| points(&member.property))
 }
 
-fn are_alternatives(site: &Site, other: &Site) -> bool {
-    let needs = |branch: &Branch, site: &Site| branch.required.contains(&site.attribute.name);
+fn are_alternatives(site: &Member, other: &Member) -> bool {
+    let needs = |branch: &Branch, site: &Member| branch.required.contains(&site.attribute.name);
     site.owner.rules.iter().map(|rule| rule.branches()).any(|branches| {
         let has = |a, b| branches.iter().any(|branch| needs(branch, a) && !needs(branch, b));
         has(site, other) && has(other, site)
     })
 }
 
-fn offers(site: &Site, other: &Site) -> bool {
+fn offers(site: &Member, other: &Member) -> bool {
     site.sentences_with(CHOICES).iter().any(|sentence| words::names(sentence, other.property))
 }
 
 /// `other` is the newer form of `site`: an object that holds a property of the same name.
-fn by_members(site: &Site, other: &Site) -> Option<&'static str> {
+fn by_members(site: &Member, other: &Member) -> Option<&'static str> {
     let shape = other.shape().filter(|_| other.stem.1 == "Config")?;
     let repeats = |shape: &Shape| shape.property(site.property).is_some();
     let is_copy = site.is_list()
@@ -88,7 +88,7 @@ fn by_members(site: &Site, other: &Site) -> Option<&'static str> {
 }
 
 /// `site` is write-only and gives a document, which reads report as `other`.
-pub fn gives_document(site: &Site, other: &Site) -> bool {
+pub fn gives_document(site: &Member, other: &Member) -> bool {
     if !site.attribute.write_only || other.attribute.write_only {
         return false;
     }

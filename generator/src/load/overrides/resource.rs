@@ -21,6 +21,10 @@ pub struct ResourceOverride {
     pub plural_name: Option<String>,
     /// The type lives outside any region, so its identity has none.
     pub global: Option<bool>,
+    /// With `global`: the type was released as regional, so it keeps its `region` argument.
+    pub keeps_region: Option<bool>,
+    /// Its list handler also gives the resources of other regions, which lookups pass over.
+    pub lists_every_region: Option<bool>,
     /// A note for the top of the resource's page.
     pub note: Option<String>,
     /// It holds data, so a plan that replaces it says that the data goes.

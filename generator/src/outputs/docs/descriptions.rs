@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::Site;
+use super::Manual;
 use super::view::Paragraph;
 use crate::model::{Attribute, Check, Resource, Type};
 use crate::outputs::example::references::vocabulary::vocabulary;
@@ -12,7 +12,7 @@ use crate::outputs::prose::{Block, Prose, Respelling};
 
 pub struct Descriptions<'a> {
     pub resource: &'a Resource,
-    site: &'a Site<'a>,
+    manual: &'a Manual<'a>,
     /// The attributes that Terraform sees, by property. The shallowest of a name wins.
     attributes: HashMap<&'a str, &'a Attribute>,
     /// The values that the type's enums allow.
@@ -28,7 +28,7 @@ pub struct Worded {
 }
 
 impl<'a> Descriptions<'a> {
-    pub fn new(site: &'a Site<'a>, resource: &'a Resource) -> Self {
+    pub fn new(manual: &'a Manual<'a>, resource: &'a Resource) -> Self {
         let (mut shapes, mut seen) = (vec![resource.root_shape()], HashSet::new());
         let (mut attributes, mut next) = (HashMap::new(), 0);
         while let Some(&shape) = shapes.get(next) {
@@ -39,7 +39,7 @@ impl<'a> Descriptions<'a> {
             }
             next += 1;
         }
-        Self { resource, site, attributes, values: OnceCell::new(), worded: RefCell::default() }
+        Self { resource, manual, attributes, values: OnceCell::new(), worded: RefCell::default() }
     }
 
     pub fn of_resource(&self) -> Vec<Paragraph> {
@@ -76,7 +76,7 @@ impl<'a> Descriptions<'a> {
 
     fn respelling(&self, word: &str) -> Option<Respelling<'a>> {
         if word.contains("::") {
-            let resource = self.site.examples.references.resource(word)?;
+            let resource = self.manual.examples.references.resource(word)?;
             return Some(Respelling::Name(&resource.name));
         }
         let attribute = *self.attributes.get(word)?;
@@ -87,7 +87,7 @@ impl<'a> Descriptions<'a> {
         let is_compound = parts.clone().count() > 1
             && parts.all(|part| part.len() > 2 || ["db", "ip", "s3"].contains(&part));
         if (is_one_word && attribute.ty == Type::Bool)
-            || self.site.services.contains(word)
+            || self.manual.services.contains(word)
             || self.is_value(word)
         {
             Some(Respelling::IfCalled(name))

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{Page, Site, examples};
+use super::{Manual, Page, examples};
 use crate::model::{Provider, Resource, Skipped};
 use crate::outputs::example::references::vocabulary::vocabulary;
 use crate::outputs::example::written::{self, Written};
@@ -17,32 +17,32 @@ macro_rules! page {
         }
         (String::from($path), View { $($field: $value,)+ }.to_string())
     }};
-    ($path:literal, $site:expr) => {
-        page!($path, provider: &'a Provider = $site.provider)
+    ($path:literal, $manual:expr) => {
+        page!($path, provider: &'a Provider = $manual.provider)
     };
 }
 
-pub fn all(site: &Site) -> Vec<Page> {
-    let stacks = written::stacks(site.provider, &site.inspector);
+pub fn all(manual: &Manual) -> Vec<Page> {
+    let stacks = written::stacks(manual.provider, &manual.inspector);
     let stacks: Vec<_> =
-        stacks.iter().filter_map(|(name, it)| Stack::new(site, name, it)).collect();
-    let missing = site.without_handlers().collect();
+        stacks.iter().filter_map(|(name, it)| Stack::new(manual, name, it)).collect();
+    let missing = manual.without_handlers().collect();
     let mut pages = vec![
-        page!("docs/index.md", provider: &'a Provider = site.provider, stacks: &'a [Stack<'a>] = &stacks),
-        page!("docs/data-sources/caller_identity.md", site),
-        page!("docs/data-sources/partition.md", site),
-        page!("docs/data-sources/region.md", site),
-        page!("docs/functions/arn_build.md", site),
-        page!("docs/functions/arn_parse.md", site),
-        page!("docs/functions/tags.md", site),
-        page!("docs/functions/tags_map.md", site),
-        page!("docs/guides/lookups.md", example: &'a Option<String> = &lookup_example(site)),
+        page!("docs/index.md", provider: &'a Provider = manual.provider, stacks: &'a [Stack<'a>] = &stacks),
+        page!("docs/data-sources/caller_identity.md", manual),
+        page!("docs/data-sources/partition.md", manual),
+        page!("docs/data-sources/region.md", manual),
+        page!("docs/functions/arn_build.md", manual),
+        page!("docs/functions/arn_parse.md", manual),
+        page!("docs/functions/tags.md", manual),
+        page!("docs/functions/tags_map.md", manual),
+        page!("docs/guides/lookups.md", example: &'a Option<String> = &lookup_example(manual)),
         page!("docs/guides/missing-types.md", types: Vec<&'a Skipped> = missing),
-        page!("docs/guides/moving-in.md", moves: Vec<(&'a str, &'a Resource)> = moves(site)),
-        page!("docs/guides/regions.md", example: &'a Option<String> = &region_example(site)),
-        page!("docs/guides/secrets.md", example: &'a Option<String> = &secret_example(site)),
-        page!("docs/guides/unknown-members.md", site),
-        ("docs/guides/classic.md".into(), super::classic::page(site.provider)),
+        page!("docs/guides/moving-in.md", moves: Vec<(&'a str, &'a Resource)> = moves(manual)),
+        page!("docs/guides/regions.md", example: &'a Option<String> = &region_example(manual)),
+        page!("docs/guides/secrets.md", example: &'a Option<String> = &secret_example(manual)),
+        page!("docs/guides/unknown-members.md", manual),
+        ("docs/guides/classic.md".into(), super::classic::page(manual.provider)),
     ];
     pages.extend(stacks.iter().map(|it| (format!("docs/guides/{}.md", it.name), it.to_string())));
     pages
@@ -59,16 +59,18 @@ struct Stack<'a> {
 }
 
 impl<'a> Stack<'a> {
-    fn new(site: &Site<'a>, name: &'a str, written: &'a Written) -> Option<Self> {
+    fn new(manual: &Manual<'a>, name: &'a str, written: &'a Written) -> Option<Self> {
         let (title, paragraphs) = written.introduction.split_first()?;
-        Some(Self { provider: site.provider, name, title, paragraphs, text: &written.text })
+        Some(Self { provider: manual.provider, name, title, paragraphs, text: &written.text })
     }
 }
 
 /// The resources that a guide could show, the best first.
-fn candidates<'a>(site: &Site<'a>) -> impl Iterator<Item = &'a Resource> {
+fn candidates<'a>(manual: &Manual<'a>) -> impl Iterator<Item = &'a Resource> {
     let showcase = vocabulary().showcase.iter();
-    showcase.filter_map(|it| site.examples.references.resource(it)).chain(&site.provider.resources)
+    showcase
+        .filter_map(|it| manual.examples.references.resource(it))
+        .chain(&manual.provider.resources)
 }
 
 fn fenced(example: &str) -> String {
@@ -76,33 +78,33 @@ fn fenced(example: &str) -> String {
     format!("{fence}terraform\n{}\n{fence}", example.trim_end())
 }
 
-fn lookup_example(site: &Site) -> Option<String> {
-    candidates(site).find_map(|it| examples::lookup(it)).map(|it| fenced(&it))
+fn lookup_example(manual: &Manual) -> Option<String> {
+    candidates(manual).find_map(|it| examples::lookup(it)).map(|it| fenced(&it))
 }
 
 /// A resource that needs no other, since that would have to move with it.
-fn region_example(site: &Site) -> Option<String> {
-    candidates(site).find_map(|resource| {
+fn region_example(manual: &Manual) -> Option<String> {
+    candidates(manual).find_map(|resource| {
         let name = resource.own.region.as_ref()?;
-        let text = site.examples.wired(resource).text;
+        let text = manual.examples.wired(resource).text;
         let (opening, body) = text.split_once('{').filter(|_| !text.contains("}\n\n"))?;
         Some(fenced(&format!("{opening}{{\n  {name} = \"eu-west-1\"\n{body}")))
     })
 }
 
-fn secret_example(site: &Site) -> Option<String> {
-    candidates(site).find_map(|resource| {
+fn secret_example(manual: &Manual) -> Option<String> {
+    candidates(manual).find_map(|resource| {
         let secret = resource.secrets.iter().find(|it| it.path.len() == 1)?;
-        let text = site.examples.wired_with(resource, &secret.path[0]).text;
+        let text = manual.examples.wired_with(resource, &secret.path[0]).text;
         text.contains(&secret.value_name).then(|| fenced(&text))
     })
 }
 
 /// Each type of terraform-provider-aws that can be moved, in order, and where to.
-fn moves<'a>(site: &Site<'a>) -> Vec<(&'a str, &'a Resource)> {
+fn moves<'a>(manual: &Manual<'a>) -> Vec<(&'a str, &'a Resource)> {
     let of =
         |resource: &'a Resource| resource.moves.iter().map(move |it| (it.from.as_str(), resource));
-    let mut moves: Vec<_> = site.provider.resources.iter().flat_map(of).collect();
+    let mut moves: Vec<_> = manual.provider.resources.iter().flat_map(of).collect();
     moves.sort_by_key(|(from, _)| *from);
     moves.dedup_by_key(|(from, to)| (*from, &to.name));
     moves

@@ -42,31 +42,31 @@ type Page = (String, String);
 /// Renders the index, the guides, and a page for each resource, data source, list resource and
 /// function, under `docs/`.
 pub(crate) fn render(provider: &Provider, inputs: Inputs) -> Result<Output> {
-    let site = Site {
+    let manual = Manual {
         provider,
         examples: Examples::new(provider),
         inspector: Inspector::new(provider),
         services: provider.resources.iter().map(Resource::service).collect(),
     };
-    let own = own::read(&site, inputs)?;
-    let of_type = |it: &Resource| pages::of(&site, it, own.get(it.name.as_str()));
+    let own = own::read(&manual, inputs)?;
+    let of_type = |it: &Resource| pages::of(&manual, it, own.get(it.name.as_str()));
     let (pages, guides): (Vec<_>, _) = rayon::join(
         || provider.resources.par_iter().flat_map_iter(of_type).collect(),
-        || guides::all(&site),
+        || guides::all(&manual),
     );
     // A type's data source wins over a built-in one of the same name, so it comes later.
     Ok(guides.into_iter().chain(pages).collect())
 }
 
 /// What one page needs to know of the others.
-struct Site<'a> {
+struct Manual<'a> {
     provider: &'a Provider,
     examples: Examples<'a>,
     inspector: Inspector<'a>,
     services: HashSet<&'a str>,
 }
 
-impl Site<'_> {
+impl Manual<'_> {
     /// The types that have a schema, and that Cloud Control cannot manage.
     fn without_handlers(&self) -> impl Iterator<Item = &Skipped> {
         self.provider.skipped.iter().filter(|skipped| skipped.lacks_handlers)

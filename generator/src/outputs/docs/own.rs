@@ -2,41 +2,47 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::path::Path;
 
 use hcl_edit::parser::parse_body;
 
-use super::Site;
+use super::Manual;
 use crate::load::Inputs;
 use crate::load::cfn::Schema;
+use crate::load::sources::has_extension;
 use crate::model::Resource;
 use crate::outputs::example::inspect::{Fault, FaultKind};
 use crate::outputs::example::references::attribute_at;
+use crate::outputs::example::written::{Written, name_and_title};
 use crate::support::{names, text};
 use crate::{Error, Errors, OVERRIDES_DIR, Result, TYPES_DIR};
 
 /// The `.tf` files beside the overrides, by the resource that they are named after.
 ///
 /// Fails where one of them, or a `reference` override, names what the project does not have.
-pub fn read<'a>(site: &Site<'a>, inputs: Inputs) -> Result<HashMap<&'a str, String>> {
-    let mut reader = Reader { site, inputs, errors: Errors::default(), types: OnceCell::new() };
+pub fn read<'a>(manual: &Manual<'a>, inputs: Inputs) -> Result<HashMap<&'a str, Vec<Written>>> {
+    let mut reader = Reader { manual, inputs, errors: Errors::default(), types: OnceCell::new() };
     reader.check_references();
-    let mut examples = HashMap::new();
-    let files = inputs.sources.under(OVERRIDES_DIR).filter(|(file, _)| file.ends_with(".tf"));
+    let mut examples = HashMap::<_, Vec<Written>>::new();
+    let files = inputs.sources.under(OVERRIDES_DIR).filter(|(file, _)| has_extension(file, "tf"));
     for (file, bytes) in files {
-        if let Some(resource) = reader.resource_of(file)
-            && let Some(example) = reader.example(file, bytes, resource)
-            && examples.insert(resource.name.as_str(), example).is_some()
-        {
+        let Some(resource) = reader.resource_of(file) else { continue };
+        let Some(text) = reader.example(file, bytes, resource) else { continue };
+        let (own, (_, title)) =
+            (examples.entry(resource.name.as_str()).or_default(), name_and_title(file));
+        if own.iter().any(|example| example.title == title) {
             let message = format!("this is a second example for {}", resource.name);
-            reader.errors.push(Error::new(file, message, "remove one of the two"));
+            let remedy =
+                format!("give it a title of its own, as in {}.with-logs.tf", resource.stem);
+            reader.errors.push(Error::new(file, message, remedy));
         }
+        own.push(Written { title, introduction: Vec::new(), text });
+        own.sort_by(|a, b| a.title.cmp(&b.title));
     }
     reader.errors.or(examples)
 }
 
 struct Reader<'a, 'b> {
-    site: &'b Site<'a>,
+    manual: &'b Manual<'a>,
     inputs: Inputs<'b>,
     errors: Errors,
     /// The types that could be served, though `ccforge.toml` or `--used-by` may leave them out.
@@ -51,16 +57,16 @@ impl<'a> Reader<'a, '_> {
             let files = self.inputs.sources.under(TYPES_DIR);
             let types =
                 files.filter_map(|(file, bytes)| Some(Schema::parse(file, bytes).ok()?.type_name));
-            types.filter(|type_name| !self.site.lacks_handlers(type_name)).collect()
+            types.filter(|type_name| !self.manual.lacks_handlers(type_name)).collect()
         })
     }
 
     /// Whether a resource or data source is missing only from this build of the provider.
     fn is_left_out(&self, name: &str) -> bool {
-        let prefix = format!("{}_", self.site.provider.name);
+        let prefix = format!("{}_", self.manual.provider.name);
         let name = name.strip_prefix(&prefix).unwrap_or(name);
         let absent =
-            self.types().iter().filter(|it| self.site.examples.references.resource(it).is_none());
+            self.types().iter().filter(|it| self.manual.examples.references.resource(it).is_none());
         absent.map(|it| names::stem(it)).any(|stem| stem == name || names::plural(&stem) == name)
     }
 
@@ -69,7 +75,7 @@ impl<'a> Reader<'a, '_> {
         let entries = self.inputs.overrides.0.values().flat_map(|of_type| &of_type.properties);
         for entry in entries.filter(|entry| !entry.baseline) {
             let Some(to) = &entry.value.reference else { continue };
-            let known = &self.site.examples.references;
+            let known = &self.manual.examples.references;
             let (message, remedy) = match known.resource(&to.type_name) {
                 _ if known.resource(&entry.value.type_name).is_none() => continue,
                 Some(resource) if attribute_at(resource, &to.pointer).is_some() => continue,
@@ -94,10 +100,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn resource_of(&mut self, file: &str) -> Option<&'a Resource> {
-        let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-        let mut resources = self.site.provider.resources.iter();
+        let (name, _) = name_and_title(file);
+        let mut resources = self.manual.provider.resources.iter();
         let found = resources.find(|resource| resource.name == name || resource.stem == name);
-        if found.is_none() && !self.is_left_out(&name) {
+        if found.is_none() && !self.is_left_out(name) {
             let message =
                 format!("this example is named after {name}, which the provider does not have");
             self.errors.push(Error::new(file, message, ADD_THE_TYPE));
@@ -118,7 +124,7 @@ impl<'a> Reader<'a, '_> {
             let remedy = "add one, or name the file after the resource that it shows";
             self.errors.push(Error::new(file, message, remedy));
         }
-        for Fault { offset, kind } in self.site.inspector.faults(&body) {
+        for Fault { offset, kind } in self.manual.inspector.faults(&body) {
             let (message, remedy) = match kind {
                 FaultKind::MissingType(name) if !self.is_left_out(&name) => {
                     (format!("the provider has no {name}"), ADD_THE_TYPE.into())

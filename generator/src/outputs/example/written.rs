@@ -1,5 +1,8 @@
 //! The examples under `templates/examples/`, each written for a job that people have.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 use hcl_edit::parser::parse_body;
 
 use super::inspect::Inspector;
@@ -11,18 +14,36 @@ const FOLDER: &str = "templates/examples/";
 /// The provider for which the files are written.
 const PREFIX: &str = "awscc";
 
+#[derive(Clone)]
 pub struct Written {
+    /// The first example of a page needs none.
+    pub title: Option<String>,
     /// The comment that opens the file, as paragraphs of markdown.
     pub introduction: Vec<String>,
     pub text: String,
 }
 
-/// The example of one type, if there is one and it fits this provider.
-pub fn of(provider: &Provider, inspector: &Inspector, resource: &Resource) -> Option<Written> {
-    let stem = names::stem(&resource.type_name);
-    let path = format!("{FOLDER}{stem}.tf");
-    let (_, file) = bundled::files(&path).next().filter(|_| stem == resource.stem)?;
-    adapted(provider, inspector, file)
+/// The examples of one type that fit this provider: `NAME.tf`, and then each `NAME.TITLE.tf`.
+pub fn of(provider: &Provider, inspector: &Inspector, resource: &Resource) -> Vec<Written> {
+    if names::stem(&resource.type_name) != resource.stem {
+        return Vec::new();
+    }
+    let start = format!("{FOLDER}{}.", resource.stem);
+    let fitting = bundled::files(&start).filter_map(|(path, file)| {
+        Some(Written { title: name_and_title(path).1, ..adapted(provider, inspector, file)? })
+    });
+    let mut examples: Vec<_> = fitting.collect();
+    examples.sort_by(|a, b| a.title.cmp(&b.title));
+    examples
+}
+
+/// `s3_bucket.access-logs.tf` is an example of `s3_bucket` with the title "Access logs".
+pub fn name_and_title(path: &str) -> (&str, Option<String>) {
+    let stem = Path::new(path).file_stem().and_then(OsStr::to_str).unwrap_or_default();
+    let Some((name, words)) = stem.split_once('.') else { return (stem, None) };
+    let mut title = words.replace(['-', '_'], " ");
+    title.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    (name, Some(title))
 }
 
 /// The whole stacks that fit this provider, by name. Each introduction opens with a title.
@@ -42,5 +63,9 @@ fn adapted(provider: &Provider, inspector: &Inspector, file: &str) -> Option<Wri
         paragraph.lines().filter_map(|line| line.strip_prefix("# ")).collect::<Vec<_>>().join(" ")
     });
     let fits = inspector.faults(&parse_body(text).ok()?).is_empty();
-    fits.then(|| Written { introduction: paragraphs.collect(), text: text.trim().into() })
+    fits.then(|| Written {
+        title: None,
+        introduction: paragraphs.collect(),
+        text: text.trim().into(),
+    })
 }

@@ -4,7 +4,8 @@ use super::{Block, Prose, Span};
 
 /// A description without any of these needs no closer look.
 const TRIGGERS: &str = "CloudFormation|CFN|stack|Stack|template|Ref|Fn::|GetAtt|Depends|nterruption\
-    |eletion policy|DeletionPolicy|pdate requires|replace|intrinsic|dynamic ref|apitalization";
+    |eletion policy|DeletionPolicy|pdate requires|replace|intrinsic|dynamic ref|apitalization\
+    |AUTHPARAMS|sign HTTP requests";
 
 /// Phrases that have a plain equivalent, the longest first.
 const EQUIVALENTS: &[(&str, &str)] = &[
@@ -45,6 +46,9 @@ const HANDLER_VERBS: &str = "calls|converts|creates|deletes|does not|doesn't|gen
 /// What keeps or guards data in CloudFormation, and does nothing here.
 const RETENTION: &str = "DeletionPolicy|UpdateReplacePolicy|set a deletion policy\
     |any deletion policy|stack policy|CloudFormation saves a snapshot";
+
+/// A paragraph with one of these strayed in from an API reference, and is about signing requests.
+const SIGNING: &str = "AUTHPARAMS|sign HTTP requests";
 
 /// A sentence with one of these goes.
 const FOREIGN: &str = "Fn::|GetAtt|!Ref|`Ref`|Ref function|Ref intrinsic|intrinsic function\
@@ -95,7 +99,7 @@ impl Editor {
         let mut kept: Vec<Block> = Vec::new();
         for block in blocks {
             self.in_cut_list &= block.is_item || block.step().is_some();
-            if self.in_cut_list {
+            if self.in_cut_list || mentions(&block.plain(), SIGNING) {
                 continue;
             }
             let is_item = block.is_item;
@@ -254,6 +258,10 @@ mod tests {
             (
                 "If the VPC is in the same template, add a [DependsOn Attribute](https://a.example) here. For an example, see DependsOn.",
                 "If the VPC is in the same configuration, add a `depends_on` argument here.",
+            ),
+            (
+                "A task.\n You only need to learn how to sign HTTP requests if you make them. Tools do.",
+                "A task.",
             ),
             ("Big.\n *Updating*\n Before updating the stack:\n + Stop it.\n + Copy it.", "Big."),
             (

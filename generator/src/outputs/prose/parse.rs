@@ -84,7 +84,7 @@ impl<'a> Parser<'a> {
             _ => {
                 let (url, _) = tag.strip_prefix("a href=\"")?.split_once('"')?;
                 self.end_span();
-                self.href = Some(url);
+                self.href = Some(own_address(url));
             }
         }
         Some(rest)
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
             return None;
         }
         let text = unmarked(text);
-        self.push_link(&text, url.trim());
+        self.push_link(&text, own_address(url.trim()));
         Some(rest)
     }
 
@@ -233,6 +233,12 @@ impl<'a> Parser<'a> {
             self.blocks.push(std::mem::take(&mut self.block));
         }
     }
+}
+
+/// AWS's tools put their own host before some addresses that were whole already.
+fn own_address(url: &str) -> &str {
+    let rest = url.strip_prefix("https://docs.aws.amazon.com/");
+    rest.filter(|rest| is_web_address(rest)).unwrap_or(url)
 }
 
 /// The text before `close` and after it, unless `open` comes first.

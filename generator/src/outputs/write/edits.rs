@@ -109,10 +109,10 @@ struct Run<'a> {
     root: &'a Path,
     staged: PathBuf,
     retired: PathBuf,
-    done: Vec<Step>,
+    done: Vec<Action>,
 }
 
-enum Step {
+enum Action {
     Exchanged(PathBuf, PathBuf),
     Moved { from: PathBuf, to: PathBuf },
     MadeFolder(PathBuf),
@@ -127,16 +127,16 @@ impl Run<'_> {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
             exchange(&from, &to)?;
-            self.done.push(Step::Exchanged(from, to));
+            self.done.push(Action::Exchanged(from, to));
             return Ok(());
         }
         let missing = to.ancestors().skip(1).take_while(|folder| !folder.exists());
         for folder in missing.collect::<Vec<_>>().into_iter().rev() {
             fs::create_dir(folder)?;
-            self.done.push(Step::MadeFolder(folder.into()));
+            self.done.push(Action::MadeFolder(folder.into()));
         }
         fs::rename(&from, &to)?;
-        self.done.push(Step::Moved { from, to });
+        self.done.push(Action::Moved { from, to });
         Ok(())
     }
 
@@ -148,15 +148,15 @@ impl Run<'_> {
             Ok(_) => create(&to, |at| fs::rename(&from, at))?,
             Err(_) => return Ok(()),
         }
-        self.done.push(Step::Moved { from, to });
+        self.done.push(Action::Moved { from, to });
         Ok(())
     }
 
     fn undo(self) -> io::Result<()> {
         self.done.into_iter().rev().try_for_each(|step| match step {
-            Step::Exchanged(one, other) => exchange(&one, &other),
-            Step::Moved { from, to } => fs::rename(to, from),
-            Step::MadeFolder(folder) => fs::remove_dir(folder),
+            Action::Exchanged(one, other) => exchange(&one, &other),
+            Action::Moved { from, to } => fs::rename(to, from),
+            Action::MadeFolder(folder) => fs::remove_dir(folder),
         })
     }
 }

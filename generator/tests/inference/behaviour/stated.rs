@@ -82,7 +82,11 @@ fn a_baseline_adds_to_guesses_and_a_project_replaces_both() {
     ]) + &overrides(&[("SubnetIds", "ordering = \"ordered\"")]);
     assert_eq!(
         table(with_facts.with(OVERRIDES, own)),
-        ["Code: resent with every update (stated)", "DomainName: spelling trailing-slash (stated)"]
+        [
+            "Code: resent with every update (stated)",
+            "DomainName: spelling trailing-slash (stated)",
+            "SubnetIds: ordered (stated)"
+        ]
     );
 }
 
@@ -106,7 +110,7 @@ fn a_project_wins_over_the_built_in_facts() {
 fn a_pointer_that_dangles_is_a_warning_outside_a_baseline() {
     let entries = [("Gone", "extended = true"), ("Size", "twin = \"/properties/Lost\"\nusual = 1")];
     let own = inferred(thing().with(OVERRIDES, behaviours(&entries))).unwrap();
-    let help = "help: correct it; `ccforge explain awscc_test_thing` shows the pointers";
+    let help = "help: correct it; `ccforge explain AWS::Test::Thing` shows the pointers";
     let warning = |line, name| {
         format!(
             "{OVERRIDES}, at line {line}: AWS::Test::Thing declares no property at /properties/{name}\n  {help}"
@@ -124,7 +128,8 @@ fn a_key_that_cannot_apply_is_an_error_outside_a_baseline() {
         ("Size", "spelling = [\"any-case\"]", "the property holds no text"),
         ("Zone", "spelling = [\"exact\", \"json\"]", "`exact` allows no other spelling"),
         ("Zone", "order = \"unordered\"", "the property is not a list"),
-        ("Members", "order = \"ordered\"", "the property is a set"),
+        ("Size", "goes_with = [\"/properties/Zone\"]", "nothing here is write-only"),
+        ("Size", "keeps_data = [\"yes\"]", "a value does not fit"),
         ("Tree/Next", "key = [\"word\"]", "the list's elements have no such property"),
         ("Size", "extended = true", "the property is neither a collection nor a document"),
         ("Zone", "holds_tags = true", "the property is neither a list nor a map"),

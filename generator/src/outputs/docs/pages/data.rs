@@ -11,7 +11,7 @@ use crate::outputs::docs::descriptions::Descriptions;
 use crate::outputs::docs::identifier::Identifier;
 use crate::outputs::docs::reference::{Subject, Writer};
 use crate::outputs::docs::view::Reference;
-use crate::outputs::docs::{Detail, Page, Site, examples};
+use crate::outputs::docs::{Detail, Manual, Page, examples};
 use crate::outputs::prose::code;
 
 #[derive(Template)]
@@ -26,9 +26,9 @@ struct DataSourcePage<'a> {
     permissions: Permissions,
 }
 
-pub fn singular<'a>(site: &'a Site, descriptions: &'a Descriptions<'a>) -> Page {
+pub fn singular<'a>(manual: &'a Manual, descriptions: &'a Descriptions<'a>) -> Page {
     let resource = descriptions.resource;
-    let writer = Writer::new(site, descriptions, resource.root_shape(), Subject::DataSource);
+    let writer = Writer::new(manual, descriptions, resource.root_shape(), Subject::DataSource);
     let lookup = examples::lookup(resource);
     let page = Detail::fit(|detail| {
         let identifier = Identifier::of(resource);
@@ -36,7 +36,7 @@ pub fn singular<'a>(site: &'a Site, descriptions: &'a Descriptions<'a>) -> Page 
         let id = format!("The identifier of the resource to read: {}.", code(&identifier.pattern));
         writer.add_own(&mut reference.top, Block::Singular, &id);
         DataSourcePage {
-            head: Head::new(site, resource, "Data Source", "Reads"),
+            head: Head::new(manual, resource, "Data Source", "Reads"),
             identifier,
             lookup: lookup.as_deref(),
             has_write_only: writer.any(|attribute| attribute.write_only),
@@ -63,14 +63,14 @@ struct ListingPage<'a> {
 }
 
 pub fn listings<'a>(
-    site: &'a Site,
+    manual: &'a Manual,
     descriptions: &'a Descriptions<'a>,
     listing: &Listing,
 ) -> [Page; 2] {
     let resource = descriptions.resource;
     static NONE: LazyLock<Shape> = LazyLock::new(Shape::default);
     let arguments = listing.arguments.as_ref().map_or(&*NONE, |name| resource.shape(name));
-    let writer = Writer::new(site, descriptions, arguments, Subject::ListArguments);
+    let writer = Writer::new(manual, descriptions, arguments, Subject::ListArguments);
     let page = |head, is_query, detail: Detail| ListingPage {
         head,
         is_query,
@@ -88,7 +88,7 @@ pub fn listings<'a>(
     let plural = Detail::fit(|detail| {
         let head = Head {
             name: &listing.plural_name,
-            ..Head::new(site, resource, "Data Source", "Lists")
+            ..Head::new(manual, resource, "Data Source", "Lists")
         };
         let mut page = page(head, false, detail);
         let ids = format!(
@@ -99,7 +99,7 @@ pub fn listings<'a>(
         page.to_string()
     });
     let query = Detail::fit(|detail| {
-        let mut page = page(Head::new(site, resource, "List Resource", "Finds"), true, detail);
+        let mut page = page(Head::new(manual, resource, "List Resource", "Finds"), true, detail);
         writer.add_own(&mut page.reference.top, Block::List, "");
         page.to_string()
     });

@@ -4,16 +4,19 @@ mod data;
 mod resource;
 
 use super::descriptions::Descriptions;
-use super::{Page, Site};
+use super::{Manual, Page};
 use crate::model::{Handler, Resource};
+use crate::outputs::example::written::Written;
 use crate::outputs::prose::code;
 
-pub fn of(site: &Site, resource: &Resource, own_example: Option<&String>) -> Vec<Page> {
-    let descriptions = Descriptions::new(site, resource);
-    let mut pages =
-        vec![resource::page(site, &descriptions, own_example), data::singular(site, &descriptions)];
+pub fn of(manual: &Manual, resource: &Resource, own_examples: Option<&Vec<Written>>) -> Vec<Page> {
+    let descriptions = Descriptions::new(manual, resource);
+    let mut pages = vec![
+        resource::page(manual, &descriptions, own_examples),
+        data::singular(manual, &descriptions),
+    ];
     if let Some(listing) = &resource.listing {
-        pages.extend(data::listings(site, &descriptions, listing));
+        pages.extend(data::listings(manual, &descriptions, listing));
     }
     pages
 }
@@ -30,7 +33,7 @@ struct Head<'a> {
 
 impl<'a> Head<'a> {
     fn new(
-        site: &Site<'a>,
+        manual: &Manual<'a>,
         resource: &'a Resource,
         kind: &'static str,
         verb: &'static str,
@@ -39,7 +42,7 @@ impl<'a> Head<'a> {
         let service = resource.type_name.rsplit_once("::").unwrap_or_default().0;
         let subcategory = service.strip_prefix("AWS::").unwrap_or(service).replace("::", " ");
         Self {
-            provider: &site.provider.name,
+            provider: &manual.provider.name,
             name: &resource.name,
             kind,
             verb,

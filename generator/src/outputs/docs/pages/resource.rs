@@ -1,7 +1,5 @@
 //! The page of a resource.
 
-use std::collections::BTreeSet;
-
 use askama::Template;
 
 use super::{Head, Permissions};
@@ -13,9 +11,9 @@ use crate::outputs::docs::identifier::Identifier;
 use crate::outputs::docs::reference::{Subject, Writer};
 use crate::outputs::docs::view::{Item, Members, Paragraph, Reference};
 use crate::outputs::docs::writes::Writes;
-use crate::outputs::docs::{Detail, Page, Site, examples};
+use crate::outputs::docs::{Detail, Manual, Page, series};
 use crate::outputs::example::written::{self, Written};
-use crate::outputs::prose::{Block, Prose, link};
+use crate::outputs::prose::{Block, Prose, code, escape, link};
 
 #[derive(Template)]
 #[template(path = "docs/resource.md")]
@@ -24,27 +22,26 @@ struct ResourcePage<'a> {
     description: Vec<Paragraph>,
     callouts: Vec<String>,
     documentation: Option<String>,
-    example: &'a Written,
-    fence: String,
+    examples: &'a [Written],
     identifier: Identifier,
     legend: Vec<&'static str>,
     omission: Option<&'static str>,
     reference: Reference,
     behaviours: Vec<Row>,
     writes: Vec<String>,
-    moves: BTreeSet<&'a str>,
+    moves: Vec<&'a str>,
     timeouts: Members,
     permissions: Vec<Permissions>,
 }
 
 pub fn page<'a>(
-    site: &'a Site,
+    manual: &'a Manual,
     descriptions: &'a Descriptions<'a>,
-    own_example: Option<&String>,
+    own_examples: Option<&Vec<Written>>,
 ) -> Page {
     let resource = descriptions.resource;
-    let writer = Writer::new(site, descriptions, resource.root_shape(), Subject::Resource);
-    let example = example(site, resource, own_example);
+    let writer = Writer::new(manual, descriptions, resource.root_shape(), Subject::Resource);
+    let examples = own_examples.cloned().unwrap_or_else(|| our_examples(manual, resource));
     let writes = match writer.any(|attribute| attribute.write_only) {
         true => Writes::of(resource),
         false => Writes::default(),
@@ -61,19 +58,19 @@ pub fn page<'a>(
         let mut reference = writer.reference(detail);
         let id = "The resource's [identifier](#identifier).";
         writer.add_own(&mut reference.top, own::Block::Resource, id);
+        let by_classic_type = resource.moves.chunk_by(|a, b| a.from == b.from);
         let permissions = operations
             .iter()
             .filter_map(|(name, handler)| Some(Permissions::new(name, (*handler)?)));
         ResourcePage {
-            head: Head::new(site, resource, "Resource", "Manages"),
+            head: Head::new(manual, resource, "Resource", "Manages"),
             description: if is_described { descriptions.of_resource() } else { Vec::new() },
             callouts: writes.refusal().into_iter().chain(callouts(resource)).collect(),
             documentation: resource
                 .documentation_url
                 .as_ref()
                 .map(|url| link("the type's own documentation", url)),
-            example: &example,
-            fence: examples::fence(&example.text),
+            examples: &examples,
             identifier: Identifier::of(resource),
             legend: legend(&writer),
             omission: detail.omission(),
@@ -83,7 +80,7 @@ pub fn page<'a>(
                 false => Vec::new(),
             },
             writes: writes.paragraphs(),
-            moves: resource.moves.iter().map(|it| it.from.as_str()).collect(),
+            moves: by_classic_type.map(|same| same[0].from.as_str()).collect(),
             timeouts: timeouts(resource),
             permissions: permissions.collect(),
         }
@@ -92,13 +89,14 @@ pub fn page<'a>(
     (format!("docs/resources/{}.md", resource.stem), page)
 }
 
-/// The maintainer's example, or else our written one, or else a synthesised one.
-fn example<'a>(site: &Site<'a>, resource: &'a Resource, own: Option<&String>) -> Written {
-    let unintroduced =
-        |text: &str| Written { introduction: Vec::new(), text: text.trim_end().into() };
-    (own.map(|text| unintroduced(text)))
-        .or_else(|| written::of(site.provider, &site.inspector, resource))
-        .unwrap_or_else(|| unintroduced(&site.examples.wired(resource).text))
+/// Our written examples, or else a synthesised one.
+fn our_examples<'a>(manual: &Manual<'a>, resource: &'a Resource) -> Vec<Written> {
+    let mut examples = written::of(manual.provider, &manual.inspector, resource);
+    if examples.is_empty() {
+        let text = manual.examples.wired(resource).text.trim_end().into();
+        examples.push(Written { title: None, introduction: Vec::new(), text });
+    }
+    examples
 }
 
 fn callouts(resource: &Resource) -> Vec<String> {
@@ -110,7 +108,38 @@ fn callouts(resource: &Resource) -> Vec<String> {
     if resource.replacement_strategy == ReplacementStrategy::DeleteThenCreate {
         callouts.push("The old resource must be gone before its replacement is created, so do not use `create_before_destroy`.".into());
     }
-    callouts.into_iter().map(|callout| format!("-> {callout}")).collect()
+    if resource.stateful {
+        callouts.push("This resource holds data, which goes when it is destroyed or replaced. Set `prevent_destroy` in its `lifecycle` block to refuse such plans.".into());
+    }
+    callouts.extend(activation(resource));
+    let notes = callouts.into_iter().map(|callout| format!("-> {callout}"));
+    let deprecation =
+        resource.deprecated.iter().map(|it| format!("~> **Deprecated.** {}", escape(it)));
+    deprecation.chain(notes).collect()
+}
+
+/// A type that is not AWS's own exists only where an account has turned it on.
+fn activation(resource: &Resource) -> Option<String> {
+    let name = &resource.type_name;
+    if name.starts_with("AWS::") {
+        return None;
+    }
+    let mut text = format!(
+        "This type is not built into AWS. Activate it once in each account and region, with {}, or register your own with `cfn submit`.",
+        code(&format!(
+            "aws cloudformation activate-type --type RESOURCE --type-name {name} --publisher-id ID --execution-role-arn ARN"
+        ))
+    );
+    if !resource.type_configuration.is_empty() {
+        text += &format!(
+            " Then give it {} with {}.",
+            series(resource.type_configuration.iter().map(|it| code(it)), "and"),
+            code(&format!(
+                "aws cloudformation set-type-configuration --type RESOURCE --type-name {name} --configuration-alias default --configuration file://configuration.json"
+            ))
+        );
+    }
+    Some(text)
 }
 
 /// Explains the marks that a page uses and that do not explain themselves.
@@ -125,7 +154,7 @@ fn legend(writer: &Writer) -> Vec<&'static str> {
     if writer.any(|attribute| {
         attribute.presence != Presence::ReadOnly && attribute.ty.nested_shape().is_some()
     }) {
-        legend.push("Terraform silently drops a misspelt member of a nested attribute. [`ccforge check`](../guides/unknown-members.md) finds it.");
+        legend.push("Terraform would drop a misspelt member of a nested attribute in silence, so [the provider refuses one](../guides/unknown-members.md) wherever it can trace the value.");
     }
     if writer.any(|attribute| matches!(attribute.ty.leaf(), Type::Json(..))) {
         legend.push("Write a *JSON* attribute with `jsonencode`, as in `jsonencode({})`. Inside it, use the names given for JSON, not Terraform's, and encode nothing a second time.");

@@ -6,7 +6,7 @@ mod json;
 use super::descriptions::Descriptions;
 use super::outline::{Inherited, Outline, Section};
 use super::view::{Item, Members, Reference, Subsection};
-use super::{Detail, Site, constraints, identifier, series};
+use super::{Detail, Manual, constraints, identifier, series};
 use crate::model::{Attribute, Order, Presence, Replace, Resource, Shape, Type};
 use crate::outputs::example::references::{self, Mention};
 use crate::outputs::prose::{Block, Prose, code};
@@ -25,7 +25,7 @@ pub enum Subject {
 
 /// Words the attributes of one page.
 pub struct Writer<'a> {
-    site: &'a Site<'a>,
+    manual: &'a Manual<'a>,
     resource: &'a Resource,
     subject: Subject,
     outline: Outline<'a>,
@@ -34,7 +34,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(
-        site: &'a Site<'a>,
+        manual: &'a Manual<'a>,
         descriptions: &'a Descriptions<'a>,
         root: &'a Shape,
         subject: Subject,
@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
         let resource = descriptions.resource;
         let secrets = if subject == Subject::Resource { &resource.secrets[..] } else { &[] };
         let outline = Outline::new(resource, root, subject == Subject::DataSource, secrets);
-        Self { site, resource, subject, outline, descriptions }
+        Self { manual, resource, subject, outline, descriptions }
     }
 
     pub fn reference(&self, detail: Detail) -> Reference {
@@ -182,7 +182,7 @@ impl<'a> Writer<'a> {
 
     /// The attributes of other resources that can be passed.
     fn recommendation(&self, section: &Section, attribute: &Attribute) -> Option<String> {
-        let known = &self.site.examples.references;
+        let known = &self.manual.examples.references;
         let mention = Mention { owner: self.resource, parent: section.holder, attribute };
         let linked = known.taken_by(mention).into_iter().map(|to| {
             let (name, stem) = (code(&to.resource.name), &to.resource.stem);
@@ -192,7 +192,8 @@ impl<'a> Writer<'a> {
         if sources.is_empty() {
             // A type that this provider leaves out may be in another. One without handlers is in none.
             let absent = attribute.references.iter().filter(|to| {
-                known.resource(&to.type_name).is_none() && !self.site.lacks_handlers(&to.type_name)
+                known.resource(&to.type_name).is_none()
+                    && !self.manual.lacks_handlers(&to.type_name)
             });
             let source = |to: &crate::model::Reference| {
                 format!("the {} of {}", code(&to.attribute), code(&to.resource))

@@ -112,3 +112,35 @@ fn a_type_that_the_settings_leave_out_is_no_slip() {
     let pages = project.docs(&project.infer().unwrap()).unwrap();
     assert!(pages.text(PAGE).unwrap().contains(example));
 }
+
+#[test]
+fn a_resource_can_have_several_examples_each_under_its_title() {
+    let block = |name: &str| format!("resource \"awscc_demo_thing\" \"{name}\" {{}}");
+    let sources = Sources::default()
+        .with("schemas/types/thing.json", requiring("AWS::Demo::Thing", json!({})).to_string())
+        .with("schemas/overrides/demo_thing.access-logs.tf", block("logged"))
+        .with("schemas/overrides/demo_thing.tf", block("plain"));
+    let project = Project::from_sources(sources).unwrap();
+    let pages = project.docs(&project.infer().unwrap()).unwrap();
+    let [plain, logged] = ["plain", "logged"].map(|it| format!("```terraform\n{}\n```", block(it)));
+    let expected =
+        format!("## Example Usage\n\n{plain}\n\n### Access logs\n\n{logged}\n\n## Identifier");
+    assert!(pages.text(PAGE).unwrap().contains(&expected), "{}", pages.text(PAGE).unwrap());
+}
+
+#[test]
+fn a_page_says_how_to_activate_a_type_that_is_not_awss_and_mends_awss_links() {
+    let page = |type_name: &str, stem: &str| {
+        let mut thing = requiring(type_name, json!({}));
+        thing["description"] =
+            json!("See [regex](https://docs.aws.amazon.com/http://example.org/r).");
+        thing["typeConfiguration"] = json!({"properties": {"Credentials": {"type": "object"}}});
+        let pages = try_pages(&[thing], &[]).unwrap();
+        pages.text(&format!("docs/resources/{stem}.md")).unwrap().to_owned()
+    };
+    let theirs = page("Acme::Demo::Thing", "acme_demo_thing");
+    assert!(theirs.contains("activate-type --type RESOURCE --type-name Acme::Demo::Thing"));
+    assert!(theirs.contains("Then give it `Credentials` with"), "{theirs}");
+    assert!(theirs.contains("[regex](http://example.org/r)"), "{theirs}");
+    assert!(!page("AWS::Demo::Thing", "demo_thing").contains("activate-type"));
+}

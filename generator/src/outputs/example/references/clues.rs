@@ -46,6 +46,7 @@ impl<'a> Clues<'a> {
     ) -> Option<&'b Attribute> {
         let attribute = self.mention.attribute;
         let described = self.described.first().map(|phrase| phrase.form);
+        let described = Phrase::form_stated_in(&attribute.description).or(described);
         let refuses_arn = patterns(attribute).any(phrase::refuses_arn)
             || attribute.ty.leaf().checks().iter().any(|it| matches!(it, Check::MaxSize(..=64)));
         let is_described_as_arn =
@@ -60,6 +61,15 @@ impl<'a> Clues<'a> {
         let chosen = match form {
             Form::Arn => offer.arn,
             Form::Name => offer.name.or(offer.arn.filter(|_| wants_arn)),
+            Form::Bare if described == Some(Form::Name) && self.arn.is_none() => offer.name,
+            // Such a place takes either, and reads give the id that its name asks for.
+            Form::Id
+                if !prefers_arn
+                    && offer.id.is_some()
+                    && patterns(attribute).any(phrase::admits_id) =>
+            {
+                offer.id
+            }
             _ if wants_arn || prefers_arn => offer.arn,
             Form::Id => offer.id,
             Form::Identifier => offer.id.or(identifier),

@@ -11,7 +11,7 @@ pub mod vocabulary;
 
 use std::collections::HashMap;
 
-use crate::model::{Attribute, Fact, Presence, Provider, Replace, Resource};
+use crate::model::{Attribute, Presence, Provider, Replace, Resource};
 use crate::support::pointer;
 use clues::Clues;
 use offer::Offer;
@@ -258,7 +258,7 @@ fn is_another_thing(mention: Mention) -> bool {
 
 /// Whether an override, and not the schema, gives the attribute's references.
 pub fn is_overridden(attribute: &Attribute) -> bool {
-    attribute.reasons.get(&Fact::Reference).is_some_and(|why| !why.ends_with("`relationshipRef`"))
+    attribute.references.iter().any(|to| to.is_stated)
 }
 
 /// Whether a transform says that the service turns the value into an ARN.

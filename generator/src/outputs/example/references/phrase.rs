@@ -100,6 +100,18 @@ impl Phrase {
         alternatives.map(|text| Self { words: phrase(text), form }).collect()
     }
 
+    /// The form that a description names in so many words, as in "S3 bucket ARNs", or in "the name
+    /// (friendly name, not ARN) of the role".
+    pub fn form_stated_in(description: &str) -> Option<Form> {
+        const LONGEST: usize = 4;
+        if description.contains("name, not ARN") {
+            return Some(Form::Name);
+        }
+        let words: Vec<_> =
+            description.trim_end_matches(['.', ' ']).splitn(LONGEST + 1, ' ').collect();
+        form_of(words.last()?).filter(|form| *form != Form::Identifier)
+    }
+
     /// The last kind of resource that a pattern for one ARN spells out, as in `instance/.+`.
     pub fn of_arn_pattern(pattern: &str) -> Option<Self> {
         let tail = pattern.split_once("arn:")?.1;
@@ -206,6 +218,12 @@ pub fn refuses_arn(pattern: &str) -> bool {
     !["arn", ":", ".*", ".+", ".{", "\\S", "[^", "\\u", "\\p", " -~"]
         .iter()
         .any(|it| pattern.contains(it))
+}
+
+/// Whether a pattern has one alternative for an ARN, and another that is none.
+pub fn admits_id(pattern: &str) -> bool {
+    let alternatives = || pattern.split("$|");
+    alternatives().any(|it| it.contains("arn:")) && alternatives().any(|it| !it.contains("arn:"))
 }
 
 /// The text with which every match of a pattern starts.

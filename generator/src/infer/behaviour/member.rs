@@ -7,7 +7,7 @@ use super::words;
 use crate::model::behaviour::{Basis, Behaviour, Kind, Path};
 use crate::model::{Attribute, Check, Presence, Replace, Resource, Shape, Type};
 
-pub struct Site<'a> {
+pub struct Member<'a> {
     pub resource: &'a Resource,
     /// The shape that the attribute is a member of.
     pub owner: &'a Shape,
@@ -37,7 +37,7 @@ const FORMS: &[&str] = &[
     "Name",
 ];
 
-impl<'a> Site<'a> {
+impl<'a> Member<'a> {
     pub fn top_level(resource: &'a Resource) -> Vec<Self> {
         Self::all_in(resource, resource.root_shape(), &[], false)
     }
