@@ -89,6 +89,56 @@ fn every_form_of_a_schema_gives_the_same_file() {
 }
 
 #[test]
+fn several_results_in_one_stream_give_the_same_files_in_json_and_in_yaml() {
+    let schemas = ["My::Own::A", "My::Own::B"].map(|name| format!("{:#}", schema(name)));
+    let each =
+        |form: &dyn Fn(&str) -> String| schemas.iter().map(|it| form(it)).collect::<String>();
+    let described = |schema: &str| json!({ "Arn": "arn:a", "Schema": schema, "Type": "RESOURCE" });
+    let quoted = |schema: &str| format!("Arn: arn:a\nSchema: {}\nType: RESOURCE\n", json!(schema));
+    let block = |schema: &str| format!("---\nSchema: |\n  {}\n", schema.replace('\n', "\n  "));
+    let sandbox = Sandbox::new();
+    sandbox.write("plain", schemas.join("\n"));
+    assert!(sandbox.run("sync --from plain").contains("2 added"));
+    let streams = [
+        each(&|it| format!("{:#}\n", described(it))),
+        each(&|it| format!("{}\n", json!(it))),
+        json!([described(&schemas[0]), described(&schemas[1])]).to_string(),
+        each(&quoted),
+        each(&quoted).replace('\n', "\r\n"),
+        format!("# Ours\n{}", each(&block)),
+        each(&|it| format!("- {}\n", quoted(it).trim_end().replace('\n', "\n  "))),
+    ];
+    for stream in streams {
+        sandbox.write("stream", &stream);
+        let summary = sandbox.run("sync --from stream");
+        assert!(summary.contains("0 added, 0 updated, 2 unchanged"), "{stream}: {summary}");
+    }
+}
+
+#[test]
+fn comments_archives_and_repeated_keys_are_named_as_the_cause() {
+    let sandbox = Sandbox::new();
+    let refusal = |bytes: &[u8]| {
+        sandbox.write("in", bytes);
+        sandbox.refuses("sync --from in")
+    };
+    let schema = text("My::Own::A");
+    for commented in ["// Ours\n{}", "# Ours\n{}", "{\n  /* Ours */ }", "{ \"a\": 1 // Ours\n}"] {
+        let errors = refusal(commented.as_bytes());
+        assert!(errors.contains("this is a comment"), "{errors}");
+    }
+    assert!(refusal(b"\x1f\x8b\x08\0").contains("this is a gzip file"));
+    assert!(refusal(&[&[b'a'; 257][..], b"ustar\0"].concat()).contains("this is a tar archive"));
+    assert!(
+        refusal(format!("Schema: {}\n", json!(schema)).repeat(2).as_bytes()).contains("duplicate")
+    );
+    assert!(refusal(format!("{schema}\n{{}}").as_bytes()).contains("in (item 2)"));
+
+    sandbox.write("folder/bundle.zip", zip(&[("a.json", &schema)]));
+    assert!(sandbox.refuses("sync --from folder").contains("because it is a zip archive"));
+}
+
+#[test]
 fn a_type_replaces_its_file_under_any_name_and_prune_removes_only_schemas() {
     let sandbox = Sandbox::new();
     sandbox.write("project/schemas/types/old/My_Own_A.txt", text("My::Own::A"));

@@ -80,7 +80,7 @@ fn no_reference_leads_out_of_the_folder() {
 }
 
 #[test]
-fn an_update_adds_types_only_to_a_project_that_has_most_of_them() {
+fn an_update_adds_types_only_where_they_do_not_outnumber_the_projects() {
     let sandbox = Sandbox::new();
     for name in ["A", "B", "C", "D"] {
         let mut thing = schema(&format!("My::Own::{name}"));
@@ -88,7 +88,7 @@ fn an_update_adds_types_only_to_a_project_that_has_most_of_them() {
         thing["description"] = json!("Newer.");
         sandbox.write(&format!("bundle/{name}.json"), thing.to_string());
     }
-    sandbox.run("sync --from earlier/A.json");
+    assert!(sandbox.run("sync --update --from earlier/A.json").contains("1 added"));
     let few = sandbox.run("sync --update --from bundle");
     assert!(few.contains("0 added, 1 updated") && few.contains("3 new in the source"), "{few}");
 

@@ -3,57 +3,105 @@
 //! The whole source is read and checked before the first file changes.
 
 mod canonical;
+mod documents;
 mod download;
 mod plan;
 mod references;
 mod source;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use self::plan::{Plan, Policy};
+use self::source::Incoming;
 use crate::commands::{holds, stdout};
-use crate::outputs::write;
+use crate::outputs::write::{self, Edits};
 use crate::{Sources, TYPES_DIR};
 
 /// Add and update schemas/types/ from AWS, a URL, a zip, a folder, a `cfn init` project or a file
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    after_help = "A file holds schemas, or what `describe-type` prints for one type or for several, in JSON or YAML.
+
+Examples:
   ccforge sync --region eu-west-1
   ccforge sync --from CloudformationSchema.zip --prune
   ccforge sync --from ../acme-shop-queue
-  aws cloudformation describe-type --type RESOURCE --type-name My::Own::Thing | ccforge sync --from -")]
+  aws cloudformation describe-type --type RESOURCE --type-name My::Own::Thing | ccforge sync --from -"
+)]
 pub struct Args {
-    /// A URL, zip, folder or file, or - for standard input [default: AWS's bundle for the region]
-    #[arg(long, value_name = "SOURCE")]
-    from: Option<PathBuf>,
-    /// The region whose public bundle to download
-    #[arg(long, default_value = "us-east-1", conflicts_with = "from")]
-    region: String,
+    #[command(flatten)]
+    source: Source,
     /// Also remove the schemas of types that the source does not have
     #[arg(long)]
     prune: bool,
-    /// Add new types only if the project has most of the source's, for a sync that runs unattended
+    /// Add new types only if the project is empty or they do not outnumber its own, for a sync that runs unattended
     #[arg(long)]
     update: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// A URL, zip, folder or file, or - for standard input [default: AWS's bundle for the region]
+    #[arg(long, value_name = "SOURCE")]
+    pub from: Option<PathBuf>,
+    /// The region whose public bundle to download
+    #[arg(long, default_value = "us-east-1", conflicts_with = "from")]
+    pub region: String,
+}
+
+pub struct Synced {
+    /// The project after the sync.
+    pub sources: Sources,
+    /// The names of the source's types.
+    pub offered: BTreeSet<String>,
+    pub summary: String,
 }
 
 impl Args {
     pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         let _turn = write::take_turn(root);
         let sources = Sources::read(root)?;
-        let from = match self.from {
-            Some(from) => from,
-            None => download::bundle_url(&self.region)?.into(),
-        };
-        let incoming = source::read(&from)?;
+        let incoming = self.source.read()?;
         let plan =
             Plan::new(&sources, &incoming, Policy { prune: self.prune, update: self.update })?;
-        plan.edits.apply_from(root, &root.join(TYPES_DIR))?;
+        let mut edits = Edits::default();
+        for (path, bytes) in &plan.files {
+            match bytes {
+                Some(bytes) => edits.write(path, bytes),
+                None => edits.remove(path),
+            }
+        }
+        edits.apply_from(root, &root.join(TYPES_DIR))?;
         stdout::print(&plan.summary())?;
         if sources.get(holds::FILE).is_some() {
             stdout::print(&holds::report(&Sources::read(root)?)?)?;
         }
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Source {
+    /// What `sync --update` would make of a project. It changes no file.
+    pub fn update(&self, sources: &Sources) -> anyhow::Result<Synced> {
+        let incoming = self.read()?;
+        let plan = Plan::new(sources, &incoming, Policy { prune: false, update: true })?;
+        let mut after = sources.clone();
+        for (path, bytes) in &plan.files {
+            match bytes {
+                Some(bytes) => after.0.insert(path.clone(), bytes.to_vec()),
+                None => after.0.remove(path),
+            };
+        }
+        let offered = incoming.values().map(|schema| schema.type_name.clone()).collect();
+        Ok(Synced { sources: after, offered, summary: plan.summary() })
+    }
+
+    fn read(&self) -> crate::Result<BTreeMap<String, Incoming>> {
+        match &self.from {
+            Some(from) => source::read(from),
+            None => source::read(Path::new(&download::bundle_url(&self.region)?)),
+        }
     }
 }

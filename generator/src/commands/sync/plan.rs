@@ -6,19 +6,19 @@ use super::source::Incoming;
 use crate::commands::holds::{self, Holds};
 use crate::commands::stored::{self, file_name};
 use crate::load::config::{self, Config};
-use crate::outputs::write::Edits;
 use crate::{Error, Errors, Result, Sources, TYPES_DIR};
 
 #[derive(Clone, Copy)]
 pub(super) struct Policy {
     pub prune: bool,
-    /// New types are added only to a project that has most of the source's.
+    /// New types are added only to an empty project, or where they do not outnumber its own.
     pub update: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Plan<'a> {
-    pub edits: Edits<'a>,
+    /// The new contents by path in the project. `None` removes the file.
+    pub files: BTreeMap<String, Option<&'a [u8]>>,
     added: usize,
     updated: usize,
     unchanged: usize,
@@ -49,9 +49,9 @@ impl<'a> Plan<'a> {
             };
             let waiting = holds::waiting_path(type_name);
             if sources.get(path) == Some(bytes) {
-                plan.edits.remove(&waiting);
+                plan.remove(&waiting);
             } else if sources.get(&waiting) != Some(bytes) {
-                plan.edits.write(&waiting, bytes);
+                plan.files.insert(waiting, Some(bytes));
             }
         }
         let mut errors = Errors::default();
@@ -59,10 +59,10 @@ impl<'a> Plan<'a> {
             let (name, present_name) = (file_name(&type_name), &path[TYPES_DIR.len() + 1..]);
             if taken.contains_key(&*name) {
                 if present_name != name {
-                    plan.edits.remove(path);
+                    plan.remove(path);
                 }
             } else if policy.prune && !is_held(&type_name) {
-                plan.edits.remove(path);
+                plan.remove(path);
                 plan.removed.push(type_name);
             } else if let Some(other) = taken.get(&*present_name.to_ascii_lowercase()) {
                 let message =
@@ -78,10 +78,15 @@ impl<'a> Plan<'a> {
                 plan.unchanged += 1;
             } else {
                 *if present.contains(name) { &mut plan.updated } else { &mut plan.added } += 1;
-                plan.edits.write(&path, bytes);
+                plan.files.insert(path, Some(bytes));
             }
         }
         errors.or(plan)
+    }
+
+    /// Removes a file, unless it is also written.
+    fn remove(&mut self, path: &str) {
+        self.files.entry(path.into()).or_default();
     }
 
     pub fn summary(&self) -> String {
@@ -116,9 +121,8 @@ fn wanted<'a>(
         let config = Config::parse(sources.get(config::FILE).unwrap_or_default())?;
         let includes = config.types.filter()?;
         let included = wanted.iter().filter(|(_, schema)| includes(&schema.type_name));
-        let (had, lacked): (Vec<_>, Vec<_>) =
-            included.partition(|(name, _)| present.contains(**name));
-        let follows_source = had.len() > lacked.len();
+        let lacked = included.filter(|(name, _)| !present.contains(**name)).count();
+        let follows_source = present.is_empty() || lacked <= present.len();
         wanted.retain(|name, schema| {
             present.contains(*name) || (follows_source && includes(&schema.type_name))
         });

@@ -4,15 +4,15 @@
 //! schema goes.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use serde_json::Value;
+use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::references::Folder;
-use super::{canonical, download};
+use super::{canonical, documents, download};
 use crate::commands::stored::file_name;
 use crate::load::cfn::{self, Schema};
 use crate::{Error, Errors, Result};
@@ -98,20 +98,22 @@ impl Reader<'_> {
     }
 
     fn read_folder(&mut self, folder: &Path) -> Result<()> {
-        if folder.join(CFN_PROJECT_FILE).is_file() {
-            return self.read_cfn_project(folder);
-        }
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut entries = entries.map_err(|error| unreadable(folder.display(), error))?;
-        entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-        entries.sort_by_key(fs::DirEntry::file_name);
-        for entry in entries {
+        // Links to folders are not followed, so that the walk ends.
+        let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = entry.map_err(|error| unreadable(folder.display(), error.into()))?;
             let path = entry.path();
-            // Links to folders are not followed, so that the walk ends.
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                self.read_folder(&path)?;
-            } else if path.is_file() {
-                self.add_member(&path.display().to_string(), File::open(&path))?;
+            let is_folder = entry.depth() == 0 || entry.file_type().is_dir();
+            let is_hidden =
+                entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+            let is_project = is_folder && !is_hidden && path.join(CFN_PROJECT_FILE).is_file();
+            if is_project {
+                self.read_cfn_project(path)?;
+            } else if !is_hidden && path.is_file() {
+                self.add_member(&path.display().to_string(), File::open(path))?;
+            }
+            if is_project || (is_folder && is_hidden) {
+                entries.skip_current_dir();
             }
         }
         Ok(())
@@ -145,23 +147,28 @@ impl Reader<'_> {
     fn add_member(&mut self, name: &str, file: io::Result<impl Read>) -> Result<()> {
         let bytes = read_up_to(cfn::MAX_FILE_BYTES as u64, name, file)?;
         if cfn::is_meant_as_schema(name, &bytes) {
-            self.add(name, &bytes)
-        } else {
-            self.spend(bytes.len())
+            return self.add(name, &bytes);
         }
+        if let Some(kind) = documents::archive(&bytes) {
+            eprintln!("warning: {name} is left out, because it is {kind}; unpack it to sync it");
+        }
+        self.spend(bytes.len())
     }
 
     fn add(&mut self, origin: &str, bytes: &[u8]) -> Result<()> {
-        let Some(incoming) = self.errors.keep(parse(origin, bytes, self.folder.as_mut())) else {
-            return self.spend(bytes.len());
-        };
-        self.spend(bytes.len().max(incoming.bytes.len()))?;
-        if let Some(first) = self.schemas.insert(file_name(&incoming.type_name), incoming) {
-            let message = format!("{} is also defined in {}", first.type_name, first.origin);
-            let error = Error::new(origin, message, "keep one of the two files");
-            self.errors.push(error.at("/typeName"));
+        let mut stored_bytes = 0;
+        for schema in documents::schemas(origin, bytes) {
+            let incoming = schema.and_then(|it| incoming(origin, it, self.folder.as_mut()));
+            let Some(incoming) = self.errors.keep(incoming) else { continue };
+            stored_bytes += incoming.bytes.len();
+            self.check_size(stored_bytes as u64)?;
+            if let Some(first) = self.schemas.insert(file_name(&incoming.type_name), incoming) {
+                let message = format!("{} is also defined in {}", first.type_name, first.origin);
+                let error = Error::new(origin, message, "keep one of the two files");
+                self.errors.push(error.at("/typeName"));
+            }
         }
-        Ok(())
+        self.spend(bytes.len().max(stored_bytes))
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -179,23 +186,11 @@ impl Reader<'_> {
     }
 }
 
-/// Takes a schema, or what `aws cloudformation describe-type` prints with or without `--query Schema`.
-fn parse(
+fn incoming(
     origin: &str,
-    bytes: &[u8],
+    mut schema: Schema,
     folder: Option<&mut Folder>,
 ) -> std::result::Result<Incoming, Error> {
-    let json = cfn::parse_json(origin, bytes)?;
-    let mut schema = match json.get("Schema").unwrap_or(&json) {
-        Value::String(_) if json.get("Type").is_some_and(|kind| kind != "RESOURCE") => {
-            let message = format!("this describes a {}, not a resource type", json["Type"]);
-            return Err(
-                Error::new(origin, message, "describe a type with `--type RESOURCE`").at("/Type")
-            );
-        }
-        Value::String(text) => Schema::parse(&format!("the schema in {origin}"), text.as_bytes())?,
-        _ => Schema::from_json(origin, json)?,
-    };
     if let Some(folder) = folder {
         folder.gather(Path::new(origin), &mut schema.json)?;
         schema.json.sort_all_objects();
