@@ -46,9 +46,9 @@ impl Configuration {
         Self { root: root.into(), modules, is_partial, ..Self::default() }
     }
 
-    pub fn of_text(file: &str, text: &str, report: &mut Report) -> Self {
+    pub fn of_text(text: &str, report: &mut Report) -> Self {
         let mut module = Module::default();
-        match native::blocks(&Text::new(file, text)) {
+        match native::blocks(&Text::new("the example", text)) {
             Ok(blocks) => blocks.into_iter().for_each(|block| module.add(block, false)),
             Err(problem) => report.problems.extend([problem]),
         }

@@ -39,10 +39,10 @@ pub fn check(root: &Path, tool: Tool, schema: &impl Schema) -> Report {
 
 /// Checks one file of a provider's docs. It also has its values and its references checked, which
 /// for a user's module is Terraform's work.
-pub fn check_example(file: &str, text: &str, schema: &impl Schema) -> Report {
+pub fn check_example(text: &str, schema: &impl Schema) -> Report {
     on_own_stack(|| {
         let mut report = Report::default();
-        let configuration = Configuration::of_text(file, text, &mut report);
+        let configuration = Configuration::of_text(text, &mut report);
         Comparison::new(schema, report).thorough().run(&configuration)
     })
 }

@@ -34,7 +34,7 @@ impl Report {
     }
 
     /// Whether nothing at all is wrong with an example.
-    pub fn is_clean(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         let Self { slips, missing_types, unfit, problems, .. } = self;
         slips.is_empty() && missing_types.is_empty() && unfit.is_empty() && problems.is_empty()
     }

@@ -1,14 +1,14 @@
-//! `ccforge check` on the examples of every page.
+//! `ccforge check` on the examples of every page, and on configurations that people wrote.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use ccforge::commands::cli::{AnyCommand, CommandLine};
+use ccforge::commands::check::check;
 use ccforge::model::{Provider, Type};
-use ccforge_acceptance::august_bundle;
-use clap::Parser;
+use ccforge::outputs::example::{self, inspect::Inspector};
+use ccforge_acceptance::{august_bundle, shared};
+use serde_json::Value;
 
 use crate::inference::infer;
 
@@ -52,14 +52,11 @@ fn write(path: &Path, bytes: impl AsRef<[u8]>) {
 fn no_example_has_a_finding_until_a_typo_is_planted_in_it() {
     let (project, provider) = infer(&august_bundle());
     let folder = tempfile::tempdir().unwrap();
-    for (path, bytes) in &project.sources.0 {
-        write(&folder.path().join(path), bytes);
-    }
-    let (mut modules, mut expected) = (Vec::<OsString>::new(), BTreeSet::new());
+    let (mut modules, mut expected) = (Vec::new(), BTreeSet::new());
     let mut add_module = |name: String, text: &str| {
         let module = folder.path().join(name);
         write(&module.join("main.tf"), text);
-        modules.push(module.clone().into());
+        modules.push(module.clone());
         module.join("main.tf")
     };
     let output = project.render(&provider).unwrap();
@@ -71,7 +68,7 @@ fn no_example_has_a_finding_until_a_typo_is_planted_in_it() {
             if let Some(planted) = plant(example, &provider) {
                 let file = add_module(format!("{path}/{index}-planted"), &planted);
                 let line = planted.lines().position(|line| line.contains(TYPO)).unwrap() + 1;
-                expected.insert(format!("{}:{line} {TYPO}`", file.display()));
+                expected.insert(format!("{}:{line} {TYPO}", file.display()));
             }
         }
     }
@@ -79,14 +76,24 @@ fn no_example_has_a_finding_until_a_typo_is_planted_in_it() {
     println!("{examples} examples, {planted} with a nested attribute");
     assert!(examples > 3 * provider.resources.len() && planted > 300);
 
-    let arguments = ["ccforge".into(), "check".into()].into_iter().chain(modules);
-    let AnyCommand::Check(check) = CommandLine::parse_from(arguments).command else { panic!() };
-    let report = check.report(folder.path()).unwrap_or_else(|errors| panic!("{errors}")).text();
-    let found: BTreeSet<_> = (report.lines())
-        .filter_map(|line| {
-            let (place, rest) = line.split_once(": ")?;
-            Some(format!("{place} {}", rest.split_once("has no member `")?.1))
-        })
-        .collect();
+    let report =
+        check(&modules, &Inspector::new(&provider)).unwrap_or_else(|errors| panic!("{errors}"));
+    let found: BTreeSet<_> =
+        report.slips.iter().map(|it| format!("{} {}", it.line, it.member)).collect();
     assert_eq!(expected.symmetric_difference(&found).collect::<Vec<_>>(), [""; 0]);
+
+    let configs = fs::read_to_string(shared().join("evidence/configs.jsonl")).unwrap();
+    let mut blocks = Vec::new();
+    for line in configs.lines() {
+        let config: Value = serde_json::from_str(line).unwrap();
+        let Some(resource) = provider.resource(config["type"].as_str().unwrap()) else { continue };
+        for model in config["steps"].as_array().unwrap() {
+            blocks.push(example::block(resource, &format!("it{}", blocks.len()), model));
+        }
+    }
+    write(&folder.path().join("configs/main.tf"), blocks.concat());
+    let report = check(&[folder.path().join("configs")], &Inspector::new(&provider)).unwrap();
+    println!("{} configurations that people wrote", blocks.len());
+    assert!(report.checked.len() == blocks.len() && blocks.len() > 400);
+    assert!(report.slips.is_empty(), "{:#?}", report.slips);
 }

@@ -60,7 +60,7 @@ fn only_the_types_that_the_configuration_uses_are_generated() {
     let generate = "generate --used-by tf --used-by other";
     assert!(sandbox.run(generate).contains("until `terraform get` has installed it"));
 
-    let modules = json!({ "Modules": [{ "Source": "example.com/a/b/c", "Dir": ".terraform/modules/remote" }] });
+    let modules = json!({ "Modules": [{ "Key": "remote", "Source": "example.com/a/b/c", "Dir": ".terraform/modules/remote" }] });
     sandbox.write("tf/.terraform/modules/modules.json", modules.to_string());
     sandbox
         .write("tf/.terraform/modules/remote/main.tf", r#"resource "awscc_t_downloaded" "it" {}"#);

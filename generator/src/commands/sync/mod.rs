@@ -1,6 +1,30 @@
 //! `ccforge sync`: brings `schemas/types/` up to date with a source.
 //!
 //! The whole source is read and checked before the first file changes.
+//!
+//! # What sync reads
+//!
+//! A download is tried four times. It follows `ALL_PROXY`, `HTTPS_PROXY` or `HTTP_PROXY`, whichever
+//! is set first, and `NO_PROXY`. It trusts the system's certificates, or those that `SSL_CERT_FILE`
+//! and `SSL_CERT_DIR` name.
+//!
+//! A file holds schemas, or what `aws cloudformation describe-type` prints for one type or for
+//! several in a row, in JSON or in YAML. It may be UTF-8, or UTF-16 with a byte-order mark. In a
+//! folder or a zip, hidden files are passed over, and so are those that neither start with `{` nor
+//! end in `.json`, `.yaml`, `.yml` or `.template`. Unpack any archive other than a zip first.
+//!
+//! Each type is stored under a name like `aws-ec2-vpc.json`, in place of whichever file held it.
+//! Keys are sorted, and so are the lists whose order means nothing: `required`, `enum`, `type`,
+//! `dependencies`, `permissions` and the lists of pointers. `primaryIdentifier`, alternatives and
+//! defaults keep their order.
+//!
+//! Of a folder that holds `.rpdk-config`, as `cfn init` makes them, only the schema of the project's
+//! type is read. In any folder, a `$ref` to another file has its target copied into the schema's
+//! `definitions`. One that leads out of the folder given to `--from`, by `..` or by a link, is an
+//! error.
+//!
+//! A source may hold 256 MiB, packed or unpacked, and a zip 100,000 entries. One schema may hold
+//! 8 MiB, as given or once indented, and so may one file of a folder or a zip.
 
 mod canonical;
 mod documents;

@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use hcl_edit::parser::parse_body;
+use ccforge_source::Slip;
 
 use super::Manual;
 use crate::load::Inputs;
 use crate::load::cfn::Schema;
 use crate::load::sources::has_extension;
 use crate::model::Resource;
-use crate::outputs::example::inspect::{Fault, FaultKind};
+use crate::outputs::example::inspect;
 use crate::outputs::example::references::attribute_at;
 use crate::outputs::example::written::{Written, name_and_title};
 use crate::support::{names, text};
@@ -113,31 +113,31 @@ impl<'a> Reader<'a, '_> {
 
     fn example(&mut self, file: &str, bytes: &[u8], resource: &Resource) -> Option<String> {
         let example = self.errors.keep(text::decode(file, bytes))?.replace("\r\n", "\n");
-        let body = self.errors.keep(parse_body(&example).map_err(|error| {
-            let at = error.location();
-            let place = format!("line {} column {}", at.line(), at.column());
-            Error::new(file, error.message(), "mend the Terraform syntax").at(place)
-        }))?;
-        let mut types = body.get_blocks("resource").filter_map(|block| block.labels.first());
-        if !types.any(|label| label.as_str() == resource.name) {
+        let report = self.manual.inspector.faults(&example);
+        if let Some(problem) = report.problems.first() {
+            let remedy = "mend the Terraform syntax".into();
+            self.errors.push(Error { file: file.into(), remedy, ..inspect::error(problem) });
+            return None;
+        }
+        let prefix = format!("{}.", resource.name);
+        if !report.checked.iter().any(|(_, address)| address.starts_with(&prefix)) {
             let message = format!("this example declares no {} resource", resource.name);
             let remedy = "add one, or name the file after the resource that it shows";
             self.errors.push(Error::new(file, message, remedy));
         }
-        for Fault { offset, kind } in self.manual.inspector.faults(&body) {
-            let (message, remedy) = match kind {
-                FaultKind::MissingType(name) if !self.is_left_out(&name) => {
-                    (format!("the provider has no {name}"), ADD_THE_TYPE.into())
-                }
-                FaultKind::MissingAttribute(name, path) => (
-                    format!("{name} has no `{path}`"),
-                    format!("use the attributes that the page of {name} lists, each with `=`"),
-                ),
-                // The example may leave things out for brevity, or show what an override allows.
-                FaultKind::MissingType(_) | FaultKind::Unfit => continue,
-            };
-            let place = format!("line {}", text::line(&example, offset));
-            self.errors.push(Error::new(file, message, remedy).at(place));
+        // Unfit values pass: an example may leave things out, or show what an override allows.
+        for (line, name) in &report.missing_types {
+            if !self.is_left_out(name) {
+                let error = Error::new(file, format!("the provider has no {name}"), ADD_THE_TYPE);
+                self.errors.push(error.at(format!("line {}", line.number)));
+            }
+        }
+        for Slip { line, type_name, path, member, .. } in report.slips {
+            let message =
+                format!("{type_name} has no `{}`", [path, vec![member]].concat().join("."));
+            let remedy =
+                format!("use the attributes that the page of {type_name} lists, each with `=`");
+            self.errors.push(Error::new(file, message, remedy).at(format!("line {}", line.number)));
         }
         Some(example.trim().into())
     }

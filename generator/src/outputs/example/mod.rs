@@ -7,7 +7,7 @@
 mod fit;
 mod hcl;
 mod hints;
-pub(crate) mod inspect;
+pub mod inspect;
 mod object;
 pub(crate) mod pattern;
 pub(crate) mod references;
@@ -21,6 +21,7 @@ pub(crate) mod written;
 use serde_json::Value;
 
 pub use hcl::block;
+pub use hcl::quoted;
 pub use wired::{Example, Examples, Variable};
 
 pub use references::{Mention, References};
