@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use ccforge::load::config;
 use ccforge::model::behaviour::{Kind, pointer};
 use ccforge::model::{Order, Provider, Type};
-use ccforge::{OVERRIDES_DIR, Project, config};
+use ccforge::{OVERRIDES_DIR, Project};
 use ccforge_acceptance::{august_bundle, target_dir};
 
 use crate::inference;
@@ -70,7 +71,7 @@ fn inferred() -> (BTreeSet<Fact>, Provider) {
     let project = project.unwrap();
     let provider = project.infer().unwrap();
     let (mut guessed, mut listing) = (BTreeSet::new(), String::new());
-    for ccforge::model::Resource { type_name, facts, .. } in provider.resources {
+    for ccforge::model::Resource { type_name, facts, .. } in &provider.resources {
         for entry in facts {
             let (at, kind) = (pointer(&entry.path), &entry.kind);
             listing += &format!("{type_name}\t{at}\t{kind}\t{}\t{}\n", entry.basis, entry.reason);
