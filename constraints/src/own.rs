@@ -111,7 +111,10 @@ impl<Name: Clone + From<&'static str>> Own<Name> {
                 add(region, Purpose::Region, Form::String, UserOrProvider, REGION);
                 add(self.criteria.clone(), Purpose::Match, MapOfStrings, UserOrNobody, MATCH);
             }
-            Block::List => add(region, Purpose::Region, Form::String, UserOrNobody, REGION),
+            Block::List => {
+                add(region, Purpose::Region, Form::String, UserOrNobody, REGION);
+                add(self.criteria.clone(), Purpose::Match, MapOfStrings, UserOrNobody, MATCH);
+            }
         }
         all
     }

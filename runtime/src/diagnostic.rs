@@ -41,6 +41,10 @@ impl Diagnostic {
     pub fn code(self, code: Code) -> Self {
         Self { detail: format!("{}\n\nCode: {}", self.detail.trim_end(), code.id), ..self }
     }
+
+    pub fn has_code(&self, code: Code) -> bool {
+        self.detail.rsplit_once("Code: ").is_some_and(|(_, id)| id == code.id)
+    }
 }
 
 /// The way from a resource to one of its values.

@@ -71,6 +71,8 @@ pub struct ClientCapabilities {
 
 #[derive(Clone, Message)]
 pub struct ServerCapabilities {
+    #[prost(bool, tag = "1")]
+    pub plan_destroy: bool,
     #[prost(bool, tag = "2")]
     pub get_provider_schema_optional: bool,
     #[prost(bool, tag = "3")]
@@ -297,6 +299,8 @@ pub struct MoveRequest {
     pub type_name: String,
     #[prost(bytes = "vec", tag = "6")]
     pub private: Vec<u8>,
+    #[prost(message, optional, tag = "7")]
+    pub source_identity: Option<RawState>,
 }
 
 #[derive(Clone, Message)]

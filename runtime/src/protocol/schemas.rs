@@ -53,6 +53,8 @@ pub struct Block {
     pub blocks: Vec<NestedBlock>,
     #[prost(bytes = "bytes", tag = "4")]
     pub description: Bytes,
+    #[prost(bool, tag = "6")]
+    pub deprecated: bool,
 }
 
 #[derive(Clone, Message)]

@@ -1,46 +1,49 @@
 //! Everything that validation says of a configuration.
 
-use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::engine;
-use crate::schema::{Shape, Type};
+use ccforge_constraints::codes;
+
+use super::served::Served;
+use super::{is_listed, walk};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{self, Engine};
+use crate::schema::{Listing, Place, Resource, Shape};
 use crate::value::Value;
 
-/// The engine's errors, and a warning for each deprecated attribute that is set. Terraform shows
-/// the schema's flag to editors, and leaves the warning to the provider.
+/// What a shape alone says of a value.
 pub fn check(shape: &'static Shape, config: &Value) -> Vec<Diagnostic> {
-    let mut diagnostics = engine::validate(shape, config);
-    warn_of_deprecated(Type::Object(shape), config, &Path::default(), &mut diagnostics);
-    diagnostics
+    [engine::validate(shape, config), deprecated_attributes(shape, config)].concat()
 }
 
-fn warn_of_deprecated(ty: Type, value: &Value, path: &Path, found: &mut Vec<Diagnostic>) {
-    match ty {
-        Type::Object(shape) => {
-            // An unknown value may turn out to be null.
-            let set = value.members().filter(|(_, it)| !matches!(it, Value::Null | Value::Unknown));
-            for (member, value) in set.filter_map(|(name, it)| Some((shape.attribute(name)?, it))) {
-                let path = path.attribute(member.name);
-                if member.deprecated {
-                    let detail = format!("`{path}` is deprecated. {}", member.description);
-                    found.push(
-                        Diagnostic::warning("Deprecated attribute", detail.trim_end()).at(path),
-                    );
-                } else {
-                    warn_of_deprecated(member.ty, value, &path, found);
-                }
-            }
-        }
-        Type::List(element, ..) | Type::Set(element, _) => {
-            for (index, value) in value.elements().iter().enumerate() {
-                let step = if let Type::Set(..) = ty { Step::Element } else { Step::Index(index) };
-                warn_of_deprecated(*element, value, &path.join(step), found);
-            }
-        }
-        Type::Map(element, _) => {
-            for (key, value) in value.members() {
-                warn_of_deprecated(*element, value, &path.join(Step::Key(key.clone())), found);
-            }
-        }
-        _ => {}
-    }
+/// What a type's schema and its facts say of a resource's own attributes.
+pub fn resource(served: &Served, config: &Value) -> Vec<Diagnostic> {
+    let is_lenient = allows_new_values(served.resource);
+    let found = served.engine(&Default::default()).validate(config, is_lenient);
+    [found, deprecated_attributes(served.resource.shape, config)].concat()
+}
+
+pub fn listing(served: &Served, listing: &Listing, arguments: &Value) -> Vec<Diagnostic> {
+    let is_lenient = allows_new_values(served.resource);
+    served.engine(&Default::default()).validate_listing(listing, arguments, is_lenient)
+}
+
+/// Terraform shows the schema's flag to editors, and leaves the warning to the provider.
+pub fn deprecated_type(resource: &Resource) -> Option<Diagnostic> {
+    let detail = format!("{} is deprecated. {}", resource.name, resource.deprecated?);
+    Some(Diagnostic::warning("Deprecated type", detail).code(codes::configuration::DEPRECATED))
+}
+
+/// Validation comes before the provider block is read, so only the environment can say.
+fn allows_new_values(resource: &Resource) -> bool {
+    crate::env(Engine::NEW_VALUES).is_some_and(|names| is_listed(resource.name, &names))
+}
+
+fn deprecated_attributes(shape: &'static Shape, config: &Value) -> Vec<Diagnostic> {
+    let settings = walk::settings(shape, &Place::NONE, config, |it| it.attribute.deprecated);
+    let warning = |walk::Setting { path, attribute, .. }| {
+        let detail = format!("`{path}` is deprecated. {}", attribute.description);
+        Diagnostic::warning("Deprecated attribute", detail)
+            .at(path)
+            .code(codes::configuration::DEPRECATED)
+    };
+    settings.into_iter().map(warning).collect()
 }

@@ -3,6 +3,7 @@
 use super::server::Server;
 use super::{Answer, STRING, optional, shape};
 use crate::aws::Session;
+use crate::diagnostic::Diagnostic;
 use crate::schema::{Attribute, Presence, Shape};
 use crate::value::Value;
 
@@ -32,10 +33,12 @@ static PARTITION: Shape = shape(&[
     result("dns_suffix", "The domain of its services, such as `amazonaws.com`."),
     result("id", "The same as `partition`."),
     result("partition", "The second field of its ARNs, such as `aws`."),
+    result("reverse_dns_prefix", "That domain backwards, such as `com.amazonaws`."),
 ]);
 
 static REGION: Shape = shape(&[
     result("id", "The same as `region`."),
+    optional("name", STRING, "The same as `region`."),
     optional("region", STRING, "The region. Defaults to the provider's."),
 ]);
 
@@ -47,6 +50,8 @@ pub enum Context {
 }
 
 impl Context {
+    pub const REGION_ARGUMENTS: [&str; 2] = ["region", "name"];
+
     const ALL: [(&str, Self); 3] = [
         ("caller_identity", Self::CallerIdentity),
         ("partition", Self::Partition),
@@ -70,6 +75,7 @@ impl Context {
     }
 
     pub async fn read(self, session: &Session, config: &Value) -> Answer<Value> {
+        let reversed;
         let members: &[(&str, &str)] = match self {
             Self::CallerIdentity => {
                 let caller = session.caller().await?;
@@ -85,11 +91,23 @@ impl Context {
                 let special =
                     PARTITIONS.iter().find(|(start, ..)| session.region.starts_with(start));
                 let &(_, name, domain) = special.unwrap_or(&("", "aws", "amazonaws.com"));
-                &[("dns_suffix", domain), ("id", name), ("partition", name)]
+                reversed = domain.rsplit('.').collect::<Vec<_>>().join(".");
+                &[
+                    ("dns_suffix", domain),
+                    ("id", name),
+                    ("partition", name),
+                    ("reverse_dns_prefix", &reversed),
+                ]
             }
             Self::Region => {
-                let region = config.get("region").as_str().unwrap_or(&session.region);
-                &[("id", region), ("region", region)]
+                let region = match Self::REGION_ARGUMENTS.map(|name| config.get(name).as_str()) {
+                    [Some(one), Some(other)] if one != other => {
+                        let detail = "Set `region` or `name`, not both.";
+                        return Err(Diagnostic::error("Conflicting attributes", detail));
+                    }
+                    [one, other] => one.or(other).unwrap_or(&session.region),
+                };
+                &[("id", region), ("name", region), ("region", region)]
             }
         };
         Ok(Value::Object(members.iter().map(|&(name, text)| (name.into(), text.into())).collect()))

@@ -3,19 +3,18 @@
 use std::sync::Arc;
 
 use super::context::Context;
-use super::lookup::{self, Criteria};
+use super::lookup::{self, Found, Match, Needs, Search};
 use super::outline::Outline;
 use super::served::Served;
 use super::server::Server;
 use super::wire::{decode, encode};
-use super::{Answer, region};
-use crate::cloud_control::Client;
+use super::{Answer, check, region};
 use crate::codec::Layout;
-use crate::diagnostic::{Diagnostic, Path};
+use crate::diagnostic::{Diagnostic, Path, Severity};
 use crate::engine;
 use crate::protocol::{self as proto, DynamicValue, Response};
-use crate::schema::{Listing, Presence, Type};
-use crate::value::{Members, Number, Value};
+use crate::schema::Listing;
+use crate::value::Value;
 
 /// How many of too many results an error names.
 const NAMED_RESULTS: usize = 5;
@@ -27,13 +26,6 @@ enum Source {
     Context(Context),
 }
 
-/// What to list, and which of that to keep.
-struct Search {
-    listing: &'static Listing,
-    arguments: Value,
-    criteria: Criteria,
-}
-
 impl Source {
     fn layout(self) -> Layout {
         match self {
@@ -43,16 +35,22 @@ impl Source {
         }
     }
 
+    fn region_arguments(self) -> Vec<&'static str> {
+        match self {
+            Self::Singular(served) | Self::Plural(served, _) => {
+                served.resource.own.region.into_iter().collect()
+            }
+            Self::Context(_) => Context::REGION_ARGUMENTS.into(),
+        }
+    }
+
     /// The search that a valid configuration asks for, if it asks for one.
     fn search(self, config: &Value) -> Result<Option<Search>, Vec<Diagnostic>> {
-        let (invalid_region, search) = match self {
-            Self::Singular(served) => (region::check(served, config), singular(served, config)),
-            Self::Plural(served, listing) => {
-                (region::check(served, config), plural(served, listing, config).map(Some))
-            }
-            Self::Context(_) => (region::check_name("region", config), Ok(None)),
-        };
-        invalid_region.map_or(search, |error| Err(vec![error]))
+        match self {
+            Self::Singular(served) => Search::of_one(served, config),
+            Self::Plural(served, listing) => Search::of_many(served, listing, config).map(Some),
+            Self::Context(_) => Ok(None),
+        }
     }
 }
 
@@ -63,7 +61,14 @@ impl Server {
     ) -> Answer<proto::Diagnostics> {
         let source = self.data_source(&request.type_name)?;
         let config = decode(&source.layout(), &request.config)?;
-        Ok(proto::Diagnostics::default().with(source.search(&config).err().unwrap_or_default()))
+        let mut found = source.search(&config).err().unwrap_or_default();
+        for argument in source.region_arguments() {
+            found.extend(region::validate(Some(argument), &config));
+        }
+        if let Source::Singular(served) | Source::Plural(served, _) = source {
+            found.extend(check::deprecated_type(served.resource));
+        }
+        Ok(proto::Diagnostics::default().with(found))
     }
 
     pub async fn read_data_source(
@@ -77,30 +82,47 @@ impl Server {
             return Ok(proto::ReadDataResponse { state, deferred, ..Default::default() });
         }
         let config = decode(&layout, &request.config)?;
+        let arguments = source.region_arguments();
+        if let Some(error) = arguments.iter().find_map(|name| region::check_name(name, &config)) {
+            return Err(error);
+        }
         let search = match source.search(&config) {
             Ok(search) => search,
             Err(errors) => return Ok(proto::ReadDataResponse::default().with(errors)),
         };
         let meta = &request.provider_meta;
-        let value = match source {
-            Source::Singular(served) => self.read_one(served, config, search, meta).await?,
-            Source::Plural(served, _) => {
-                let region = region::given(served, &config);
-                let client = Arc::new(self.client(served, region, meta)?);
-                let ids = self.run(&client, served, search).await?.unwrap_or_default();
-                let (mut value, region) = (config, Value::from(client.session().region.as_str()));
-                value.set("ids", Value::List(ids.into_iter().map(Value::String).collect()));
-                if let Some(name) = served.resource.own.region {
-                    value.set(name, region.clone());
-                }
-                value.set("id", region);
-                value
+        let (value, warning) = match (source, search) {
+            (Source::Plural(served, _), Some(search)) => {
+                (self.read_ids(served, config, search, meta).await?, None)
             }
-            Source::Context(context) => {
-                context.read(self.session(&request.type_name)?, &config).await?
+            (Source::Singular(served) | Source::Plural(served, _), search) => {
+                self.read_one(served, config, search, meta).await?
+            }
+            (Source::Context(context), _) => {
+                (context.read(self.session(&request.type_name)?, &config).await?, None)
             }
         };
-        Ok(proto::ReadDataResponse { state: encode(&layout, &value), ..Default::default() })
+        let state = encode(&layout, &value);
+        Ok(proto::ReadDataResponse { state, ..Default::default() }.with(warning))
+    }
+
+    async fn read_ids(
+        &self,
+        served: &Served,
+        mut config: Value,
+        search: Search,
+        meta: &Option<DynamicValue>,
+    ) -> Answer<Value> {
+        let client = Arc::new(self.client(served, region::given(served, &config), meta)?);
+        let matches = search.run(&client, Needs::ALL_IDS, &self.stop).await?.all()?;
+        config
+            .set("ids", Value::List(matches.into_iter().map(|it| Value::String(it.id)).collect()));
+        let region = Value::from(client.session().region.as_str());
+        if let Some(name) = served.resource.own.region {
+            config.set(name, region.clone());
+        }
+        config.set("id", region);
+        Ok(config)
     }
 
     async fn read_one(
@@ -109,36 +131,32 @@ impl Server {
         config: Value,
         search: Option<Search>,
         meta: &Option<DynamicValue>,
-    ) -> Answer<Value> {
-        let (resource, shape) = (served.resource, served.resource.shape);
+    ) -> Answer<(Value, Option<Diagnostic>)> {
+        let resource = served.resource;
         let client = Arc::new(self.client(served, region::given(served, &config), meta)?);
         let region = client.session().region.as_str();
-        let id = match self.run(&client, served, search).await? {
-            Some(ids) => only_one(served, ids, region)?,
-            None => config.get("id").as_str().unwrap_or_default().to_owned(),
+        let (Match { id, read }, warning) = match search {
+            Some(search) => {
+                only_one(served, search.run(&client, Needs::ALL_IDS, &self.stop).await?, region)?
+            }
+            None => {
+                let id = config.get("id").as_str().unwrap_or_default().to_owned();
+                (Match { id, read: None }, None)
+            }
         };
-        let live = lookup::find(&client, resource, &id, "read").await?;
-        let mut value = engine::from_document(shape, &live.properties);
+        let live = match read {
+            Some(live) => live,
+            None => lookup::find(&client, resource, &id, "read").await?,
+        };
+        let mut value = engine::from_document(resource.shape, &live.properties);
         value.set("id", Value::String(id));
-        if let Some(name) = served.resource.own.region {
+        if let Some(name) = resource.own.region {
             value.set(name, region.into());
         }
-        if let Some(name) = served.resource.own.criteria {
+        if let Some(name) = resource.own.criteria {
             value.set(name, config.get(name).clone());
         }
-        Ok(value)
-    }
-
-    /// The ids that a search finds.
-    async fn run(
-        &self,
-        client: &Arc<Client>,
-        served: &Served,
-        search: Option<Search>,
-    ) -> Answer<Option<Vec<String>>> {
-        let Some(Search { listing, arguments, criteria }) = search else { return Ok(None) };
-        let listed = lookup::list(client, served.resource, listing, &arguments, usize::MAX).await?;
-        lookup::select(client, served.resource, listed, &criteria, &self.stop).await.map(Some)
+        Ok((value, warning))
     }
 
     fn data_source(&self, name: &str) -> Answer<Source> {
@@ -150,78 +168,26 @@ impl Server {
     }
 }
 
-fn plural(
+/// The one match, with a warning if a resource that could not be read may be another.
+fn only_one(
     served: &Served,
-    listing: &'static Listing,
-    config: &Value,
-) -> Result<Search, Vec<Diagnostic>> {
-    let errors = engine::validate(listing.arguments, config);
-    let criteria = match served.resource.own.criteria {
-        _ if !errors.is_empty() => return Err(errors),
-        Some(name) => Criteria::parse(served.resource, name, config.get(name).members())?,
-        None => Criteria::default(),
-    };
-    Ok(Search { listing, arguments: config.clone(), criteria })
-}
-
-/// A singular data source has no arguments for the list handler, so `match` gives those too.
-fn singular(served: &Served, config: &Value) -> Result<Option<Search>, Vec<Diagnostic>> {
-    let resource = served.resource;
-    let Some((name, listing)) = served.resource.own.criteria.zip(resource.listing.as_ref()) else {
-        return Ok(None);
-    };
-    let entries = match (config.get("id"), config.get(name)) {
-        (Value::Null, Value::Null) | (Value::String(_), Value::Object(_)) => {
-            let detail = format!("Set either `id` or `{name}`.");
-            return Err(vec![Diagnostic::error("Invalid combination of attributes", detail)]);
-        }
-        (_, Value::Object(entries)) => entries,
-        _ => return Ok(None),
-    };
-    let given = listing.arguments.attributes.iter().filter_map(|attribute| {
-        Some((attribute.name.to_owned(), typed(attribute.ty, entries.get(attribute.name)?)?))
-    });
-    let arguments = Value::Object(given.collect::<Members>());
-    // A required argument names the parent, which a read may leave out or spell another way.
-    let is_parent = |key: &str| {
-        let argument = listing.arguments.attribute(key);
-        !arguments.get(key).is_null()
-            && argument.is_some_and(|it| it.presence == Presence::Required)
-    };
-    let criteria =
-        Criteria::parse(resource, name, entries.iter().filter(|(key, _)| !is_parent(key)))?;
-    let errors: Vec<_> = (engine::validate(listing.arguments, &arguments).into_iter())
-        .map(|error| {
-            let detail = format!(
-                "{} The entries of `{name}` are also the arguments for listing {}.",
-                error.detail, resource.type_name
-            );
-            Diagnostic::error(error.summary, detail).at(Path::of([name]))
-        })
-        .collect();
-    if errors.is_empty() { Ok(Some(Search { listing, arguments, criteria })) } else { Err(errors) }
-}
-
-/// An entry of `match` as a value of this type.
-fn typed(ty: Type, entry: &Value) -> Option<Value> {
-    let Value::String(text) = entry else { return Some(entry.clone()) };
-    match ty {
-        Type::String(_) | Type::Json(_) => Some(entry.clone()),
-        Type::Bool => text.parse().ok().map(Value::Bool),
-        Type::Integer(_) | Type::Number(_) => Number::parse(text).map(Value::Number),
-        Type::List(element, ..) | Type::Set(element, _) => {
-            Some(Value::List(vec![typed(*element, entry)?]))
-        }
-        _ => None,
-    }
-}
-
-fn only_one(served: &Served, mut ids: Vec<String>, region: &str) -> Answer<String> {
-    let (count, name) = (ids.len(), served.resource.own.criteria.unwrap_or_default());
+    mut found: Found,
+    region: &str,
+) -> Answer<(Match, Option<Diagnostic>)> {
+    let (count, name) = (found.matches.len(), served.resource.own.criteria.unwrap_or_default());
     let advice = match count {
-        0 => "Values must be as the service spells them.".to_owned(),
-        1 => return Ok(ids.remove(0)),
+        0 => match found.denial("it found no match, though one of those may be it") {
+            Some(error) => return Err(error),
+            None => "Values must be as the service spells them.".to_owned(),
+        },
+        1 => {
+            let denial = found.denial("the one match that it found may not be the only one");
+            let warning = denial.map(|error| Diagnostic { severity: Severity::Warning, ..error });
+            return Ok((found.matches.remove(0), warning));
+        }
         _ => {
+            let mut ids: Vec<_> = found.matches.iter().map(|it| it.id.as_str()).collect();
+            ids.sort_unstable();
             let more = if count > NAMED_RESULTS { "\n  ..." } else { "" };
             let named = ids[..count.min(NAMED_RESULTS)].join("\n  ");
             format!("Narrow `{name}`, or use the plural data source.\n\n  {named}{more}")

@@ -1,15 +1,16 @@
 //! Configuration for `-generate-config-out`: as much of an imported state as would validate.
 //!
 //! Services report values that their own schemas forbid, and both of two alternatives. An
-//! attribute that is left out keeps the service's value, so the plan stays empty without it.
+//! attribute that is left out keeps the service's value, so the plan stays empty without it. For
+//! the same reason, what is empty or what the service usually fills in need not be written.
 
 use super::check::check;
 use super::held::Held;
 use super::server::Server;
-use super::{Answer, wire};
+use super::{Answer, walk, wire};
 use crate::protocol as proto;
-use crate::schema::{Presence, Shape, Type};
-use crate::value::{Members, Value};
+use crate::schema::{Attribute, Place, Presence, Resource, Shape, Type};
+use crate::value::Value;
 
 impl Server {
     pub fn generate_config(
@@ -20,7 +21,8 @@ impl Server {
         let value = match Held::decode(served, &request.state, &[])? {
             Some(mut state) => {
                 let model = &mut state.instance.model.value;
-                *model = configurable(Type::Object(served.resource.shape), model);
+                let Resource { shape, facts, .. } = *served.resource;
+                *model = configurable(Type::Object(shape), facts, &Value::Null, model);
                 state.instance.id = Value::Null;
                 state.region = self.region_to_write(state.region);
                 state.encode().0
@@ -31,45 +33,87 @@ impl Server {
     }
 }
 
-fn configurable(ty: Type, value: &Value) -> Value {
+/// `usual` is what the service usually fills in here, or null.
+fn configurable(ty: Type, place: &Place, usual: &Value, value: &Value) -> Value {
+    let element = |ty: &Type, value| configurable(*ty, place.at("*"), &Value::Null, value);
     match (ty, value) {
-        (Type::Object(shape), Value::Object(_)) => {
-            // Terraform writes null for a sensitive value, so it counts as absent here too.
-            let settable = shape.attributes.iter().filter(|attribute| {
-                attribute.presence != Presence::ReadOnly && !attribute.sensitive
-            });
-            let members = settable
-                .map(|member| {
-                    (member.name.to_owned(), configurable(member.ty, value.get(member.name)))
-                })
-                .filter(|(_, value)| !value.is_null());
-            without_offenders(shape, members.collect())
+        (Type::Object(shape), Value::Object(_)) => object(shape, place, usual, value),
+        (Type::List(ty, ..) | Type::Set(ty, _), Value::List(elements)) => {
+            Value::List(elements.iter().map(|value| element(ty, value)).collect())
         }
-        (Type::List(element, ..) | Type::Set(element, _), Value::List(elements)) => {
-            Value::List(elements.iter().map(|value| configurable(*element, value)).collect())
-        }
-        (Type::Map(element, _), Value::Object(entries)) => Value::Object(
-            entries
-                .iter()
-                .map(|(key, value)| (key.clone(), configurable(*element, value)))
-                .collect(),
+        (Type::Map(ty, _), Value::Object(entries)) => Value::Object(
+            entries.iter().map(|(key, value)| (key.clone(), element(ty, value))).collect(),
         ),
         _ => value.clone(),
     }
 }
 
-/// Drops each optional member without which the object draws fewer errors and warnings.
-fn without_offenders(shape: &'static Shape, members: Members) -> Value {
-    let mut object = Value::Object(members);
+fn object(shape: &'static Shape, place: &Place, usual: &Value, state: &Value) -> Value {
+    let (mut object, mut needless) = (Value::Object(Default::default()), Vec::new());
+    for attribute in shape.attributes {
+        let value = state.get(attribute.name);
+        // Terraform writes null for a sensitive value, so it counts as absent here too.
+        if value.is_null() || attribute.presence == Presence::ReadOnly || attribute.sensitive {
+            continue;
+        }
+        let place = place.at(attribute.property);
+        let usual = match place.facts.usual {
+            Some(literal) => walk::literal(shape, attribute, *literal),
+            None => usual.get(attribute.name).clone(),
+        };
+        if goes_without_saying(attribute, place, &usual, value) {
+            needless.push(attribute.name);
+        }
+        object.set(attribute.name, configurable(attribute.ty, place, &usual, value));
+    }
+    without_surplus(shape, object, &needless)
+}
+
+fn goes_without_saying(attribute: &Attribute, place: &Place, usual: &Value, value: &Value) -> bool {
+    if attribute.presence != Presence::Optional || attribute.default.is_some() {
+        return false;
+    }
+    match (attribute.ty, value) {
+        // An empty object says something by being there, as `allow = {}` does.
+        (Type::Object(shape), _) => {
+            let members = shape.attributes.iter().filter(|it| !value.get(it.name).is_null());
+            let members: Vec<_> = members.collect();
+            let is_usual = |member: &&Attribute| match place.at(member.property).facts.usual {
+                Some(literal) => walk::literal(shape, member, *literal) == *value.get(member.name),
+                None => usual.get(member.name) == value.get(member.name),
+            };
+            !members.is_empty() && members.iter().all(is_usual)
+        }
+        // The service may usually fill in something else, and then an empty value is a choice.
+        _ if !usual.is_null() => value == usual,
+        (_, Value::String(text)) => text.is_empty(),
+        (_, Value::List(elements)) => elements.is_empty(),
+        (_, Value::Object(entries)) => entries.is_empty(),
+        _ => false,
+    }
+}
+
+/// Drops each needless member that the object is no worse without, and then each optional one
+/// without which it draws fewer errors and warnings.
+fn without_surplus(shape: &'static Shape, mut object: Value, needless: &[&str]) -> Value {
+    let without = |object: &Value, name| {
+        let mut trial = object.clone();
+        trial.set(name, Value::Null);
+        (check(shape, &trial).len(), trial)
+    };
     let mut complaints = check(shape, &object).len();
+    for name in needless {
+        let (count, trial) = without(&object, *name);
+        if count <= complaints {
+            (object, complaints) = (trial, count);
+        }
+    }
     // Of two alternatives the later one goes, which is the longer where one name extends the other.
     for attribute in shape.attributes.iter().rev().filter(|it| it.presence == Presence::Optional) {
         if complaints > 0 && !object.get(attribute.name).is_null() {
-            let mut trial = object.clone();
-            trial.set(attribute.name, Value::Null);
-            let fewer = check(shape, &trial).len();
-            if fewer < complaints {
-                (object, complaints) = (trial, fewer);
+            let (count, trial) = without(&object, attribute.name);
+            if count < complaints {
+                (object, complaints) = (trial, count);
             }
         }
     }

@@ -4,6 +4,7 @@
 use super::identity::{self, ACCOUNT, REGION};
 use super::lifecycle::Instance;
 use super::outline::Outline;
+use super::secrets::SpareVersions;
 use super::served::Served;
 use super::wire::{decode, encode};
 use super::{Answer, take};
@@ -19,6 +20,7 @@ pub struct Held {
     /// Null where the type has no such argument, and in state from before it had.
     pub region: Value,
     pub marks: Marks,
+    pub spare_versions: SpareVersions,
 }
 
 /// What private state remembers for this layer, under keys of its own.
@@ -26,14 +28,20 @@ pub struct Held {
 pub struct Marks {
     /// The configuration put the resource outside the provider's region.
     pub placed: bool,
-    /// Moved in from the classic provider, and not read since.
-    pub unread: bool,
+    /// Moved in from another type, and not read since.
+    pub awaits_read: bool,
 }
 
 impl Held {
     pub fn new(served: &'static Served, instance: Instance, region: Option<&str>) -> Self {
         let region = region.map_or(Value::Null, Value::from);
-        Self { served, instance, region, marks: Marks::default() }
+        Self {
+            served,
+            instance,
+            region,
+            marks: Marks::default(),
+            spare_versions: Default::default(),
+        }
     }
 
     /// None where the resource does not exist.
@@ -48,21 +56,21 @@ impl Held {
     pub fn open(served: &'static Served, mut value: Value, private: &[u8]) -> Option<Self> {
         let name = served.resource.own.region;
         let region = name.map(|name| take(&mut value, name)).unwrap_or_default();
-        served.secrets().seal(&mut value);
+        let spare_versions = served.secrets().seal(&mut value);
         let private = Private::decode(private);
         let marks =
-            Marks { placed: private.has(Key::Placed), unread: private.has(Key::MovedUnread) };
+            Marks { placed: private.has(Key::Placed), awaits_read: private.has(Key::MovedUnread) };
         let instance = Instance::open(served.resource, value, private)?;
-        Some(Self { served, instance, region, marks })
+        Some(Self { served, instance, region, marks, spare_versions })
     }
 
     /// The value and the private state, for a response.
     pub fn encode(self) -> (Option<DynamicValue>, Vec<u8>) {
-        let Self { served, instance, region, marks } = self;
+        let Self { served, instance, region, marks, spare_versions } = self;
         let (mut value, mut private) = instance.close();
         private.set(Key::Placed, &marks.placed);
-        private.set(Key::MovedUnread, &marks.unread);
-        served.secrets().unseal(&mut value);
+        private.set(Key::MovedUnread, &marks.awaits_read);
+        served.secrets().unseal(&mut value, spare_versions);
         if let Some(name) = served.resource.own.region {
             value.set(name, region);
         }
@@ -79,10 +87,10 @@ impl Held {
         self
     }
 
-    /// The region in which the resource lives, as far as its state says.
+    /// The region in which to call on the resource, as far as its state says.
     pub fn home(&self) -> Option<&str> {
-        let recorded = self.region.as_str().or(self.instance.record.region());
-        recorded.filter(|_| !self.served.resource.global)
+        self.served.resource.own.region?;
+        self.region.as_str().or(self.instance.record.region())
     }
 }
 

@@ -27,7 +27,9 @@ pub fn names(resource: &Resource) -> impl Iterator<Item = &'static str> {
 /// The account and the region, where they apply and no part has the same name.
 pub fn scope(resource: &Resource) -> impl Iterator<Item = &'static str> {
     let free = |name: &&str| resource.identifier.iter().all(|part| part.name != *name);
-    [ACCOUNT].into_iter().chain((!resource.global).then_some(REGION)).filter(free)
+    // Terraform cannot open an identity with a member that has gone, so a type that was once
+    // regional keeps its region, here as among its arguments.
+    [ACCOUNT].into_iter().chain(resource.own.region.and(Some(REGION))).filter(free)
 }
 
 fn layout(resource: &Resource) -> Layout {

@@ -34,7 +34,7 @@ impl Server {
     /// An id may end in `@region`. It may also only seem to, so it is then tried whole as well.
     async fn find_by_id(&self, served: &Served, id: &str) -> Answer<(Lifecycle, Live)> {
         let split = id.rsplit_once('@').filter(|(_, suffix)| region::is_region(suffix));
-        let Some((bare, region)) = split.filter(|_| !served.resource.global) else {
+        let Some((bare, region)) = served.resource.own.region.and(split) else {
             return self.find_in(served, None, id).await;
         };
         match self.find_in(served, Some(region), bare).await {

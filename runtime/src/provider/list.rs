@@ -1,15 +1,18 @@
 //! List resources, for `terraform query`.
 
+use std::sync::Arc;
+
 use tokio::sync::mpsc::Sender;
 
 use super::held::Held;
 use super::lifecycle::Instance;
+use super::lookup::{Match, Needs, Search};
 use super::outline::Outline;
 use super::served::Served;
 use super::server::Server;
 use super::wire::{decode, misuse};
-use super::{Answer, lookup, region};
-use crate::engine::{self, Stored};
+use super::{Answer, check, region};
+use crate::engine::Stored;
 use crate::protocol::{self as proto, Response};
 use crate::schema::Listing;
 use crate::value::Value;
@@ -18,8 +21,9 @@ impl Server {
     pub fn validate_list(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
         let (served, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
         Ok(proto::Diagnostics::default()
-            .with(engine::validate(listing.arguments, &config))
-            .with(region::check(served, &config)))
+            .with(Search::of_many(served, listing, &config).err().unwrap_or_default())
+            .with(region::check(served, &config))
+            .with(check::deprecated_type(served.resource)))
     }
 
     /// Sends an event for each resource, until Terraform stops listening.
@@ -29,16 +33,21 @@ impl Server {
         events: &Sender<proto::ListEvent>,
     ) -> Answer<()> {
         let (served, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
+        let search = Search::of_many(served, listing, &config).map_err(|mut it| it.remove(0))?;
         let client = self.client(served, region::given(served, &config), &None)?;
         let lifecycle = self.lifecycle(served, client)?;
-        let (resource, client) = (served.resource, &lifecycle.client);
-        let limit = request.limit.try_into().ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
-        for listed in lookup::list(client, resource, listing, &config, limit).await? {
-            let id = listed.identifier;
+        let (resource, client) = (served.resource, &Arc::new(lifecycle.client.clone()));
+        let limit = match usize::try_from(request.limit) {
+            Ok(0) | Err(_) => usize::MAX,
+            Ok(limit) => limit,
+        };
+        // A list is sure to give only identifiers, so a whole resource takes a read.
+        let needs = Needs { limit, reads: request.include_resource };
+        for Match { id, read } in search.run(client, needs, &self.stop).await?.all()? {
             let mut model = Stored::default();
-            // A list is sure to give only identifiers, so a whole resource takes a read.
-            if request.include_resource {
-                let Some(live) = lookup::read(client, resource, &id).await? else { continue };
+            if needs.reads
+                && let Some(live) = read
+            {
                 model = lifecycle.engine.run(move |it| Ok(it.import(&live.properties))).await?;
             }
             let instance = Instance::new(resource, model, id.as_str().into());

@@ -1,10 +1,9 @@
-//! The calls on a managed resource: validate, refresh, plan and apply.
+//! The calls on a managed resource: validate, refresh and apply.
 
-use super::check::check;
 use super::held::{Held, whole};
-use super::lifecycle::{Action, Applied, Instance, Record, Refreshed};
+use super::lifecycle::{Action, Applied, Refreshed};
 use super::server::Server;
-use super::{Answer, moves, region, wire};
+use super::{Answer, check, deletes, moves, region, wire};
 use crate::diagnostic::Diagnostic;
 use crate::private::Private;
 use crate::protocol::{self as proto, Response};
@@ -16,15 +15,16 @@ impl Server {
         request: proto::ValidateResourceRequest,
     ) -> Answer<proto::Diagnostics> {
         let served = self.served(&request.type_name)?;
-        let (shape, secrets) = (served.resource.shape, served.secrets());
         let config = whole(served, &request.config)?;
         let Some(Held { instance, .. }) = Held::open(served, config.clone(), &[]) else {
             return Ok(proto::Diagnostics::default());
         };
         let has_write_only = request.capabilities.is_some_and(|client| client.write_only_allowed);
+        let check = |plain: &Value| check::resource(served, plain);
         Ok(proto::Diagnostics::default()
-            .with(secrets.validate(&config, has_write_only, |plain| check(shape, plain)))
-            .with(region::check(served, &config))
+            .with(check::deprecated_type(served.resource))
+            .with(served.secrets().validate(&config, has_write_only, check))
+            .with(region::validate(served.resource.own.region, &config))
             .with(Action::ALL.into_iter().filter_map(|action| instance.timeout(action).err())))
     }
 
@@ -54,69 +54,23 @@ impl Server {
         let Refreshed { instance, diagnostics } = lifecycle.refresh(prior.instance).await?;
         let mut state = match instance {
             Some(instance) => Held::new(served, instance, Some(region)),
-            None if marks.unread => return Err(moves::not_found(served, &id, region)),
+            None if marks.awaits_read => {
+                return Err(moves::not_found(served.resource, &id, region));
+            }
             None => {
                 let gone = proto::ReadResponse { state: wire::null(), ..Default::default() };
                 return Ok(gone.with(diagnostics));
             }
         };
+        state.spare_versions = prior.spare_versions;
         state.marks.placed = marks.placed && Some(region) != self.own_region();
-        if marks.unread {
+        if marks.awaits_read {
             // Without notes on the blank state that it started from, it is as if imported.
             state.instance.model.private = Private::default();
         }
         let identity = self.identity(&lifecycle.client, &state.instance, unchanged.identity).await;
         let (state, private) = state.encode();
         Ok(proto::ReadResponse { state, private, identity, ..Default::default() }.with(diagnostics))
-    }
-
-    pub fn plan(&self, request: proto::PlanRequest) -> Answer<proto::PlanResponse> {
-        let served = self.served(&request.type_name)?;
-        let secrets = served.secrets();
-        let written = whole(served, &request.config)?;
-        let Some(config) = Held::open(served, written.clone(), &[]) else {
-            let (planned, private) = (wire::null(), request.private);
-            return Ok(proto::PlanResponse { planned, private, ..Default::default() });
-        };
-        secrets.refuse_conflicts(&written)?;
-        let prior = Held::decode(served, &request.prior, &request.private)?;
-        let mut prior = prior.map(|prior| prior.placed_by(&request.identity));
-        if let Some(prior) = &mut prior {
-            if prior.marks.unread {
-                return Err(moves::unread(served));
-            }
-            secrets.adopt(&mut prior.instance.model.value, &written);
-        }
-
-        let before = prior.as_ref().map(|prior| &prior.instance.model);
-        let mut plan = self.engine(served)?.plan(&config.instance.model.value, before)?;
-        let placement = self.plan_region(&config, prior.as_ref());
-        plan.replace.extend(secrets.versions_of(&plan.replace));
-        plan.replace.extend(placement.replace);
-        if let Some(before) = before.filter(|_| plan.replace.is_empty()) {
-            plan.warnings.extend(secrets.warn_of_resending(&before.value, &plan.planned.value));
-        }
-        secrets.plan_unknown_versions(&mut plan.planned.value, &written);
-
-        let identity = request.identity.filter(|_| prior.is_some());
-        let (id, record) = match prior {
-            Some(prior) => (prior.instance.id, prior.instance.record),
-            // The delete of a replacement is given the private state of this, its second plan.
-            None => (Value::Unknown, Record::of(&Private::decode(&request.private))),
-        };
-        let instance = Instance { model: plan.planned, id, record, ..config.instance };
-        let mut planned = Held { instance, region: placement.region, ..config };
-        planned.marks.placed = placement.placed;
-        let (planned, private) = planned.encode();
-        let requires_replace = plan.replace.into_iter().map(Into::into).collect();
-        let response = proto::PlanResponse {
-            planned,
-            private,
-            requires_replace,
-            identity,
-            ..Default::default()
-        };
-        Ok(response.with(plan.warnings).with(placement.warning))
     }
 
     /// Given an error and no state, Terraform keeps the prior state and its private state.
@@ -138,19 +92,26 @@ impl Server {
         let mut prior = prior.map(|prior| prior.instance);
         let Some(mut planned) = planned else {
             let prior = prior.ok_or_else(|| wire::misuse("there is nothing to apply"))?;
+            // No plan shows the provider a tainted resource's state, so this may be the first chance.
+            deletes::refuse_if_data_is_to_stay(served.resource, &prior.model.value)?;
             return Ok(absent().with(lifecycle.delete(prior).await?));
         };
 
         let config = whole(served, &request.config)?;
-        let before = prior.as_mut().map(|prior| &mut prior.model.value);
-        let revealed =
-            served.secrets().reveal(before, &mut planned.instance.model.value, &config)?;
-        lifecycle.secrets = revealed.values();
+        if let Some(prior) = &mut prior {
+            served.secrets().adopt(&mut prior.model.value, &config);
+        }
+        let (before, after) =
+            (prior.as_mut().map(|it| &mut it.model.value), &mut planned.instance.model);
+        let secrets =
+            served.secrets().pair(self.engine(served)?, &config, before.as_deref(), after)?;
+        secrets.reveal(before, &mut after.value);
+        lifecycle.secrets = secrets.texts();
         let Applied { mut instance, diagnostics } = match prior {
             Some(prior) => lifecycle.update(prior, planned.instance).await?,
             None => lifecycle.create(planned.instance).await?,
         };
-        revealed.conceal(&mut instance.model.value);
+        secrets.conceal(&mut instance.model.value);
 
         let identity = self.identity(&lifecycle.client, &instance, request.identity).await;
         let region = match planned.region {

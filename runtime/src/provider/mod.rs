@@ -6,6 +6,7 @@ mod check;
 mod config;
 mod context;
 mod data;
+mod deletes;
 mod functions;
 mod generate;
 mod held;
@@ -17,12 +18,14 @@ mod lookup;
 mod managed;
 mod moves;
 mod outline;
+mod plan;
 mod region;
 mod schemas;
 mod secrets;
 mod served;
 mod server;
 mod upgrade;
+mod walk;
 mod wire;
 
 pub use self::functions::{call, functions};
@@ -57,4 +60,9 @@ fn take(object: &mut Value, name: &str) -> Value {
         Value::Object(members) => members.remove(name).unwrap_or_default(),
         _ => Value::Null,
     }
+}
+
+/// Whether a name is among those of an environment variable, which has commas between them.
+fn is_listed(name: &str, names: &str) -> bool {
+    names.split(',').any(|each| each.trim() == name)
 }

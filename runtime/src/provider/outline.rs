@@ -35,6 +35,7 @@ pub struct Outline {
     /// They say where the secrets are, so only a resource has them.
     facts: &'static Place,
     added: Vec<Added<&'static str>>,
+    deprecated: bool,
 }
 
 impl Outline {
@@ -57,7 +58,13 @@ impl Outline {
     }
 
     pub fn managed(shape: &'static Shape) -> Self {
-        Self { shape, role: Role::Managed, facts: &Place::NONE, added: Vec::new() }
+        Self {
+            shape,
+            role: Role::Managed,
+            facts: &Place::NONE,
+            added: Vec::new(),
+            deprecated: false,
+        }
     }
 
     pub fn arguments(shape: &'static Shape) -> Self {
@@ -65,7 +72,8 @@ impl Outline {
     }
 
     fn with_own(self, served: &Served, block: Block) -> Self {
-        Self { added: served.resource.own.in_block(block), ..self }
+        let deprecated = served.resource.deprecated.is_some();
+        Self { added: served.resource.own.in_block(block), deprecated, ..self }
     }
 
     pub fn layout(&self) -> Layout {
@@ -86,7 +94,8 @@ impl Outline {
                 attributes.push(own_attribute(added));
             }
         }
-        proto::Block { attributes, blocks, description: description.into() }
+        let (description, deprecated) = (description.into(), self.deprecated);
+        proto::Block { attributes, blocks, description, deprecated }
     }
 
     pub fn schema(&self, version: i64, description: &'static str) -> Option<proto::Schema> {

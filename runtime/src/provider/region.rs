@@ -17,6 +17,15 @@ pub fn check(served: &Served, block: &Value) -> Option<Diagnostic> {
     check_name(served.resource.own.region?, block)
 }
 
+/// The same during validation, which is all that `terraform test` asks of a mocked provider.
+pub fn validate(argument: Option<&str>, block: &Value) -> Option<Diagnostic> {
+    let argument = argument?;
+    let text = block.get(argument).as_str()?;
+    // A mock makes up a run of letters and digits. A real plan refuses that.
+    let may_be_mocked = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if may_be_mocked { None } else { check_name(argument, block) }
+}
+
 /// The name becomes part of a host name, so a slip would otherwise show as a network failure.
 pub fn check_name(argument: &str, block: &Value) -> Option<Diagnostic> {
     let region = block.get(argument).as_str().filter(|text| words(text).is_none())?;
@@ -57,6 +66,15 @@ impl Server {
         let name = config.served.resource.own.region;
         let own = self.own_region();
         let default = || own.map_or(Value::Unknown, Value::from);
+        if config.served.resource.global {
+            // The argument says only where to call, so no change of it touches the resource.
+            let region = match (&config.region, prior) {
+                (Value::Null, None) => default(),
+                (Value::Null, Some(prior)) => prior.region.clone(),
+                (given, _) => given.clone(),
+            };
+            return Placement { region, placed: false, replace: None, warning: None };
+        }
         let home = prior.and_then(Held::home).or(own);
         let is_away = home.zip(own).filter(|(home, own)| home != own);
         let (region, moves) = match (&config.region, prior) {

@@ -20,6 +20,7 @@ impl Server {
             provider: Outline::arguments(&config::BLOCK).schema(0, ""),
             provider_meta: Outline::arguments(&config::META).schema(0, ""),
             capabilities: Some(proto::ServerCapabilities {
+                plan_destroy: true,
                 get_provider_schema_optional: true,
                 move_resource_state: true,
                 generate_resource_config: true,
@@ -33,7 +34,7 @@ impl Server {
     }
 
     pub fn identities(&self) -> proto::IdentitySchemas {
-        let schema = |resource: &&Resource| {
+        let schema = |resource: &Resource| {
             let attributes = identity::names(resource).enumerate().map(|(position, name)| {
                 let is_part = position < resource.identifier.len();
                 proto::IdentityAttribute {
@@ -47,7 +48,8 @@ impl Server {
             let schema = Some(proto::IdentitySchema { version, attributes });
             proto::NamedIdentitySchema { name: resource.name.into(), schema }
         };
-        let identified = self.provider.resources.iter().filter(|it| identity::exists_for(it));
+        let resources = self.types.iter().map(|served| served.resource);
+        let identified = resources.filter(|it| identity::exists_for(it));
         proto::IdentitySchemas { schemas: identified.map(schema).collect() }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::lifecycle::{Lifecycle, Worker};
 use super::served::Served;
 use super::wire::{decode, misuse};
-use super::{Answer, config};
+use super::{Answer, config, is_listed};
 use crate::aws::Session;
 use crate::cloud_control::{Client, Stop};
 use crate::codec::Layout;
@@ -13,6 +13,9 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, Settings};
 use crate::protocol::{self as proto, DynamicValue, Response};
 use crate::schema::{Listing, Provider};
+
+/// Lists the only resources to serve. Terraform takes seconds to decode the schemas of all.
+const ONLY_TYPES: &str = "CCFORGE_ONLY_TYPES";
 
 /// Terraform starts a process for each provider block.
 pub struct Server {
@@ -35,8 +38,14 @@ pub(super) struct Configured {
 
 impl Server {
     pub fn new(provider: &'static Provider) -> Self {
-        let types = provider.resources.iter().map(|resource| Served::new(resource));
-        let types = types.collect::<Vec<_>>().leak();
+        let only = crate::env(ONLY_TYPES);
+        let mut types = Vec::with_capacity(provider.resources.len());
+        for resource in provider.resources {
+            if only.as_ref().is_none_or(|names| is_listed(resource.name, names)) {
+                types.push(Served::new(resource));
+            }
+        }
+        let types = types.leak();
         Self { provider, types, configured: OnceLock::new(), stop: Stop::default() }
     }
 

@@ -91,12 +91,12 @@ fn each_error_points_at_its_attribute() {
         (
             json!({"code": "a1"}),
             "code",
-            r#"code is "a1", but must match the pattern \A[\p{L}\_]+\Z."#,
+            r#"code must match the pattern \A[\p{L}\_]+\Z."#,
         ),
         (
             json!({"code": "éééé"}),
             "code",
-            r#"code is "éééé", but must have at most 3 characters, and has 4."#,
+            r#"code must have at most 3 characters, and has 4."#,
         ),
         (json!({"count": 0}), "count", "count is 0, but must be at least 1."),
         (json!({"count": 3}), "count", "count is 3, but must be a multiple of 2."),

@@ -1,9 +1,11 @@
 //! Data sources with `match`.
 
-use ccforge_acceptance::{Listing, Operation, Options, Provider, Workspace};
+use ccforge_acceptance::{
+    Exception, Listing, Operation, Options, Place, Provider, Step, Workspace, terraform,
+};
 use serde_json::{Value, json};
 
-use super::{SHELF, provider};
+use super::{LOCK, SHELF, provider};
 
 fn plural(name: &str, criteria: &str) -> String {
     format!("data \"awscc_test_vault_shelfs\" {name:?} {{ match = {{ {criteria} }} }}\n")
@@ -22,6 +24,7 @@ fn library() -> Workspace {
     let full = json!({
         "Name": "a",
         "Room": "hall",
+        "Domain": "example.com.",
         "Size": 10,
         "Locked": true,
         "Owner": { "Team": "core" },
@@ -39,10 +42,12 @@ fn library() -> Workspace {
 
 #[test]
 fn paths_reach_every_kind_of_value() {
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 16] = [
         ("", &["a", "b", "c"]),
         (r#"room = "hall""#, &["a", "b"]),
         (r#"room = "Hall""#, &[]),
+        (r#"room = "hall.""#, &[]),
+        (r#"domain = "Example.com""#, &["a"]),
         (r#"room = "hall", size = 1"#, &["b"]),
         (r#"size = "10.0""#, &["a"]),
         ("locked = false", &["c"]),
@@ -86,6 +91,54 @@ fn a_singular_lookup_needs_exactly_one_result() {
     let run = tf.write(singular(r#"room = "hall""#) + &none).try_plan();
     run.error("Found 2 matches").assert_mentions(&["\n  a\n  b"]);
     run.error("Found 0 matches");
+}
+
+#[test]
+fn a_denied_read_warns_beside_one_match_and_fails_a_list() {
+    let tf = library();
+    tf.cloud.on_call(|call| {
+        let denial = Step::Reject(Exception::new("AccessDeniedException", "Not for you"));
+        (call.text("Identifier") == Some("c")).then_some(denial)
+    });
+    let run = tf.write(singular("size = 1")).apply();
+    run.warning("may not be the only one").assert_mentions(&["Not for you", "Identifier: c"]);
+    assert_eq!(tf.attributes("data.awscc_test_vault_shelf.it")["id"], "b");
+
+    let run = tf.write(singular("size = 2") + &plural("it", "size = 1")).try_plan();
+    run.error("one of those may be it");
+    assert_eq!(run.error("could be incomplete").code(), Some("lookup-denied"));
+}
+
+#[test]
+fn what_lives_in_another_region_is_passed_over() {
+    let tf = Workspace::new(provider());
+    tf.cloud.list_every_region(LOCK);
+    let lock = |name: &str, size: u8| json!({ "Name": name, "Size": size, "Password": "p" });
+    tf.cloud.at(Place::region("eu-west-1")).insert(LOCK, lock("abroad", 1));
+    for (name, size) in [("large", 2), ("small", 1)] {
+        tf.cloud.insert(LOCK, lock(name, size));
+    }
+    tf.write(
+        r#"data "awscc_test_vault_locks" "all" {}
+           data "awscc_test_vault_lock" "it" { match = { size = 1 } }"#,
+    );
+    tf.apply();
+    assert_eq!(tf.attributes("data.awscc_test_vault_locks.all")["ids"], json!(["large", "small"]));
+    assert_eq!(tf.attributes("data.awscc_test_vault_lock.it")["id"], "small");
+
+    tf.write("").write_provider("").write_file(
+        "main.tfquery.hcl",
+        r#"list "awscc_test_vault_lock" "small" {
+             provider = awscc
+             limit    = 1
+             config { match = { size = 1 } }
+           }"#,
+    );
+    let run = tf.run(&["query", "-json"]);
+    let found = run.messages_of("list_resource_found");
+    let names: Vec<_> = found.map(|it| &it["list_resource_found"]["display_name"]).collect();
+    let expected: &[&str] = if terraform().supports_query() { &["small"] } else { &[] };
+    assert_eq!(names, expected, "{run}");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! `region` on resources, data sources and lists.
 
-use ccforge_acceptance::{Action, Operation, Place, Provider, Workspace, terraform};
+use ccforge_acceptance::{ACCOUNT, Action, Operation, Place, Provider, Workspace, terraform};
 use serde_json::json;
 
-use super::{SHELF, ZONE, provider};
+use super::{BEACON, SHELF, ZONE, provider, write_instances};
 
 const IT: &str = "awscc_test_vault_shelf.it";
 
@@ -157,4 +157,29 @@ fn a_global_type_has_no_region() {
     let tf = Workspace::new(Provider::committed());
     tf.write(r#"data "awscc_iam_roles" "all" { region = "eu-west-1" }"#);
     tf.validate().error(r#"An argument named "region" is not expected"#);
+}
+
+#[test]
+fn a_type_that_changes_its_scope_opens_what_was_stored() {
+    let tf = Workspace::new(provider());
+    tf.cloud.make_global(BEACON);
+    for type_name in [BEACON, SHELF] {
+        tf.cloud.insert(type_name, json!({ "Name": "a" }));
+    }
+    let stored = |attributes, identity| json!({ "schema_version": 1, "attributes": attributes, "identity_schema_version": 0, "identity": identity });
+    let as_regional = stored(
+        json!({ "id": "a", "name": "a", "region": "eu-west-1" }),
+        json!({ "name": "a", "account_id": ACCOUNT, "region": "eu-west-1" }),
+    );
+    let as_global =
+        stored(json!({ "id": "a", "name": "a" }), json!({ "name": "a", "account_id": ACCOUNT }));
+    write_instances(
+        &tf,
+        &[("awscc_test_vault_beacon", as_regional), ("awscc_test_vault_shelf", as_global)],
+    );
+    let config = |body: &str| shelf("") + &shelf(body).replace("shelf", "beacon");
+    tf.write(config("")).assert_empty_plan().assert_no_warnings();
+    tf.write(config(r#"region = "eu-west-1""#)).assert_empty_plan();
+    tf.update("awscc_test_vault_beacon.it", config(r#"region = "us-west-2""#));
+    assert!(tf.cloud.calls_of(Operation::Update).is_empty());
 }

@@ -145,8 +145,8 @@ fn a_required_secret_goes_with_every_update_and_to_its_own_element() {
     tf.write(config(1, r#"["y", "x"]"#)).assert_empty_plan();
 
     let plan = tf.write(config(2, r#"["y", "x"]"#)).plan();
-    plan.warning("password has not changed");
-    plan.warning("without `members[0].password_wo`");
+    plan.warning("carries `password_wo`");
+    plan.warning("carries `members[0].password_wo`");
     plan.apply();
     assert_eq!(tf.cloud.model(LOCK), json!({ "Name": "l", "Size": 2, "Password": HUSH }));
     assert_eq!(passwords(), 2);
@@ -190,6 +190,7 @@ fn validation_takes_either_form_and_not_both() {
         resource "awscc_test_vault_safe" "short" {
           name        = "a"
           password_wo = "tiny"
+          codes_wo    = ["long", "no"]
           admin       = { user = "root", password_wo_version = 1 }
         }
         "#,
@@ -197,8 +198,61 @@ fn validation_takes_either_form_and_not_both() {
     let run = tf.validate();
     run.error("password is required. Set it, or `password_wo`.");
     run.error("Set `password` or `password_wo`, not both.");
-    run.error("is the version of `password_wo`, which is not set");
+    run.error("codes_wo[1] must have at least 4");
     let short = run.error("at least 8");
     assert!(short.detail.starts_with("password_wo ") && !short.mentions("tiny"), "{short}");
     assert_eq!(run.errors.len(), 4, "{run}");
+}
+
+#[test]
+fn lists_and_maps_of_secrets_stay_out_of_state_too() {
+    let tf = workspace();
+    let config = |size: u8, version: u8| {
+        safe(&format!(
+            "size = {size}\ncodes_wo = [local.s, \"{version}{version}00\"]\ncodes_wo_version = {version}\n\
+             headers_wo = {{ (local.s) = local.s, n = \"{version}\" }}\nheaders_wo_version = {version}"
+        ))
+    };
+    tf.converge(config(1, 1));
+    tf.write(config(2, 1)).apply();
+    assert_eq!(tf.patched_paths(), ["/Size"]);
+    tf.converge(config(2, 2));
+    let model = tf.cloud.model(SAFE);
+    assert_eq!(model["Codes"], json!([HUSH, "2200"]));
+    assert_eq!(model["Headers"], json!({ HUSH: HUSH, "n": "2" }));
+    assert!(!opened(&tf.state()).contains(HUSH));
+}
+
+#[test]
+fn a_block_that_is_sent_again_has_its_secret() {
+    let tf = workspace();
+    let config = |size: u8| {
+        safe(&format!("size = {size}\ngate = {{ user = \"g\", password_wo = local.s }}"))
+    };
+    tf.write(config(1)).apply();
+    let plan = tf.write(config(2)).plan();
+    assert_eq!(plan.warning("carries `gate.password_wo`").code(), Some("secret-resent"));
+    plan.apply();
+    assert_eq!(tf.cloud.model(SAFE)["Gate"], json!({ "User": "g", "Password": HUSH }));
+}
+
+#[test]
+fn a_version_may_stand_beside_a_null_value() {
+    let tf = workspace();
+    let config = |plain: &str, value: &str, version: u8| {
+        safe(&format!(
+            "password = {plain}\npassword_wo = {value}\npassword_wo_version = {version}\n\
+             seed_token_wo = null\nseed_token_wo_version = {version}"
+        ))
+    };
+    tf.converge(config("\"in-the-state\"", "null", 1));
+    assert_eq!(tf.cloud.model(SAFE), json!({ "Name": "a", "Password": "in-the-state" }));
+    tf.write(config("null", "local.s", 2)).assert_plan(IT, Action::Update).apply();
+    assert_eq!(tf.cloud.model(SAFE)["Password"], HUSH);
+
+    tf.cloud.take_calls();
+    tf.write(config("null", "null", 2)).assert_empty_plan();
+    tf.update(IT, config("null", "null", 3));
+    assert!(tf.cloud.calls_of(Operation::Update).is_empty());
+    tf.write(config("null", "null", 4)).plan().warning("`password_wo` is null, so nothing is sent");
 }

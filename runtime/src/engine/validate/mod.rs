@@ -1,30 +1,81 @@
 //! Holds a document against its schema.
 
+mod advice;
 mod checks;
 pub mod rules;
 
-use ccforge_constraints::Check as _;
+use ccforge_constraints::{Check as _, codes};
+use serde::de::IgnoredAny;
 
 use super::document::Document;
 use super::site::Site;
+use super::{Engine, convert};
 use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::schema::{Check, Presence, Shape, Type};
+use crate::schema::{self, Check, Listing, Presence, Shape, Spelling, Trust, Type};
+use crate::value::Value;
 
 /// The longest string that an error repeats.
 const LONGEST_QUOTE: usize = 120;
 
+impl Engine<'_> {
+    /// The variable that lists the resources which may have values newer than their schemas.
+    pub const NEW_VALUES: &'static str = "CCFORGE_ALLOW_NEW_VALUES";
+
+    /// An error for each way in which a configuration breaks its schema, and a warning for each
+    /// rule beyond that. Unknown values pass.
+    pub fn validate(&self, config: &Value, allows_new_values: bool) -> Vec<Diagnostic> {
+        self.validate_at(self.root(), config, allows_new_values)
+    }
+
+    /// The same, for the arguments of the type's list handler.
+    pub fn validate_listing(
+        &self,
+        listing: &Listing,
+        arguments: &Value,
+        allows_new_values: bool,
+    ) -> Vec<Diagnostic> {
+        let site = Site::root(listing.arguments, &schema::Place::NONE);
+        self.validate_at(site, arguments, allows_new_values)
+    }
+
+    fn validate_at(&self, site: Site, config: &Value, allows_new_values: bool) -> Vec<Diagnostic> {
+        let new_values = if allows_new_values {
+            NewValues::Allowed
+        } else {
+            NewValues::RefusedUnlessNamed(self.resource.name)
+        };
+        findings(Source::Configuration, new_values, site, &convert::write(site, &config.into()))
+    }
+}
+
 /// Every way in which a configuration breaks its schema.
 pub fn configuration(site: Site, document: &Document) -> Vec<Diagnostic> {
-    let mut validator = Validator { source: Source::Configuration, errors: Vec::new() };
-    validator.value(site, &Place::default(), document);
-    validator.errors
+    findings(Source::Configuration, NewValues::Refused, site, document)
 }
 
 /// Whether the service's schema allows a value that the service reported.
 pub fn accepts(site: Site, document: &Document) -> bool {
-    let mut validator = Validator { source: Source::Service, errors: Vec::new() };
-    validator.value(site, &Place::default(), document);
-    validator.errors.is_empty()
+    findings(Source::Service, NewValues::Refused, site, document).is_empty()
+}
+
+fn findings(
+    source: Source,
+    new_values: NewValues,
+    site: Site,
+    document: &Document,
+) -> Vec<Diagnostic> {
+    let mut validator = Validator { source, new_values, found: Vec::new() };
+    validator.place(site, &Place::default(), document);
+    validator.found
+}
+
+/// What becomes of a value that the service may have come to take since its schema was written.
+#[derive(Clone, Copy)]
+enum NewValues {
+    Refused,
+    /// The error says how to allow them for the resource with this name.
+    RefusedUnlessNamed(&'static str),
+    Allowed,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +93,28 @@ struct Place {
 }
 
 impl Place {
+    /// The top of the document in a JSON string.
+    fn inside(&self) -> Self {
+        Self { path: self.path.clone(), pointer: Some(self.pointer.clone().unwrap_or_default()) }
+    }
+
+    /// Each element or entry of a collection, with its place. The keys of a secret stay unnamed.
+    fn children<'a>(&self, site: Site, value: &'a Document) -> Vec<(Self, &'a Document)> {
+        let mut children = Vec::new();
+        for (index, element) in value.elements().iter().enumerate() {
+            children.push((self.join(site.step(index), index), element));
+        }
+        for (key, entry) in value.members() {
+            let place = if site.sensitive {
+                self.join(Step::Element, "*")
+            } else {
+                self.join(Step::Key(key.clone()), key)
+            };
+            children.push((place, entry));
+        }
+        children
+    }
+
     fn join(&self, step: Step, token: impl std::fmt::Display) -> Self {
         match &self.pointer {
             Some(pointer) => {
@@ -65,13 +138,43 @@ impl std::fmt::Display for Place {
 
 struct Validator {
     source: Source,
-    errors: Vec<Diagnostic>,
+    new_values: NewValues,
+    found: Vec<Diagnostic>,
 }
 
 impl Validator {
     fn fail(&mut self, summary: &str, place: &Place, problem: &str) {
-        self.errors
-            .push(Diagnostic::error(summary, format!("{place} {problem}.")).at(place.path.clone()));
+        let error = Diagnostic::error(summary, format!("{place} {problem}."));
+        self.found.push(error.at(place.path.clone()));
+    }
+
+    /// Fails for a value that the service may take by now.
+    fn fail_unless_new(&mut self, summary: &str, place: &Place, problem: &str) {
+        let variable = Engine::NEW_VALUES;
+        let finding = match self.new_values {
+            NewValues::Refused => return self.fail(summary, place, problem),
+            NewValues::RefusedUnlessNamed(name) => Diagnostic::error(
+                summary,
+                format!(
+                    "{place} {problem}.\n\nIf the value is newer than this provider, run with \
+                     {variable}={name} in the environment, and it is sent as it is."
+                ),
+            ),
+            NewValues::Allowed => Diagnostic::warning(
+                "Value that the schema does not allow",
+                format!("{place} {problem}. It is sent as it is, since {variable} names the type."),
+            ),
+        };
+        self.found.push(finding.at(place.path.clone()).code(codes::configuration::NOT_IN_SCHEMA));
+    }
+
+    /// Holds a value against its type, and a configured one against the facts of its place too.
+    fn place(&mut self, site: Site, place: &Place, value: &Document) {
+        self.value(site, place, value);
+        if self.source == Source::Configuration {
+            self.text_that_is_json(site, place, value);
+            self.found.extend(advice::warnings(site, place, value));
+        }
     }
 
     fn value(&mut self, site: Site, place: &Place, value: &Document) {
@@ -89,11 +192,8 @@ impl Validator {
             }
             Type::List(_, _, checks) | Type::Set(_, checks) | Type::Map(_, checks) => {
                 self.checks(site, checks, place, value);
-                for (index, element) in value.elements().iter().enumerate() {
-                    self.value(site.element(), &place.join(site.step(index), index), element);
-                }
-                for (key, entry) in value.members() {
-                    self.value(site.element(), &place.join(Step::Key(key.clone()), key), entry);
+                for (place, child) in place.children(site, value) {
+                    self.place(site.element(), &place, child);
                 }
             }
             Type::Object(shape) => self.object(site, shape, place, value),
@@ -102,43 +202,44 @@ impl Validator {
 
     fn json(&mut self, site: Site, place: &Place, value: &Document) {
         // Text that did not parse arrives here as the string that it is.
-        let unparsed = value.as_str().filter(|_| place.pointer.is_none() && !value.is_of(site.ty));
-        match unparsed.and_then(|text| serde_json::from_str::<serde_json::Value>(text).err()) {
-            Some(error) => self.fail(
-                "Invalid JSON",
-                place,
-                &format!("is not JSON ({error}). Build it with jsonencode()"),
-            ),
-            None => {
-                let inside = Place {
-                    path: place.path.clone(),
-                    pointer: Some(place.pointer.clone().unwrap_or_default()),
-                };
-                self.value(site.inside(), &inside, value);
-            }
+        let is_unparsed = place.pointer.is_none() && !value.is_of(site.ty);
+        if is_unparsed && let Some(problem) = value.as_str().and_then(why_not_json) {
+            self.fail("Invalid JSON", place, &problem);
+        } else {
+            self.value(site.inside(), &place.inside(), value);
+        }
+    }
+
+    /// The type takes any text, and yet the service is known to want JSON. An empty text clears it.
+    fn text_that_is_json(&mut self, site: Site, place: &Place, value: &Document) {
+        let is_firm = |spelling| site.table.spelling(spelling) == Some(Trust::Fact);
+        if (is_firm(Spelling::Json) || is_firm(Spelling::Policy))
+            && value.is_of(site.ty)
+            && !value.is_empty()
+            && let Some(problem) = value.as_str().and_then(why_not_json)
+        {
+            self.fail_unless_new("Invalid JSON", place, &problem);
         }
     }
 
     /// Reports the errors of the choice that comes closest.
     fn union(&mut self, site: Site, choices: &[Type], place: &Place, value: &Document) {
         let attempts = choices.iter().filter(|choice| value.is_of(**choice)).map(|choice| {
-            let mut attempt = Validator { source: self.source, errors: Vec::new() };
+            let mut attempt = Validator { found: Vec::new(), ..*self };
             attempt.value(site.with_type(*choice), place, value);
-            attempt.errors
+            attempt.found
         });
         let closest = attempts.min_by_key(Vec::len).unwrap_or_default();
-        self.errors.extend(closest);
+        self.found.extend(closest);
     }
 
     fn checks(&mut self, site: Site, checks: &[Check], place: &Place, value: &Document) {
-        for problem in checks.iter().filter_map(|check| check.violation(value)) {
-            let quotable =
-                matches!(value, Document::String(_) | Document::Number(_)) && !site.is_secret();
-            match Some(value.to_string()).filter(|quote| quotable && quote.len() <= LONGEST_QUOTE) {
-                Some(quote) => {
-                    self.fail("Invalid value", place, &format!("is {quote}, but {problem}"))
-                }
-                None => self.fail("Invalid value", place, &problem),
+        for check in checks {
+            let Some(problem) = violation(site, check, value) else { continue };
+            if may_widen(check) {
+                self.fail_unless_new("Invalid value", place, &problem);
+            } else {
+                self.fail("Invalid value", place, &problem);
             }
         }
     }
@@ -164,7 +265,7 @@ impl Validator {
                 _ if member.is_null() => {
                     self.fail("Missing required attribute", &place, "is required")
                 }
-                _ => self.value(site, &place, member),
+                _ => self.place(site, &place, member),
             }
         }
         for (key, _) in
@@ -172,17 +273,54 @@ impl Validator {
         {
             let known: Vec<_> =
                 shape.attributes.iter().map(|attribute| attribute.property).collect();
-            self.fail(
-                "Unknown property",
-                place,
-                &format!("has the key {key:?}, but takes only {}", known.join(", ")),
-            );
+            let key =
+                if site.sensitive { "another key".into() } else { format!("the key {key:?}") };
+            let problem = format!("has {key}, but takes only {}", known.join(", "));
+            self.fail("Unknown property", place, &problem);
         }
         let members = rules::Members { shape, object, in_json: place.pointer.is_some() };
         for problem in shape.rules.iter().filter_map(|rule| members.violation(rule)) {
             self.fail("Invalid combination of attributes", place, &problem);
         }
     }
+}
+
+/// What is wrong with a value, worded to follow its name. Terraform does not say which values are
+/// marked sensitive, so a free text is never repeated.
+fn violation(site: Site, check: &Check, value: &Document) -> Option<String> {
+    let problem = check.violation(value)?;
+    Some(match (check, value) {
+        (Check::KeyPattern(_) | Check::AnyOf(_), Document::Object(_)) if site.sensitive => {
+            "has keys that its schema does not allow".to_owned()
+        }
+        (Check::Enum(_), _) | (_, Document::Number(_)) => quoting(site, value, problem),
+        _ => problem,
+    })
+}
+
+fn quoting(site: Site, value: &Document, problem: String) -> String {
+    let quote = value.to_string();
+    if site.is_secret() || quote.len() > LONGEST_QUOTE {
+        return problem;
+    }
+    format!("is {quote}, but {problem}")
+}
+
+/// Whether the check lists values or gives their form, which services add to.
+fn may_widen(check: &Check) -> bool {
+    match check {
+        Check::Enum(_) | Check::NumberEnum(_) | Check::Pattern(_) | Check::KeyPattern(_) => true,
+        Check::AnyOf(groups) => groups.iter().any(|group| group.iter().any(may_widen)),
+        _ => false,
+    }
+}
+
+fn why_not_json(text: &str) -> Option<String> {
+    let error = serde_json::from_str::<IgnoredAny>(text).err()?;
+    if text.starts_with('\u{feff}') {
+        return Some("starts with a byte-order mark, which JSON may not have".to_owned());
+    }
+    Some(format!("is not JSON ({error}). Build it with jsonencode()"))
 }
 
 fn describe(ty: Type) -> String {

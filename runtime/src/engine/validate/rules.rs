@@ -48,6 +48,13 @@ impl Members<'_> {
         }
     }
 
+    /// The same, for a member beside which none of the others may be set.
+    pub fn exclusion(self, member: &'static str, others: &[&'static str]) -> Option<String> {
+        let is_set = |name| self.is_set(name) == Some(true);
+        let other = others.iter().find(|other| is_set(member) && is_set(other))?;
+        Some(format!("sets {}, so it must not set {}", self.name(member), self.name(other)))
+    }
+
     pub fn obeys_rules(self) -> bool {
         self.shape.rules.iter().all(|rule| self.violation(rule).is_none())
     }

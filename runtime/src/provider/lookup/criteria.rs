@@ -3,7 +3,8 @@
 use serde_json::Value as Json;
 
 use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::schema::{Resource, Shape, TagForm, Type};
+use crate::engine;
+use crate::schema::{Attribute, Facts, Place, Resource, Shape, Spelling, TagForm, TagKeys, Type};
 use crate::value::{Number, Value};
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ struct Criterion {
     hops: Vec<Hop>,
     /// The type at the end of the hops.
     ty: Type,
+    /// Which texts the service takes for the same there.
+    spellings: Vec<Spelling>,
     wanted: String,
 }
 
@@ -51,6 +54,10 @@ impl Criteria {
         if errors.is_empty() { Ok(Self(criteria)) } else { Err(errors) }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether a resource meets them all, or none if that depends on a value that is missing.
     pub fn judge(&self, resource: &Value) -> Option<bool> {
         let verdicts: Vec<_> = self.0.iter().map(|each| each.judge(&each.hops, resource)).collect();
@@ -64,8 +71,8 @@ impl Criteria {
 
 impl Criterion {
     fn parse(resource: &Resource, path: &str, wanted: &Value) -> Result<Self, String> {
-        let (hops, ty) = match path {
-            "id" => (vec![Hop::Member("id")], Type::String(&[])),
+        let (hops, ty, spellings) = match path {
+            "id" => (vec![Hop::Member("id")], Type::String(&[]), Vec::new()),
             _ => route(resource, path)?,
         };
         let problem = match (ty, wanted) {
@@ -78,7 +85,10 @@ impl Criterion {
             {
                 "The value must be a number."
             }
-            _ => return Ok(Self { hops, ty, wanted: wanted.as_str().unwrap_or_default().into() }),
+            _ => {
+                let wanted = wanted.as_str().unwrap_or_default().into();
+                return Ok(Self { hops, ty, spellings, wanted });
+            }
         };
         Err(problem.to_owned())
     }
@@ -113,20 +123,25 @@ impl Criterion {
     }
 
     fn equals(&self, value: &Value) -> Option<bool> {
-        match (value, self.ty) {
-            (Value::Bool(flag), _) => Some(self.wanted.parse() == Ok(*flag)),
-            (Value::Number(number), _) => {
-                Some(Number::parse(&self.wanted).as_ref() == Some(number))
-            }
-            (Value::String(text), _) if *text == self.wanted => Some(true),
+        match value {
+            Value::Bool(flag) => Some(self.wanted.parse() == Ok(*flag)),
+            Value::Number(number) => Some(Number::parse(&self.wanted).as_ref() == Some(number)),
+            Value::String(text) if *text == self.wanted => Some(true),
             // A listing may put an empty text where it has not looked.
-            (Value::String(text), _) if text.is_empty() => None,
-            (Value::String(text), Type::Json(_)) => {
-                Some(serde_json::from_str(text).is_ok_and(|document| self.is_json(&document)))
-            }
-            (Value::String(_), _) => Some(false),
+            Value::String(text) if text.is_empty() => None,
+            Value::String(text) => Some(self.is_spelled(text)),
             _ => None,
         }
+    }
+
+    /// Whether the service may report the wanted text as this one.
+    fn is_spelled(&self, text: &str) -> bool {
+        let has = |spelling| self.spellings.contains(&spelling);
+        if matches!(self.ty, Type::Json(_)) || has(Spelling::Json) || has(Spelling::Policy) {
+            return serde_json::from_str(text).is_ok_and(|document| self.is_json(&document));
+        }
+        let spellings = self.spellings.iter().copied();
+        !has(Spelling::Exact) && engine::are_alike(spellings, &self.wanted, text)
     }
 
     fn is_json(&self, document: &Json) -> bool {
@@ -134,20 +149,21 @@ impl Criterion {
     }
 }
 
-/// The hops that a path stands for, and the type that they lead to.
-fn route(resource: &Resource, path: &str) -> Result<(Vec<Hop>, Type), String> {
+/// The hops that a path stands for, and the type and the spellings that they lead to.
+fn route(resource: &Resource, path: &str) -> Result<(Vec<Hop>, Type, Vec<Spelling>), String> {
     let (mut hops, mut ty, mut rest) = (Vec::new(), Type::Object(resource.shape), Some(path));
+    let (mut place, mut spellings): (&Place, _) = (resource.facts, Vec::new());
     loop {
         let reached = match path[..path.len() - rest.map_or(0, str::len)].trim_end_matches('.') {
             "" => resource.name,
             reached => reached,
         };
-        let first = |rest| str::split_once(rest, '.').map_or((rest, None), |(a, b)| (a, Some(b)));
+        let mut step = "*";
         let hop;
         (hop, ty, rest) = match (ty, rest) {
             (Type::List(element, ..) | Type::Set(element, _), _) => {
-                match rest.zip(pair_names(resource, *element)) {
-                    Some((key, names)) => (Hop::Pair { key: key.into(), names }, Type::Any, None),
+                match rest.and_then(|key| pair(resource, place.facts, *element, key)) {
+                    Some(hop) => (hop, Type::Any, None),
                     None => (Hop::Element, *element, rest),
                 }
             }
@@ -157,6 +173,9 @@ fn route(resource: &Resource, path: &str) -> Result<(Vec<Hop>, Type), String> {
                 if attribute.write_only {
                     return Err(format!("The service never reports `{name}`."));
                 }
+                // A collection's spellings hold for its elements, and for nothing below those.
+                spellings.clear();
+                step = attribute.property;
                 (Hop::Member(attribute.name), attribute.ty, rest)
             }
             (Type::Map(element, _), Some(rest)) => {
@@ -171,10 +190,17 @@ fn route(resource: &Resource, path: &str) -> Result<(Vec<Hop>, Type), String> {
                 ));
             }
             (_, Some(_)) => return Err(format!("`{reached}` is a single value, with no members.")),
-            (_, None) => return Ok((hops, ty)),
+            (_, None) => return Ok((hops, ty, spellings)),
         };
         hops.push(hop);
+        place = place.at(step);
+        spellings.extend(place.facts.spellings.iter().map(|(spelling, _)| *spelling));
     }
+}
+
+/// The first name of a path, and the rest of it.
+fn first(path: &str) -> (&str, Option<&str>) {
+    path.split_once('.').map_or((path, None), |(name, rest)| (name, Some(rest)))
 }
 
 fn has_members(ty: Type) -> bool {
@@ -184,16 +210,23 @@ fn has_members(ty: Type) -> bool {
     }
 }
 
-/// The names of the key and the value, if the element is a tag or another such pair.
-fn pair_names(resource: &Resource, element: Type) -> Option<[&'static str; 2]> {
+/// The hop to the value with this key, if the list holds tags or other pairs with a key.
+fn pair(resource: &Resource, list: &Facts, element: Type, key: &str) -> Option<Hop> {
     let Type::Object(shape) = element else { return None };
-    let of_tags = resource.tags.as_ref().and_then(|tags| match tags.form {
-        TagForm::Pairs { key, value } => Some((shape.property(key)?, shape.property(value)?)),
-        TagForm::Map => None,
-    });
-    let (key, value) = of_tags.or_else(|| shape.attribute("key").zip(shape.attribute("value")))?;
-    matches!((key.ty, value.ty), (Type::String(_), Type::String(_)))
-        .then_some([key.name, value.name])
+    let key_property = match (list.holds_tags, list.key) {
+        (Some(TagKeys::In(property)), _) => property,
+        (_, [property]) if shape.attribute(first(key).0).is_none() => *property,
+        _ => return None,
+    };
+    let is_text = |attribute: &&Attribute| matches!(attribute.ty, Type::String(_));
+    let (keys, others): (Vec<_>, Vec<_>) =
+        shape.attributes.iter().filter(is_text).partition(|it| it.property == key_property);
+    let value = match (&others[..], resource.tags.as_ref().map(|tags| tags.form)) {
+        ([only], _) => *only,
+        (_, Some(TagForm::Pairs { value, .. })) => shape.property(value)?,
+        _ => return None,
+    };
+    Some(Hop::Pair { key: key.into(), names: [keys.first()?.name, value.name] })
 }
 
 fn lacks(holder: &str, shape: &Shape, name: &str) -> String {

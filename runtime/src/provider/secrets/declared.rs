@@ -1,59 +1,76 @@
-//! The secrets of a type, as its facts place them.
+//! The secrets of a type, as its facts place them, and the seals that stand for them.
 
-use crate::schema::{Place, Replace, Resource, Secret, Shape, Type};
+use crate::schema::{Place, Resource, Secret, Type};
+use crate::value::{Number, Value};
+
+const SEAL: (&str, &str) = ("\0<version ", " of a secret>");
+/// The one key of a sealed map.
+const SEAL_KEY: &str = "secret";
 
 pub struct Declared {
     /// Attribute names from the resource down to the object that holds the secret.
     pub parents: Vec<&'static str>,
-    /// The shape of that object.
-    pub holder: &'static Shape,
     pub name: &'static str,
     pub value_name: &'static str,
     pub version_name: &'static str,
-    /// An update carries it unasked, as with any write-only value. A create-only one never goes out
-    /// again, and the engine warns by itself of one that should not and must.
-    pub is_resent: bool,
-}
-
-/// What holds for everything below an attribute.
-#[derive(Clone)]
-struct Above {
-    names: Vec<&'static str>,
-    resends: bool,
-    is_create_only: bool,
+    /// A string, or a list or a map of strings.
+    ty: Type,
 }
 
 impl Declared {
     pub fn all(resource: &Resource) -> Vec<Self> {
-        let (mut all, names) = (Vec::new(), Vec::new());
-        let above = Above { names, resends: true, is_create_only: false };
-        collect(Type::Object(resource.shape), resource.facts, &above, &mut all);
+        let mut all = Vec::new();
+        collect(Type::Object(resource.shape), resource.facts, &[], &mut all);
         all
+    }
+
+    /// What stands for the secret of an object as Terraform has it. A value that is given without a
+    /// version has version 0, so that state shows that there is one.
+    pub fn seal_for(&self, holder: &Value) -> Value {
+        let seal = |version: &str| self.holding([SEAL.0, version, SEAL.1].concat());
+        match holder.get(self.version_name) {
+            Value::Number(version) => seal(version.as_str()),
+            Value::Null if !holder.get(self.value_name).is_null() => seal("0"),
+            null_or_unknown => null_or_unknown.clone(),
+        }
+    }
+
+    /// The version that the secret of an object is sealed with, if it is.
+    pub fn version_in(&self, holder: &Value) -> Option<Number> {
+        let text = match holder.get(self.name) {
+            Value::List(elements) => elements.first()?,
+            map @ Value::Object(_) => map.get(SEAL_KEY),
+            text => text,
+        };
+        Number::parse(text.as_str()?.strip_prefix(SEAL.0)?.strip_suffix(SEAL.1)?)
+    }
+
+    /// A value of the secret's type that holds nothing but this text.
+    pub fn holding(&self, text: String) -> Value {
+        let text = Value::String(text);
+        match self.ty {
+            Type::List(..) => Value::List(vec![text]),
+            Type::Map(..) => Value::Object([(SEAL_KEY.to_owned(), text)].into()),
+            _ => text,
+        }
     }
 }
 
-fn collect(ty: Type, place: &Place, above: &Above, all: &mut Vec<Declared>) {
+fn collect(ty: Type, place: &Place, parents: &[&'static str], all: &mut Vec<Declared>) {
     let holder = match ty {
         Type::Object(shape) => shape,
         Type::List(element, ..) | Type::Map(element, _) => {
-            return collect(*element, place.at("*"), above, all);
+            return collect(*element, place.at("*"), parents, all);
         }
         _ => return,
     };
     for place in place.below {
         let Some(attribute) = holder.property(place.step) else { continue };
-        let mut here = Above {
-            names: above.names.clone(),
-            resends: place.facts.resend.unwrap_or(above.resends),
-            is_create_only: above.is_create_only || attribute.replace == Replace::Always,
-        };
+        let (name, ty) = (attribute.name, attribute.ty);
         if let Some(&Secret { value_name, version_name }) = place.facts.secret {
-            let (parents, name) = (here.names, attribute.name);
-            let is_resent = here.resends && !here.is_create_only;
-            all.push(Declared { parents, holder, name, value_name, version_name, is_resent });
+            all.push(Declared { parents: parents.to_vec(), name, value_name, version_name, ty });
         } else {
-            here.names.push(attribute.name);
-            collect(attribute.ty, place, &here, all);
+            collect(ty, place, &[parents, &[name]].concat(), all);
         }
     }
 }

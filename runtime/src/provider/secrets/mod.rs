@@ -1,4 +1,4 @@
-//! Secrets that stay out of state: `x_wo` and `x_wo_version`, beside the write-only string `x`.
+//! Secrets that stay out of state: `x_wo` and `x_wo_version`, beside the write-only `x`.
 //!
 //! The engine knows only `x`. While it plans and refreshes, `x` holds a *seal*: a text that names
 //! the version. So a new version is an edit of `x`, with all that follows from one, and a version
@@ -6,20 +6,19 @@
 //! the length of an apply.
 
 mod declared;
+mod paired;
 mod places;
-mod send;
 mod validate;
 
+use ccforge_constraints::codes;
 use serde_json::Value as Json;
 
 use self::declared::Declared;
-use self::places::{at, at_mut};
+use self::places::{at, at_mut, set};
 use super::take;
-use crate::diagnostic::{Path, Step};
+use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::schema::{Resource, Shape, Type};
 use crate::value::{Number, Value};
-
-const SEAL: (&str, &str) = ("\0<version ", " of a secret>");
 
 /// The secrets of one type.
 pub struct Secrets {
@@ -27,58 +26,68 @@ pub struct Secrets {
     shape: &'static Shape,
 }
 
+/// The versions that stand beside a plain `x`, as in a module that takes either form. They mean
+/// nothing, and are only handed back to Terraform.
+#[derive(Clone, Default)]
+pub struct SpareVersions(Vec<(Path, &'static str, Value)>);
+
 impl Secrets {
     pub fn new(resource: &Resource) -> Self {
         Self { declared: Declared::all(resource), shape: resource.shape }
     }
 
     /// From Terraform's value to the engine's.
-    pub fn seal(&self, value: &mut Value) {
-        self.edit(value, |secret, _, holder| {
+    pub fn seal(&self, value: &mut Value) -> SpareVersions {
+        let mut spare = Vec::new();
+        self.edit(value, |secret, path, holder| {
             let sealed = secret.seal_for(holder);
             take(holder, secret.value_name);
-            take(holder, secret.version_name);
-            if holder.get(secret.name).is_null() && !sealed.is_null() {
-                holder.set(secret.name, sealed);
+            let version = take(holder, secret.version_name);
+            if holder.get(secret.name).is_null() {
+                if !sealed.is_null() {
+                    holder.set(secret.name, sealed);
+                }
+            } else if !version.is_null() && version.is_known() {
+                spare.push((path.clone(), secret.version_name, version));
             }
         });
+        SpareVersions(spare)
     }
 
     /// From the engine's value to Terraform's.
-    pub fn unseal(&self, value: &mut Value) {
+    pub fn unseal(&self, value: &mut Value, spare: SpareVersions) {
+        for (holder, name, version) in spare.0 {
+            set(value, &holder, name, version);
+        }
         self.edit(value, |secret, _, holder| {
-            if let Some(version) = version_in(holder.get(secret.name)) {
+            if let Some(version) = secret.version_in(holder) {
                 take(holder, secret.name);
                 holder.set(secret.version_name, Value::Number(version));
             }
         });
     }
 
-    /// Seals each `x` in state that is the very value now given as `x_wo`. Taking a secret out of
-    /// state is then no change, and above all no replacement.
-    pub fn adopt(&self, prior: &mut Value, config: &Value) {
+    /// Gives the state the configuration's seal wherever there is nothing to send: `x` is the very
+    /// value now given as `x_wo`, or `x_wo` is null. That is then no change, and above all no
+    /// replacement. Warns where a new version comes without a value.
+    pub fn adopt(&self, prior: &mut Value, config: &Value) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
         self.edit(prior, |secret, path, holder| {
             let written = at(config, path);
-            let stored = holder.get(secret.name);
-            if stored.as_str().is_some() && stored == written.get(secret.value_name) {
-                let sealed = secret.seal_for(written);
-                if sealed.is_known() {
-                    holder.set(secret.name, sealed);
-                }
+            let (stored, sealed) = (holder.get(secret.name), secret.seal_for(written));
+            if sealed.is_null() || !sealed.is_known() || !written.get(secret.name).is_null() {
+                return;
+            }
+            let value = written.get(secret.value_name);
+            let is_version_alone = value.is_null() && secret.version_in(holder).is_some();
+            if is_version_alone && *stored != sealed {
+                warnings.push(secret.version_without_value(path));
+            }
+            if is_version_alone || stored == value {
+                holder.set(secret.name, sealed);
             }
         });
-    }
-
-    /// Makes a version unknown where it is configured so, or where the engine cannot yet say what
-    /// becomes of an `x` that is not configured.
-    pub fn plan_unknown_versions(&self, planned: &mut Value, config: &Value) {
-        self.edit(planned, |secret, path, holder| {
-            let written = at(config, path);
-            let is_open = !holder.get(secret.name).is_known() && written.get(secret.name).is_null();
-            if is_open || !written.get(secret.version_name).is_known() {
-                holder.set(secret.version_name, Value::Unknown);
-            }
-        });
+        warnings
     }
 
     /// The versions of the secrets among these attributes. Terraform ignores a reason to replace
@@ -116,7 +125,7 @@ impl Secrets {
         holders.collect()
     }
 
-    fn edit(&self, value: &mut Value, edit: impl Fn(&Declared, &Path, &mut Value)) {
+    fn edit(&self, value: &mut Value, mut edit: impl FnMut(&Declared, &Path, &mut Value)) {
         for (secret, path) in self.holders(value) {
             if let Some(holder) = at_mut(value, &path) {
                 edit(secret, &path, holder);
@@ -126,18 +135,14 @@ impl Secrets {
 }
 
 impl Declared {
-    /// What stands for the secret of an object as Terraform has it. A value that is given without a
-    /// version has version 0, so that state shows that there is one.
-    fn seal_for(&self, holder: &Value) -> Value {
-        let seal = |version: &str| Value::String([SEAL.0, version, SEAL.1].concat());
-        match holder.get(self.version_name) {
-            Value::Number(version) => seal(version.as_str()),
-            Value::Null if !holder.get(self.value_name).is_null() => seal("0"),
-            null_or_unknown => null_or_unknown.clone(),
-        }
+    fn version_without_value(&self, holder: &Path) -> Diagnostic {
+        let (path, value_name) = (holder.attribute(self.version_name), self.value_name);
+        let detail = format!(
+            "`{path}` changes, but `{value_name}` is null, so nothing is sent. To send a value \
+             later, change the version again."
+        );
+        Diagnostic::warning("A version without a secret", detail)
+            .at(path)
+            .code(codes::configuration::SECRET_MISSING)
     }
-}
-
-fn version_in(sealed: &Value) -> Option<Number> {
-    Number::parse(sealed.as_str()?.strip_prefix(SEAL.0)?.strip_suffix(SEAL.1)?)
 }

@@ -25,7 +25,7 @@ pub fn objects(ty: Type, names: &[&str], value: &Value) -> Vec<Path> {
     }
 }
 
-pub fn step<'a>(value: &'a Value, step: &Step) -> &'a Value {
+fn step<'a>(value: &'a Value, step: &Step) -> &'a Value {
     match step {
         Step::Attribute(name) | Step::Key(name) => value.get(name),
         Step::Index(index) => value.elements().get(*index).unwrap_or(&Value::Null),

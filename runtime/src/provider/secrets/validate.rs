@@ -26,7 +26,7 @@ impl Secrets {
         }
         errors.extend(check(&plain).into_iter().map(|found| {
             let about = |(secret, path): &&(&Declared, Path)| {
-                found.path == path.attribute(secret.name)
+                found.path.0.starts_with(&path.attribute(secret.name).0)
                     && at(config, path).get(secret.name).is_null()
             };
             match holders.iter().find(about) {
@@ -54,7 +54,7 @@ impl Declared {
         holder: &Value,
         client_has_write_only: bool,
     ) -> Option<Diagnostic> {
-        let Self { name, value_name, version_name, .. } = *self;
+        let Self { name, value_name, .. } = *self;
         let is_set = |name| !matches!(holder.get(name), Value::Null | Value::Unknown);
         if is_set(value_name) && !client_has_write_only {
             let detail = format!(
@@ -65,11 +65,6 @@ impl Declared {
             Some(error.at(path.attribute(value_name)))
         } else if is_set(value_name) && is_set(name) {
             Some(self.conflict(path))
-        } else if is_set(version_name) && holder.get(value_name).is_null() {
-            let detail =
-                format!("`{version_name}` is the version of `{value_name}`, which is not set.");
-            let error = Diagnostic::error("Invalid combination of attributes", detail);
-            Some(error.at(path.attribute(version_name)))
         } else {
             None
         }
@@ -86,8 +81,8 @@ impl Declared {
             let detail = format!("{} Set it, or `{}`.", found.detail, self.value_name);
             return Diagnostic { detail, ..found };
         }
-        let path = path.attribute(self.value_name);
-        let detail = found.detail.replacen(&found.path.to_string(), &path.to_string(), 1);
+        let (plain, path) = (path.attribute(self.name), path.attribute(self.value_name));
+        let detail = found.detail.replacen(&plain.to_string(), &path.to_string(), 1);
         Diagnostic { detail, path, ..found }
     }
 }

@@ -1,0 +1,150 @@
+//! Taking over the state of a resource of another type, for a `moved` block.
+//!
+//! Terraform may move state before it configures the provider, so nothing here calls AWS. The move
+//! records where the resource lives, and the read that follows refuses any other account.
+
+mod refusal;
+mod source;
+
+use serde_json::Value as Json;
+
+pub use self::refusal::{not_found, unread};
+use self::source::Source;
+use super::Answer;
+use super::held::Held;
+use super::lifecycle::{Instance, identifier};
+use super::served::Served;
+use super::server::Server;
+use super::upgrade::upgrade;
+use super::wire::parse;
+use crate::engine::{self, Stored};
+use crate::private::Private;
+use crate::protocol::{self as proto, Response};
+use crate::schema::{Move, Presence, Replace, Shape, Type};
+use crate::value::{Number, Value};
+
+/// The resource of terraform-provider-aws that manages any type through Cloud Control.
+const GENERIC_TYPE: &str = "aws_cloudcontrolapi_resource";
+
+impl Server {
+    /// Accepts the same type under awscc's name, the generic resource of that type, and the classic
+    /// types that it lists.
+    pub fn move_state(&self, request: proto::MoveRequest) -> Answer<proto::MoveResponse> {
+        let served = self.served(&request.type_name)?;
+        let resource = served.resource;
+        let source = Source::of(&request)?;
+        let awscc_name = resource.name.replacen(self.provider.name, "awscc", 1);
+        let moved = if source.name == resource.name || source.name == awscc_name {
+            let state = match upgrade(served, request.source_version, &source.attributes) {
+                Ok(state) => state.encode().0,
+                Err(errors) => return Ok(proto::MoveResponse::default().with(errors)),
+            };
+            let mut state = Held::decode(served, &state, &request.private)?;
+            if let Some(state) = &mut state {
+                let (region, account) = source.place_in_identity(resource);
+                state.instance.record.presume_place(region, account);
+            }
+            state
+        } else if source.generic_type() == Some(resource.type_name) {
+            Some(from_generic(served, &source)?)
+        } else if let Some((entry, parts)) = source.fit(resource) {
+            Some(from_classic(served, entry, &parts, &source))
+        } else {
+            None
+        };
+        let moved = moved.ok_or_else(|| refusal::refusal(self.provider, resource, &source))?;
+        let (state, private) = moved.encode();
+        Ok(proto::MoveResponse { state, private, diagnostics: Vec::new() })
+    }
+}
+
+/// The generic resource holds its last read, and the model that it was asked for.
+fn from_generic(served: &'static Served, source: &Source) -> Answer<Held> {
+    let shape = served.resource.shape;
+    let document = |name: &str| match source.attributes[name].as_str() {
+        None | Some("") => Ok(Json::Object(Default::default())),
+        Some(text) => parse(text.as_bytes()),
+    };
+    let mut model = served.engine(&Default::default()).import(&document("properties")?);
+    let desired = engine::from_document(shape, &document("desired_state")?);
+    copy_write_only(shape, &desired, &mut model.value);
+
+    let assigned = shape.attributes.iter().filter(|it| it.presence == Presence::ReadOnly);
+    let texts: Vec<_> = assigned.filter_map(|it| model.value.get(it.name).as_str()).collect();
+    let account = source.account().or(source::account_of_all(&texts)).map(str::to_owned);
+    let id = source.attributes["id"].as_str().map_or(Value::Null, Value::from);
+    Ok(awaiting_read(served, model, id, source.region(), account.as_deref()))
+}
+
+/// No read brings these, and an update that sent them again might reset a password.
+fn copy_write_only(shape: &Shape, desired: &Value, state: &mut Value) {
+    for attribute in shape.attributes {
+        let wanted = desired.get(attribute.name);
+        if attribute.write_only {
+            state.set(attribute.name, wanted.clone());
+        } else if let Type::Object(inner) = attribute.ty {
+            let mut member = state.get(attribute.name).clone();
+            copy_write_only(inner, wanted, &mut member);
+            state.set(attribute.name, member);
+        }
+    }
+}
+
+/// A state with little but the id, for the refresh to fill.
+fn from_classic(served: &'static Served, entry: &Move, parts: &[String], source: &Source) -> Held {
+    let id = Value::String(identifier::join(served.resource, parts));
+    let value = unreadable_values(served, entry, &source.attributes);
+    let model = Stored { value, private: Private::default() };
+    awaiting_read(served, model, id, source.region(), source.account())
+}
+
+fn awaiting_read(
+    served: &'static Served,
+    model: Stored,
+    id: Value,
+    region: Option<&str>,
+    account: Option<&str>,
+) -> Held {
+    let mut state = Held::new(served, Instance::new(served.resource, model, id), region);
+    state.instance.record.presume_place(None, account);
+    state.marks.awaits_read = true;
+    state
+}
+
+/// The write-only values that the classic state holds, and the versions of those that it was given
+/// as `_wo`. One that is create-only is left to be adopted, which cannot force a replacement.
+fn unreadable_values(served: &Served, entry: &Move, classic: &Json) -> Value {
+    let resource = served.resource;
+    let mut values = Value::Object(Default::default());
+    for attribute in resource.shape.attributes {
+        if !attribute.write_only || attribute.replace != Replace::Never {
+            continue;
+        }
+        let renamed = entry.versions.iter().find(|(ours, _)| *ours == attribute.name);
+        let usual = format!("{}_wo_version", attribute.name);
+        let version_name = renamed.map_or(usual.as_str(), |(_, theirs)| theirs);
+        let name = version_name.strip_suffix("_wo_version").unwrap_or(attribute.name);
+
+        let value = scalar(attribute.ty, &classic[name]);
+        let version = scalar(Type::Number(&[]), &classic[version_name]);
+        // The classic provider stores 0 for a number that is not set.
+        let is_versioned = value.is_null() && classic[version_name] != 0;
+        if is_versioned && let Some(secret) = resource.facts.at(attribute.property).facts.secret {
+            values.set(secret.version_name, version);
+        }
+        values.set(attribute.name, value);
+    }
+    served.secrets().seal(&mut values);
+    values
+}
+
+fn scalar(ty: Type, classic: &Json) -> Value {
+    match (ty, classic) {
+        (Type::String(_), Json::String(text)) if !text.is_empty() => text.as_str().into(),
+        (Type::Bool, Json::Bool(flag)) => Value::Bool(*flag),
+        (Type::Integer(_) | Type::Number(_), Json::Number(number)) => {
+            Number::parse(&number.to_string()).map_or(Value::Null, Value::Number)
+        }
+        _ => Value::Null,
+    }
+}
