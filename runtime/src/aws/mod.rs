@@ -2,6 +2,7 @@
 
 mod credentials;
 mod http;
+mod journal;
 pub mod settings;
 
 use std::error::Error;
@@ -10,8 +11,7 @@ use std::time::Duration;
 
 use aws_config::identity::IdentityCache;
 use aws_config::imds::region::ImdsRegionProvider;
-use aws_config::meta::region::RegionProviderChain;
-use aws_config::profile::ProfileFileRegionProvider;
+use aws_config::meta::region::ProvideRegion;
 use aws_config::provider_config::ProviderConfig;
 use aws_config::retry::RetryConfig;
 use aws_config::stalled_stream_protection::StalledStreamProtectionConfig;
@@ -23,18 +23,25 @@ use tokio::sync::OnceCell;
 
 use self::credentials::Source;
 use self::http::Transport;
-use self::settings::Settings;
+pub use self::journal::{Journal, RECORD};
+use self::settings::{Profiles, Settings};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::env;
 
 /// A network that reaches Cloud Control may not reach STS.
 const ACCOUNT_PATIENCE: Duration = Duration::from_secs(5);
+/// For a simulation whose region only a profile would have given.
+const SIMULATED_REGION: &str = "us-east-1";
 
 #[derive(Clone)]
 pub struct Session {
     pub settings: Arc<Settings>,
     pub region: String,
     pub credentials: Source,
+    /// Every call goes to the simulator.
+    pub is_simulated: bool,
+    /// Where the run is recorded, if it is.
+    pub journal: Option<Arc<Journal>>,
     sdk: SdkConfig,
     transport: Transport,
     cloud_control: aws_sdk_cloudcontrol::Client,
@@ -59,17 +66,34 @@ pub struct Caller {
 impl Session {
     /// Finds the region and the credentials, and checks that the account may be used.
     pub async fn open(settings: Settings) -> Result<Self, Diagnostic> {
+        let simulator = settings::simulator()?;
+        let is_simulated = simulator.is_some();
+        let (profiles, bundle, settings) = match simulator {
+            Some(address) => (Profiles::default(), None, settings.confined_to(address)),
+            None => {
+                let profiles = settings.read_profiles()?;
+                let of_profile = || Some(profiles.selected()?.get("ca_bundle")?.to_owned());
+                let bundle = env("AWS_CA_BUNDLE").or_else(of_profile);
+                (profiles, bundle, settings)
+            }
+        };
         let settings = Arc::new(settings);
-        let transport = Transport::open(&settings).await?;
+        let journal = env(RECORD).map(|path| Journal::open(&path).map(Arc::new)).transpose()?;
+        let transport = Transport::open(&settings, bundle)?;
         let providers = ProviderConfig::without_region()
             .with_behavior_version(Some(BehaviorVersion::latest()))
             .with_http_client(transport.clone());
-        let region = find_region(&settings, &providers).await?;
+        let region = match find_region(&settings, &profiles, &providers).await {
+            Err(_) if is_simulated => Region::new(SIMULATED_REGION),
+            found => found?,
+        };
         let sdk = aws_config::defaults(BehaviorVersion::latest())
             .region(region.clone())
             .http_client(transport.clone())
-            .profile_files(settings.profile_files())
-            .profile_name(settings.profile_name())
+            .profile_files(profiles.for_sdk())
+            .profile_name("default")
+            // Left to find this itself, the SDK panics on values that awscc takes.
+            .retry_config(RetryConfig::standard())
             .no_credentials()
             .identity_cache(IdentityCache::no_cache())
             .stalled_stream_protection(StalledStreamProtectionConfig::disabled())
@@ -89,12 +113,17 @@ impl Session {
         if let Some(endpoint) = &settings.endpoints.cloud_control {
             config = config.endpoint_url(endpoint);
         }
+        if has_endpoint(&sdk, &settings.endpoints.cloud_control, "CloudControl") {
+            config = config.use_fips(false).use_dual_stack(false);
+        }
         let session = Self {
             cloud_control: aws_sdk_cloudcontrol::Client::from_conf(config.build()),
             region: region.to_string(),
             learnt: Arc::default(),
             settings,
             credentials,
+            is_simulated,
+            journal,
             sdk,
             transport,
         };
@@ -124,17 +153,15 @@ impl Session {
         aws_sdk_cloudcontrol::Client::from_conf(config.build())
     }
 
-    /// The account of the credentials. STS is asked at most once, and only if they do not say.
+    /// The account of the credentials, as STS says it. What a profile, a program or the environment
+    /// says is only a claim, which may be left over from other keys.
     pub async fn account(&self) -> Result<&str, Diagnostic> {
         let find = async || {
             let credentials = self.credentials.current().await?;
-            // AWS_ACCOUNT_ID is only a claim, which may be left over from other keys.
-            let claimed = env("AWS_ACCOUNT_ID");
-            let known = credentials.account_id().map(|id| id.as_str().to_owned());
-            if let Some(account) = known.filter(|known| Some(known) != claimed.as_ref()) {
-                return Ok(account);
+            match credentials.account_id() {
+                Some(account) if self.assumes_role() => Ok(account.as_str().to_owned()),
+                _ => Ok(self.caller().await?.account.clone()),
             }
-            Ok(self.caller().await?.account.clone())
         };
         self.learnt.account.get_or_init(find).await.as_deref().map_err(Clone::clone)
     }
@@ -159,12 +186,10 @@ impl Session {
     /// The account, for a use that can do without it. Where Cloud Control is emulated and STS is
     /// not, the keys are not for AWS, so it is not asked.
     pub async fn account_if_at_hand(&self) -> Option<&str> {
-        let Settings { endpoints, assume_role, web_identity, .. } = &*self.settings;
-        let moved = |given: &Option<String>, service| given.is_some() || self.has_endpoint(service);
-        let emulated = moved(&endpoints.cloud_control, "CloudControl");
-        let asked =
-            self.learnt.account.initialized() || assume_role.is_some() || web_identity.is_some();
-        if emulated && !moved(&endpoints.sts, "STS") && !asked {
+        let endpoints = &self.settings.endpoints;
+        let emulated = has_endpoint(&self.sdk, &endpoints.cloud_control, "CloudControl");
+        let asked = self.learnt.account.initialized() || self.assumes_role();
+        if emulated && !has_endpoint(&self.sdk, &endpoints.sts, "STS") && !asked {
             return None;
         }
         let find = async || {
@@ -174,12 +199,10 @@ impl Session {
         self.learnt.account_at_hand.get_or_init(find).await.as_deref()
     }
 
-    /// The environment or the profile gives this service an endpoint.
-    fn has_endpoint(&self, service: &str) -> bool {
-        let key = ServiceConfigKey::builder().service_id(service).env("AWS_ENDPOINT_URL");
-        let configured = key.profile("endpoint_url").build().ok().zip(self.sdk.service_config());
-        self.sdk.endpoint_url().is_some()
-            || configured.is_some_and(|(key, config)| config.load_config(key).is_some())
+    /// The credentials are STS's answer to a role in the provider block.
+    fn assumes_role(&self) -> bool {
+        let Settings { assume_role, web_identity, keys, .. } = &*self.settings;
+        assume_role.is_some() || (web_identity.is_some() && keys.is_none())
     }
 
     async fn check_account(&self) -> Result<(), Diagnostic> {
@@ -201,24 +224,43 @@ impl Session {
     }
 }
 
-async fn find_region(settings: &Settings, config: &ProviderConfig) -> Result<Region, Diagnostic> {
+async fn find_region(
+    settings: &Settings,
+    profiles: &Profiles,
+    config: &ProviderConfig,
+) -> Result<Region, Diagnostic> {
     let given =
         settings.region.clone().or_else(|| env("AWS_REGION")).or_else(|| env("AWS_DEFAULT_REGION"));
-    let profile = ProfileFileRegionProvider::builder()
-        .configure(config)
-        .profile_files(settings.profile_files())
-        .profile_name(settings.profile_name());
-    let mut chain = RegionProviderChain::first_try(given.map(Region::new)).or_else(profile.build());
+    if let Some(region) = given.or(profiles.region().map(str::to_owned)) {
+        return Ok(Region::new(region));
+    }
+    // The instance's region need not be the one that the file gives.
+    if let Some(reason) = &profiles.unreadable {
+        return Err(Diagnostic::error("Cannot read the AWS profiles", reason));
+    }
     let mut places = vec![
         "`region` in the provider block".to_owned(),
         "AWS_REGION and AWS_DEFAULT_REGION".to_owned(),
         settings.describe_profile(),
     ];
     if uses_metadata(settings) {
-        chain = chain.or_else(ImdsRegionProvider::builder().configure(config).build());
+        let metadata = ImdsRegionProvider::builder().configure(config).build();
+        if let Some(region) = ProvideRegion::region(&metadata).await {
+            return Ok(region);
+        }
         places.push("the EC2 instance metadata service".to_owned());
     }
-    chain.region().await.ok_or_else(|| Diagnostic::error("No AWS region found", looked_in(&places)))
+    Err(Diagnostic::error("No AWS region found", looked_in(&places)))
+}
+
+/// The block, the environment or the profile gives this service an endpoint. That is called as it
+/// stands, where the SDK would refuse it beside a wish for FIPS or IPv6.
+fn has_endpoint(sdk: &SdkConfig, given: &Option<String>, service: &str) -> bool {
+    let key = ServiceConfigKey::builder().service_id(service).env("AWS_ENDPOINT_URL");
+    let configured = key.profile("endpoint_url").build().ok().zip(sdk.service_config());
+    given.is_some()
+        || sdk.endpoint_url().is_some()
+        || configured.is_some_and(|(key, config)| config.load_config(key).is_some())
 }
 
 fn uses_metadata(settings: &Settings) -> bool {
@@ -243,6 +285,9 @@ fn sts_client(
         .retry_config(retries);
     if let Some(endpoint) = &settings.endpoints.sts {
         config = config.endpoint_url(endpoint);
+    }
+    if has_endpoint(sdk, &settings.endpoints.sts, "STS") {
+        config = config.use_fips(false).use_dual_stack(false);
     }
     aws_sdk_sts::Client::from_conf(config.build())
 }

@@ -1,6 +1,7 @@
 //! From what the state says of a resource to what stands behind it.
 
 use super::client::Client;
+use super::code::Code;
 use super::creation::Pending;
 use super::failure::{Failure, Stage};
 use super::presence::LAG;
@@ -14,6 +15,12 @@ pub struct Claim {
     pub pending: Option<Pending>,
     /// No read has found the resource yet, so one that misses it proves nothing.
     pub is_unread: bool,
+}
+
+impl Claim {
+    fn was_read(&self) -> bool {
+        !self.is_unread && self.pending.is_none()
+    }
 }
 
 pub enum Found {
@@ -52,14 +59,15 @@ impl<S: Service> Client<S> {
             Ok(Resolution::NeverMade(failure, remains)) => {
                 return Ok(Found::NeverMade(failure, remains));
             }
-            Err(Failure { stage: Stage::Unfinished, request_token: Some(token), code, .. })
-                if code == "Timeout" =>
-            {
-                return Ok(Found::Running(token));
-            }
+            Err(Failure {
+                stage: Stage::Unfinished,
+                code: Code::Timeout,
+                request_token: Some(token),
+                ..
+            }) => return Ok(Found::Running(token)),
             Err(failure) => return Err(failure),
         };
-        let is_unread = claim.is_unread || claim.pending.is_some();
+        let is_unread = !claim.was_read();
         match self.look(&(wanted.address)(&id), LAG).await {
             Ok(Some(live)) => Ok(Found::Live(id, live)),
             Ok(None) if is_unread => Ok(Found::Unseen(id)),
@@ -70,13 +78,14 @@ impl<S: Service> Client<S> {
     }
 
     pub async fn destroy(&self, wanted: &Wanted<'_>, claim: &Claim) -> Result<Destroyed, Failure> {
-        Ok(match self.resolve(wanted, claim, true).await? {
-            Resolution::NeverMade(failure, remains) => Destroyed::NeverMade(failure, remains),
-            Resolution::Exists(id) => match self.delete(&id, &(wanted.address)(&id)).await? {
-                true => Destroyed::Deleted,
-                false => Destroyed::AlreadyGone,
-            },
-        })
+        let id = match self.resolve(wanted, claim, true).await? {
+            Resolution::Exists(id) => id,
+            Resolution::NeverMade(failure, remains) => {
+                return Ok(Destroyed::NeverMade(failure, remains));
+            }
+        };
+        let was_deleted = self.delete(&id, &(wanted.address)(&id), claim.was_read()).await?;
+        Ok(if was_deleted { Destroyed::Deleted } else { Destroyed::AlreadyGone })
     }
 
     /// Looks into any create that an earlier apply left undecided.
@@ -100,7 +109,7 @@ impl<S: Service> Client<S> {
             },
             Err(failure) if failure.stage == Stage::Failed => failure,
             // The service forgets a request after a week.
-            Err(failure) if failure.kind() == "RequestTokenNotFound" => {
+            Err(failure) if failure.code == Code::RequestTokenNotFound => {
                 return known.map(Resolution::Exists).ok_or(failure);
             }
             Err(failure) => return Err(failure),
@@ -110,13 +119,5 @@ impl<S: Service> Client<S> {
             Remains::Ours(id) => Resolution::Exists(id),
             remains => Resolution::NeverMade(failure, remains),
         })
-    }
-}
-
-impl Failure {
-    pub fn no_id() -> Self {
-        let message = "The resource has no id yet, because its create had not ended when this plan \
-                       was made. Plan again once it has, without -refresh=false.";
-        Self::new(Stage::Unsent, "StillBeingCreated", message)
     }
 }

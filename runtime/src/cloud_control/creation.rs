@@ -1,11 +1,14 @@
 //! Creating a resource once.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::client::Client;
+use super::code::Code;
 use super::failure::{Failure, Stage};
+use super::patience::SLOW_SPREAD;
 use super::remains::{Name, Remains, Wanted};
 use super::request::Resubmissions;
 use super::service::{Change, Service};
@@ -48,7 +51,13 @@ impl Pending {
 impl<S: Service> Client<S> {
     pub async fn create(&self, wanted: &Wanted<'_>, desired: &str) -> Created {
         let name = self.check_name(wanted).await;
-        let (mut sent, mut earlier) = (Resubmissions::default(), None);
+        // Some creates overwrite what has the name, and would succeed.
+        if name == Name::Taken && !self.has_just_deleted(wanted) {
+            let message = "A resource has this name, so no request was sent.";
+            let failure = Failure::new(Stage::Unsent, "AlreadyExists", message);
+            return Created::Failed(failure, Remains::Anothers(wanted.name.clone()));
+        }
+        let (mut sent, mut earlier, mut others) = (Resubmissions::default(), None, HashSet::new());
         loop {
             let failure = match self.request(Change::Create { desired }).await {
                 Ok(reported) => match reported.or_else(|| wanted.name.clone()) {
@@ -71,6 +80,7 @@ impl<S: Service> Client<S> {
             };
             if !is_safe_to_repeat(wanted, &failure, &remains)
                 || !self.should_resubmit(&failure, &mut sent).await
+                || self.may_have_left_one(wanted, &failure, &remains, &mut others).await
             {
                 // What an earlier request seemed not to have made may have shown since.
                 let remains = match (remains, earlier) {
@@ -84,6 +94,12 @@ impl<S: Service> Client<S> {
                 earlier = Some(id);
             }
         }
+    }
+
+    /// What has the name may then be only the trace of it.
+    fn has_just_deleted(&self, wanted: &Wanted<'_>) -> bool {
+        let deletion = wanted.name.as_ref().and_then(|name| self.recent().deletion_of(name));
+        deletion.is_some_and(|time| self.service.now() < time + SLOW_SPREAD)
     }
 
     async fn check_name(&self, wanted: &Wanted<'_>) -> Name {
@@ -106,16 +122,17 @@ impl<S: Service> Client<S> {
 
 /// Whether a second request cannot leave two resources.
 fn is_safe_to_repeat(wanted: &Wanted<'_>, failure: &Failure, remains: &Remains) -> bool {
-    let was_turned_down = failure.stage == Stage::Failed && failure.is_invalid();
+    let was_turned_down = failure.stage == Stage::Failed && failure.is_turned_down();
     match remains {
         Remains::Ours(_) | Remains::Disputed(_) => false,
         Remains::Nothing => true,
         _ if wanted.name.is_some() => true,
-        Remains::Anothers(_) => false,
-        // A throttled handler that has named a resource has begun to make it.
-        Remains::Unseen(_) => was_turned_down,
+        // The clash shows that the service takes a name only once.
+        Remains::Anothers(_) => failure.code == Code::AlreadyExists,
+        // A handler that has named a resource and met a passing trouble has begun to make it.
+        Remains::Unseen(_) => was_turned_down && failure.code != Code::ResourceConflict,
         Remains::Unnamed => {
-            was_turned_down || (failure.stage == Stage::Failed && failure.is_throttling())
+            was_turned_down || (failure.stage == Stage::Failed && failure.code == Code::Throttling)
         }
     }
 }

@@ -1,11 +1,13 @@
-//! Deleting a resource, where "not found" may mean that it is not there yet.
+//! Deleting a resource, where "not found" may mean that it is not there yet, and a failure that it
+//! is gone.
 
 use std::time::Duration;
 
 use super::backoff::Backoff;
 use super::client::Client;
+use super::code::Code;
 use super::failure::{Failure, Stage};
-use super::presence::LAG;
+use super::presence::{LAG, Read};
 use super::request::Resubmissions;
 use super::service::{Change, Service};
 
@@ -13,18 +15,39 @@ use super::service::{Change, Service};
 const DISAGREEMENT: Duration = Duration::from_secs(2 * LAG.as_secs());
 
 impl<S: Service> Client<S> {
-    /// Says whether the resource was there to be deleted.
-    pub(super) async fn delete(&self, id: &str, identifier: &str) -> Result<bool, Failure> {
-        let (mut sent, mut waits) = (Resubmissions::default(), Backoff::retries());
+    /// Says whether a request of ours is known to have deleted the resource. Reads that miss it
+    /// prove nothing by themselves unless it `was_read` before.
+    pub(super) async fn delete(
+        &self,
+        id: &str,
+        identifier: &str,
+        was_read: bool,
+    ) -> Result<bool, Failure> {
+        let (mut sent, mut waits) = (Resubmissions::default(), Backoff::default());
         let (mut first_miss, mut was_unseen) = (None, false);
         loop {
             let asked = self.service.now();
-            let mut miss = match self.request(Change::Delete { identifier }).await {
-                Ok(_) => return Ok(true),
-                Err(failure) if failure.suggests_absence() => failure,
-                Err(failure) if self.should_resubmit(&failure, &mut sent).await => continue,
-                Err(failure) => return Err(failure),
+            let Err(mut failure) = self.request(Change::Delete { identifier }).await else {
+                return Ok(true);
             };
+            if !failure.suggests_absence() {
+                // Some handlers delete the resource and then fail.
+                let has_run = failure.stage == Stage::Failed && failure.code != Code::Throttling;
+                if has_run && was_read && self.is_gone(identifier).await {
+                    return Ok(false);
+                }
+                if self.should_resubmit(&failure, &mut sent).await {
+                    continue;
+                }
+                if !has_run || was_unseen || !self.goes_soon(identifier).await {
+                    return Err(failure);
+                }
+                if was_read {
+                    return Ok(false);
+                }
+                was_unseen = true;
+                continue;
+            }
             if was_unseen {
                 return Ok(false);
             }
@@ -36,12 +59,25 @@ impl<S: Service> Client<S> {
             was_unseen = self.look(identifier, LAG).await?.is_none();
             if !was_unseen {
                 if asked >= since + DISAGREEMENT {
-                    miss.message += "\nYet reads still find the resource.";
-                    return Err(miss);
+                    failure.message += "\nYet reads still find the resource.";
+                    return Err(failure);
                 }
                 self.pause(waits.next()).await?;
             }
         }
+    }
+
+    async fn is_gone(&self, identifier: &str) -> bool {
+        matches!(self.look(identifier, LAG).await, Ok(None))
+    }
+
+    /// The same, allowing for reads that still show what was just deleted.
+    async fn goes_soon(&self, identifier: &str) -> bool {
+        if matches!(self.read(identifier).await, Ok(Read::Hit(_))) && self.pause(LAG).await.is_err()
+        {
+            return false;
+        }
+        self.is_gone(identifier).await
     }
 
     /// To replace a tainted resource, Terraform deletes it without its private state. So a create

@@ -2,43 +2,25 @@
 
 use std::time::Duration;
 
+use super::code::Code;
+use super::words::{ABSENT, NOT_IN_PLACE, NOTHING_TO_UPDATE, TAKEN};
+
 /// As often as the provider block's `max_retries` allows.
 const UNLIMITED: u32 = u32::MAX;
-
-/// How services say that they cannot use a role, a policy or an instance profile. IAM takes
-/// seconds to show a new one everywhere. Model-labelled.
-const UNUSABLE_ROLE: [&str; 19] = [
-    "be assumed",
-    "assume role",
-    "assume the",
-    "assume provided",
-    "assume your",
-    "assumerole",
-    "role does not have",
-    "role doesn't have",
-    "role is not authorized",
-    "role does not exist",
-    "role is invalid",
-    "role arn value is invalid",
-    "invalid role",
-    "invalid iam",
-    "invalid principal",
-    "invalid instance profile",
-    "invalid instanceprofile",
-    "trust relationship",
-    "trust policy",
-];
 
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub stage: Stage,
-    /// The name of the exception or the handler's error code.
-    pub code: String,
+    pub code: Code,
+    /// The exception's name or the handler's error code, as the service spelt it.
+    pub name: String,
     /// It may repeat values that were sent, so it is never logged.
     pub message: String,
     /// Present once the service has accepted a request.
     pub request_token: Option<String>,
     pub identifier: Option<String>,
+    /// How long a change that is refused so is worth sending again.
+    pub(super) patience: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,9 +38,10 @@ pub enum Stage {
 }
 
 impl Failure {
-    pub fn new(stage: Stage, code: impl Into<String>, message: impl Into<String>) -> Self {
-        let (code, message) = (code.into(), message.into());
-        Self { stage, code, message, request_token: None, identifier: None }
+    pub fn new(stage: Stage, name: impl Into<String>, message: impl Into<String>) -> Self {
+        let (name, message) = (name.into(), message.into());
+        let (code, patience) = (Code::of(&name, &message), Duration::ZERO);
+        Self { stage, code, name, message, request_token: None, identifier: None, patience }
     }
 
     /// A success that does not hold this.
@@ -76,122 +59,115 @@ impl Failure {
         Self::new(Stage::Broken, "Timeout", message)
     }
 
-    /// The code alone, which is the same for an exception and a handler's error.
-    pub fn kind(&self) -> &str {
-        self.code.strip_suffix("Exception").unwrap_or(&self.code)
-    }
-
-    pub fn mentions(&self, words: &str) -> bool {
-        self.message.to_lowercase().contains(words)
+    pub fn no_id() -> Self {
+        let message = "The resource has no id yet, because its create had not ended when this plan \
+                       was made. Plan again once it has, without -refresh=false.";
+        Self::new(Stage::Unsent, "StillBeingCreated", message)
     }
 
     pub fn is_timeout(&self) -> bool {
-        self.kind() == "Timeout"
+        self.code == Code::Timeout
     }
 
     /// The list gave a resource that only another region's endpoint can read.
     pub fn is_in_another_region(&self) -> bool {
-        self.mentions("status code: 301")
+        self.code == Code::Redirected
     }
 
     pub fn is_denied(&self) -> bool {
-        self.kind() == "AccessDenied" || self.mentions("status code: 403")
+        self.code == Code::AccessDenied
     }
 
     pub fn is_not_found(&self) -> bool {
-        matches!(self.kind(), "ResourceNotFound" | "NotFound")
+        self.code == Code::NotFound
     }
 
     /// Some handlers crash on a missing resource, and say so only in words. Those may as well be
     /// about something else, so they call for a check and settle nothing.
     pub fn suggests_absence(&self) -> bool {
-        let is_vague = matches!(
-            self.kind(),
-            "HandlerFailure" | "HandlerInternalFailure" | "InternalFailure" | "GeneralService"
-        );
-        let says_so = self.mentions("not found") || self.mentions("does not exist");
-        self.is_not_found() || (is_vague && says_so)
-    }
-
-    pub fn is_already_exists(&self) -> bool {
-        self.kind() == "AlreadyExists"
+        match self.code {
+            Code::NotFound => true,
+            Code::HandlerFailure | Code::InternalFailure | Code::General => {
+                ABSENT.are_in(&self.message)
+            }
+            _ => false,
+        }
     }
 
     /// Some handlers report a taken name only in words, which may as well be about a rule or a tag.
     pub fn suggests_clash(&self) -> bool {
-        self.is_already_exists() || self.mentions("already exist")
+        self.code == Code::AlreadyExists || TAKEN.are_in(&self.message)
+    }
+
+    pub fn suggests_replacement(&self) -> bool {
+        self.is_invalid() && NOT_IN_PLACE.are_in(&self.message)
     }
 
     pub fn is_nothing_to_update(&self) -> bool {
-        self.mentions("no updates are to be performed")
+        NOTHING_TO_UPDATE.are_in(&self.message)
     }
 
     /// The service or its handler refused the input.
     pub fn is_invalid(&self) -> bool {
-        matches!(self.kind(), "Validation" | "InvalidRequest")
+        matches!(self.code, Code::Validation | Code::InvalidRequest | Code::General)
     }
 
-    /// The handler may only have failed to see a role or a policy that is seconds old.
-    pub(super) fn suggests_new_role(&self) -> bool {
-        let is_handlers = match self.kind() {
-            "InvalidRequest" => true,
-            "GeneralService" | "AccessDenied" | "NotFound" => self.stage == Stage::Failed,
+    /// The service behind the handler said no, as opposed to breaking down half way.
+    pub(super) fn is_turned_down(&self) -> bool {
+        match self.code {
+            Code::InvalidRequest | Code::General => true,
+            // Of a call, these are about the caller and the resource itself.
+            Code::AccessDenied | Code::NotFound | Code::ResourceConflict => {
+                self.stage == Stage::Failed
+            }
             _ => false,
-        };
-        is_handlers && UNUSABLE_ROLE.iter().any(|words| self.mentions(words))
-    }
-
-    pub fn is_expired_credentials(&self) -> bool {
-        matches!(self.kind(), "ExpiredToken" | "RequestExpired")
+        }
     }
 
     /// The service or the way to it is in trouble, whatever was asked.
     pub fn is_outage(&self) -> bool {
-        self.is_throttling() || matches!(self.stage, Stage::Unsent | Stage::Broken)
+        matches!(self.code, Code::Throttling | Code::ServiceTrouble)
+            || matches!(self.stage, Stage::Unsent | Stage::Broken)
     }
 
-    pub(super) fn is_throttling(&self) -> bool {
-        matches!(
-            self.kind(),
-            "Throttling" | "Throttled" | "TooManyRequests" | "RequestLimitExceeded" | "HTTP 429"
-        )
+    /// The service said this. Any other failure is the provider's own account of a call.
+    pub fn is_the_service_s(&self) -> bool {
+        !matches!(self.code, Code::Interrupted | Code::Malformed | Code::NoAnswer | Code::Timeout)
+            && self.stage != Stage::Unsent
     }
 
     /// How often the same call, with the same client token, is worth repeating.
     pub(super) fn retries(&self) -> u32 {
-        match (self.stage, self.kind()) {
-            _ if self.is_throttling() => UNLIMITED,
+        match (self.stage, self.code) {
+            (_, Code::Throttling) => UNLIMITED,
             // The SDK corrects its clock from the refusal of a signature.
-            (_, "InvalidSignature" | "RequestTimeTooSkewed") => 1,
-            _ if self.is_expired_credentials() => 3,
+            (_, Code::BadSignature) => 1,
             // A request may be too new for the first poll to find it.
-            (_, "RequestTokenNotFound") => 3,
+            (_, Code::ExpiredCredentials | Code::RequestTokenNotFound) => 3,
             // More often a mistake or a bug than bad luck, and the user is waiting to hear of it.
             (Stage::Unsent, _)
-            | (_, "HandlerFailure" | "HandlerInternalFailure" | "MalformedAnswer") => 5,
-            (Stage::Broken, _) | (_, "ResourceConflict") => UNLIMITED,
+            | (Stage::Refused, Code::ServiceTrouble)
+            | (_, Code::HandlerFailure | Code::Malformed) => 5,
+            (Stage::Broken, _) | (_, Code::ResourceConflict) => UNLIMITED,
             _ => 0,
         }
     }
 
     /// How often a new request for the same change is worth sending, where that is safe.
     pub(super) fn resubmissions(&self) -> u32 {
-        match (self.stage, self.kind()) {
-            (Stage::Failed, "Throttling" | "ResourceConflict") => UNLIMITED,
-            (Stage::Failed, "NetworkFailure" | "ServiceInternalError" | "ServiceTimeout") => 5,
+        match (self.stage, self.code) {
+            (Stage::Failed, Code::Throttling | Code::ResourceConflict) => UNLIMITED,
+            (Stage::Failed, Code::ServiceTrouble) => 5,
             _ => 0,
         }
     }
 
-    /// Another request holds the resource, for as long as its handler takes.
-    pub(super) fn is_busy(&self) -> bool {
-        self.kind() == "ConcurrentOperation"
-    }
-
     /// The request that an earlier try of the same call started, when its answer was lost.
     pub(super) fn earlier_request(&self) -> Option<&str> {
+        if self.code != Code::ClientTokenConflict {
+            return None;
+        }
         let (_, rest) = self.message.rsplit_once("RequestToken ")?;
-        let token = rest.split_whitespace().next()?.trim_end_matches('.');
-        (self.kind() == "ClientTokenConflict").then_some(token)
+        Some(rest.split_whitespace().next()?.trim_end_matches('.'))
     }
 }

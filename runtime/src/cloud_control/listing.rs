@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::client::Client;
 use super::failure::{Failure, Stage};
 use super::service::{Live, Page, Reply, Service};
+use super::trace::Entry;
 
 /// A service that filters after it pages sends many empty pages, but not this many in a row.
 const MOST_IDLE_PAGES: u32 = 500;
@@ -26,7 +27,10 @@ impl<S: Service> Client<S> {
         let fetch = |page: Option<String>| async move {
             self.call("ListResources", || self.service.list(model, page.as_deref())).await
         };
-        gather(fetch, |live| &live.identifier, limit).await
+        let listed = gather(fetch, |live| &live.identifier, limit).await;
+        let entry = Entry::List(model, listed.as_deref().unwrap_or_default());
+        self.record(entry, listed.as_ref().err()).await;
+        listed
     }
 
     /// The token of a create that is still at work on the resource with this id.
@@ -52,7 +56,7 @@ async fn gather<T, F: Reply<Page<T>>>(
         let (page, before) = (fetch(next).await?, items.len());
         items.extend(page.items.into_iter().filter(|item| seen.insert(key(item).clone())));
         // An empty page is not the end. Only a missing token is.
-        let Some(token) = page.next.filter(|_| items.len() < limit) else {
+        let (Some(token), true) = (page.next, items.len() < limit) else {
             items.truncate(limit);
             return Ok(items);
         };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use aws_sdk_cloudcontrol::error::{ProvideErrorMetadata, SdkError};
+use aws_sdk_cloudcontrol::operation::RequestId;
 use aws_sdk_cloudcontrol::types::{
     HookProgressEvent, Operation, OperationStatus, ProgressEvent, ResourceRequestStatusFilter,
 };
@@ -29,7 +30,7 @@ macro_rules! send {
     ($sdk:expr, $call:expr) => {{
         let role = $sdk.session.settings.service_role.clone();
         let call = $call.type_name($sdk.type_name).set_role_arn(role);
-        Box::pin(call.send()).await.map_err(failure)?
+        answer($sdk.type_name, Box::pin(call.send()).await)?
     }};
 }
 
@@ -81,7 +82,7 @@ impl Service for Sdk {
 
     async fn status(&self, token: &str) -> Result<Event, Failure> {
         let call = self.api.get_resource_request_status().request_token(token);
-        let output = Box::pin(call.send()).await.map_err(failure)?;
+        let output = answer(self.type_name, Box::pin(call.send()).await)?;
         let hooks = output.hooks_progress_event.unwrap_or_default();
         let progress = output.progress_event.filter(|it| it.operation_status.is_some());
         let event = progress.and_then(|mut progress| {
@@ -99,7 +100,7 @@ impl Service for Sdk {
             .operation_statuses(OperationStatus::CancelInProgress);
         let call = self.api.list_resource_requests().resource_request_status_filter(filter.build());
         let call = call.max_results(100).set_next_token(page.map(str::to_owned));
-        let output = Box::pin(call.send()).await.map_err(failure)?;
+        let output = answer(self.type_name, Box::pin(call.send()).await)?;
         let all = output.resource_request_status_summaries.into_iter().flatten();
         let ours = all.filter(|progress| progress.type_name() == Some(self.type_name));
         let items = ours.filter_map(|progress| event(progress, &[])).collect();
@@ -119,19 +120,32 @@ impl Service for Sdk {
     }
 }
 
+fn answer<T: RequestId, E: Error + ProvideErrorMetadata + 'static>(
+    type_name: &str,
+    answer: Result<T, SdkError<E>>,
+) -> Result<T, Failure> {
+    let request_id = answer.as_ref().map_or_else(RequestId::request_id, RequestId::request_id);
+    if let Some(request_id) = request_id {
+        log::debug!("{type_name}: AWS request id {request_id}");
+    }
+    answer.map_err(failure)
+}
+
 fn filled(text: Option<String>) -> Option<String> {
     text.filter(|text| !text.is_empty())
 }
 
 fn model(text: Option<&str>) -> Option<Json> {
     let model: Json = serde_json::from_str(text?).ok()?;
-    (!model.as_object()?.is_empty()).then_some(model)
+    if model.as_object()?.is_empty() { None } else { Some(model) }
 }
 
 fn event(progress: ProgressEvent, hooks: &[HookProgressEvent]) -> Option<Event> {
+    let (warning, failing): (Vec<_>, Vec<_>) =
+        hooks.iter().partition(|hook| hook.failure_mode() == Some("WARN"));
     let failed = |code: &str| {
         let lines = progress.status_message.iter().cloned();
-        let lines: Vec<_> = lines.chain(hooks.iter().filter_map(hook_failure)).collect();
+        let lines: Vec<_> = lines.chain(failing.iter().copied().filter_map(objection)).collect();
         Status::Failed { code: code.to_owned(), message: lines.join("\n") }
     };
     let status = match progress.operation_status {
@@ -148,10 +162,11 @@ fn event(progress: ProgressEvent, hooks: &[HookProgressEvent]) -> Option<Event> 
         }
     };
     let request_token = filled(progress.request_token)?;
-    Some(Event { request_token, identifier: filled(progress.identifier), status })
+    let objections = warning.into_iter().filter_map(objection).collect();
+    Some(Event { request_token, identifier: filled(progress.identifier), status, objections })
 }
 
-fn hook_failure(hook: &HookProgressEvent) -> Option<String> {
+fn objection(hook: &HookProgressEvent) -> Option<String> {
     let status = hook.hook_status().filter(|status| status.ends_with("FAILED"))?;
     Some(format!(
         "Hook {} ended {status}: {}",

@@ -34,6 +34,16 @@ pub enum Change<'a> {
 }
 
 impl Change<'_> {
+    /// The model or the patch.
+    pub(super) fn body(self) -> Json {
+        match self {
+            Self::Create { desired: text } | Self::Update { patch: text, .. } => {
+                serde_json::from_str(text).unwrap_or_default()
+            }
+            Self::Delete { .. } => Json::Null,
+        }
+    }
+
     pub(super) fn call_name(self) -> &'static str {
         match self {
             Self::Create { .. } => "CreateResource",
@@ -59,6 +69,8 @@ pub struct Event {
     pub request_token: String,
     pub identifier: Option<String>,
     pub status: Status,
+    /// What the hooks that only warn have said against it.
+    pub objections: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,5 +1,7 @@
 //! Where credentials come from, and their renewal while a long operation runs.
 
+mod machine;
+mod profile;
 mod search;
 
 use std::sync::Arc;
@@ -60,17 +62,20 @@ impl Source {
         log::debug!("loading credentials");
         let base = match (&self.settings.keys, &self.settings.web_identity) {
             (Some(keys), _) => keys.clone(),
-            (None, Some(role)) => self.assume_with_web_identity(role).await?,
-            (None, None) => search::search(&self.settings, &self.providers).await?,
+            (None, Some(role)) => {
+                let assumed = self.assume_with_web_identity(role).await;
+                assumed.map_err(|reason| refusal("assume_role_with_web_identity", reason))?
+            }
+            (None, None) => self.search().await?,
         };
         match &self.settings.assume_role {
-            Some(role) => self.assume(role, base).await,
+            Some(role) => self.assume(role, base).await.map_err(|it| refusal("assume_role", it)),
             None => Ok(base),
         }
     }
 
-    async fn assume(&self, role: &Role, base: Credentials) -> Result<Credentials, Diagnostic> {
-        let refused = |reason| refusal("assume_role", role, reason);
+    async fn assume(&self, role: &Role, base: Credentials) -> Result<Credentials, String> {
+        let refused = |reason: String| format!("{}: {reason}", role.arn);
         let tags =
             role.tags.iter().map(|(key, value)| Tag::builder().key(key).value(value).build());
         let tags = tags.collect::<Result<_, _>>().map_err(|error| refused(describe(&error)))?;
@@ -90,8 +95,8 @@ impl Source {
         issued(output.credentials, output.assumed_role_user).map_err(refused)
     }
 
-    async fn assume_with_web_identity(&self, role: &Role) -> Result<Credentials, Diagnostic> {
-        let refused = |reason| refusal("assume_role_with_web_identity", role, reason);
+    async fn assume_with_web_identity(&self, role: &Role) -> Result<Credentials, String> {
+        let refused = |reason: String| format!("{}: {reason}", role.arn);
         let file = role.token_file.clone().or_else(|| env("AWS_WEB_IDENTITY_TOKEN_FILE"));
         let token = match (&role.token, file) {
             (Some(token), _) => Ok(token.clone()),
@@ -138,9 +143,8 @@ impl std::fmt::Debug for Source {
     }
 }
 
-fn refusal(attribute: &str, role: &Role, reason: String) -> Diagnostic {
-    Diagnostic::error("Cannot assume the role", format!("{}: {reason}", role.arn))
-        .at(Path::of([attribute]))
+fn refusal(attribute: &str, reason: String) -> Diagnostic {
+    Diagnostic::error("Cannot assume the role", reason).at(Path::of([attribute]))
 }
 
 fn session_name(role: &Role) -> String {
@@ -158,7 +162,7 @@ fn policy_arns(role: &Role) -> Option<Vec<PolicyDescriptorType>> {
 }
 
 fn non_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
-    (!items.is_empty()).then_some(items)
+    if items.is_empty() { None } else { Some(items) }
 }
 
 fn issued(

@@ -18,7 +18,6 @@ use reqwest::{Certificate, Url};
 
 use super::settings::{Endpoints, Settings};
 use crate::diagnostic::Diagnostic;
-use crate::env;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Read and list handlers get 30 seconds, and every other call returns at once.
@@ -33,11 +32,8 @@ pub struct Transport {
 }
 
 impl Transport {
-    /// With the certificates of AWS_CA_BUNDLE, or else of the profile's `ca_bundle`.
-    pub async fn open(settings: &Settings) -> Result<Self, Diagnostic> {
-        let profile = settings.read_profile().await?;
-        let of_profile = || Some(profile.as_ref()?.get("ca_bundle")?.to_owned());
-        let bundle = env("AWS_CA_BUNDLE").or_else(of_profile);
+    /// It trusts the certificates in the file `bundle` beside the system's.
+    pub fn open(settings: &Settings, bundle: Option<String>) -> Result<Self, Diagnostic> {
         let unusable = |error: &dyn Error| {
             Diagnostic::error("Cannot set up the HTTP client", super::describe(error))
         };
@@ -79,8 +75,7 @@ impl Transport {
         let agent = agent.collect::<Vec<_>>().join(" ").replace(char::is_control, " ");
         request.headers_mut().insert(USER_AGENT, HeaderValue::from_bytes(agent.as_bytes())?);
 
-        // The SDK's credential providers take no endpoint, so their calls are sent there from here.
-        // The signature covers the host, which therefore stays in its header.
+        // The SDK's provider for SSO takes no endpoint, so its calls are sent there from here.
         let original = request.url().clone();
         if let Some(endpoint) = self.endpoints.in_place_of(&original) {
             let mut url = Url::parse(endpoint)?.join(original.path())?;
@@ -92,9 +87,12 @@ impl Transport {
     }
 
     async fn send(self, request: HttpRequest) -> Result<HttpResponse, ConnectorError> {
-        let broken = |error: reqwest::Error| match error.is_timeout() {
-            true => ConnectorError::timeout(error.into()),
-            false => ConnectorError::io(error.into()),
+        let broken = |error: reqwest::Error| {
+            if error.is_timeout() {
+                ConnectorError::timeout(error.into())
+            } else {
+                ConnectorError::io(error.into())
+            }
         };
         let request = self.prepare(request).map_err(ConnectorError::user)?;
         let response = self.client.execute(request).await.map_err(broken)?;

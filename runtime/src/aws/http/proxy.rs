@@ -18,7 +18,9 @@ pub fn proxies(settings: &Settings) -> Result<Vec<Proxy>, Diagnostic> {
     let chosen = |given: &Option<String>, name: &str| {
         given.clone().or_else(|| env(&name.to_uppercase())).or_else(|| env(name))
     };
-    let exempt = chosen(&settings.no_proxy, "no_proxy").unwrap_or_default();
+    // Unlike an empty proxy, an empty list leaves the environment's in force.
+    let own_list = settings.no_proxy.clone().filter(|list| !list.is_empty());
+    let exempt = chosen(&own_list, "no_proxy").unwrap_or_default();
     let proxy = |name: &str, given: &Option<String>, scheme: &'static str| {
         let address = chosen(given, name).filter(|text| !text.is_empty())?;
         let Some(address) = proxy_url(&address) else {
@@ -36,10 +38,10 @@ pub fn proxies(settings: &Settings) -> Result<Vec<Proxy>, Diagnostic> {
     };
     let http = proxy("http_proxy", &settings.http_proxy, "http");
     // As in awscc, `http_proxy` carries HTTPS too where nothing else does.
-    let https = proxy("https_proxy", &settings.https_proxy, "https").or_else(|| {
-        let is_unset = settings.https_proxy.is_none() && settings.http_proxy.is_some();
-        is_unset.then(|| proxy("http_proxy", &settings.http_proxy, "https"))?
-    });
+    let mut https = proxy("https_proxy", &settings.https_proxy, "https");
+    if https.is_none() && settings.https_proxy.is_none() && settings.http_proxy.is_some() {
+        https = proxy("http_proxy", &settings.http_proxy, "https");
+    }
     http.into_iter().chain(https).collect()
 }
 

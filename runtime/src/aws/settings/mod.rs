@@ -1,6 +1,8 @@
 //! How to reach AWS, as the provider block says it.
 
 mod profile;
+mod sandbox;
+mod sections;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,6 +10,8 @@ use std::time::Duration;
 use aws_credential_types::Credentials;
 use reqwest::Url;
 
+pub use self::profile::{Profile, Profiles};
+pub use self::sandbox::simulator;
 use crate::env;
 
 /// It holds credentials, so it cannot be printed.
@@ -36,6 +40,7 @@ pub struct Settings {
 }
 
 /// A role to assume. Each way of assuming it has only some of these.
+#[derive(Default)]
 pub struct Role {
     pub arn: String,
     pub session_name: Option<String>,
@@ -57,15 +62,11 @@ pub struct Endpoints {
 }
 
 impl Endpoints {
-    /// The endpoint that stands in for this address of AWS's own STS or SSO.
+    /// The endpoint that stands in for this address of AWS's own SSO portal.
     pub fn in_place_of(&self, url: &Url) -> Option<&str> {
-        let host = url.host_str()?;
-        let endpoint = match host.split('.').collect::<Vec<_>>()[..] {
-            ["sts" | "sts-fips", ..] => self.sts.as_deref(),
-            ["portal", "sso", ..] => self.sso.as_deref(),
-            _ => None,
-        };
-        endpoint.filter(|text| Url::parse(text).is_ok_and(|own| own.host_str() != Some(host)))
+        let (host, endpoint) = (url.host_str()?, self.sso.as_deref()?);
+        let is_elsewhere = Url::parse(endpoint).ok()?.host_str() != Some(host);
+        if host.starts_with("portal.sso") && is_elsewhere { Some(endpoint) } else { None }
     }
 }
 

@@ -7,8 +7,24 @@ use serde_json::Value as Json;
 
 use super::clock::Clock;
 use super::world::World;
+use crate::cloud_control::client::{Client, Shared};
 use crate::cloud_control::failure::{Failure, Stage};
 use crate::cloud_control::service::{Change, Event, Live, Page, Service};
+use crate::cloud_control::stop::Stop;
+
+pub fn client<S: Service>(service: S, shared: &Arc<Shared>) -> Client<S> {
+    Client {
+        service,
+        type_name: "Test::Shop::Shelf",
+        region: "here".to_owned(),
+        max_retries: 25,
+        stop: Stop::default(),
+        limit: None,
+        shared: shared.clone(),
+        trace: None,
+        objections: Arc::default(),
+    }
+}
 
 #[derive(Clone)]
 pub struct Cloud {

@@ -6,17 +6,21 @@
 
 mod clock;
 mod cloud;
+mod pacing;
+mod scripted;
+mod waits;
 mod world;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
 
-use self::cloud::Cloud;
+use self::cloud::{Cloud, client};
 use self::world::{COLOUR, NAME};
 use super::claim::{Claim, Destroyed, Found};
-use super::client::Client;
+use super::client::{Client, Shared};
 use super::creation::Created;
 use super::presence::LAG;
 use super::remains::{Remains, Wanted};
@@ -35,7 +39,8 @@ fn nothing_is_lost_doubled_or_taken_from_another() {
         let name = cloud.world().is_named.then(|| NAME.to_owned());
         let model = json!({ "Colour": COLOUR });
         let wanted = Wanted { name, model, address: Box::new(str::to_owned) };
-        History { seed, cloud, wanted, state: None, is_tainted: false, events: Vec::new() }
+        let (shared, events) = (Arc::default(), Vec::new());
+        History { seed, cloud, shared, wanted, state: None, is_tainted: false, events }
             .play()
             .into_iter()
             .for_each(|event| *tally.entry(event).or_insert(0) += 1);
@@ -65,6 +70,8 @@ fn nothing_is_lost_doubled_or_taken_from_another() {
 struct History {
     seed: u64,
     cloud: Cloud,
+    /// What the provider's process knows.
+    shared: Arc<Shared>,
     wanted: Wanted<'static>,
     state: Option<Claim>,
     is_tainted: bool,
@@ -82,6 +89,7 @@ impl Drop for History {
 impl History {
     fn play(mut self) -> Vec<&'static str> {
         for _ in 0..3 {
+            self.shared = Arc::default();
             let may_apply = self.one_in(4) || self.refresh();
             if may_apply {
                 self.apply();
@@ -95,6 +103,7 @@ impl History {
         }
         // Once the service has calmed down, a destroy must leave nothing.
         self.cloud.world().trouble = 0.0;
+        self.shared = Arc::default();
         self.wait(Duration::from_secs(60));
         let (before, was_read) = (self.cloud.now(), self.is_read());
         assert!(self.refresh(), "a refresh failed for no reason");
@@ -115,12 +124,16 @@ impl History {
                 return self.update(&id.unwrap());
             }
             // The delete of a tainted resource comes without private state.
-            if !self.destroy(&Claim { id, ..Claim::default() }) {
+            if !self.destroy(&Claim { id, pending: None, is_unread: true }) {
                 return;
             }
         }
+        let has_new_role = self.one_in(2);
         let (created, is_read) = self.call(true, async |client, wanted| {
-            let created = client.create(wanted, "{}").await;
+            if has_new_role {
+                client.note_new(&["role-1"]);
+            }
+            let created = client.create(wanted, r#"{"Name": "shelf", "Role": "role-1"}"#).await;
             let Created::Made(id) = &created else { return (created, false) };
             let is_read = matches!(client.look(id, 2 * LAG).await, Ok(Some(_)));
             (created, is_read)
@@ -218,13 +231,8 @@ impl History {
         let timeout = (has_timeout && !is_calm && self.one_in(3)).then(moment);
         let ctrl_c = (!is_calm && self.one_in(6)).then(moment);
         let max_retries = if self.one_in(5) { 2 } else { 25 };
-        let client = Client {
-            service: cloud.clone(),
-            type_name: "Test::Shop::Shelf",
-            max_retries,
-            stop: stop.clone(),
-            limit: None,
-        };
+        let client =
+            Client { max_retries, stop: stop.clone(), ..client(cloud.clone(), &self.shared) };
         let client = client.within(timeout.unwrap_or(Duration::from_secs(7200)));
         let user = async {
             if let Some(after) = ctrl_c {

@@ -1,14 +1,16 @@
 //! What is true in the simulated service, and what its handlers do.
 //!
 //! It keeps to what the provider has to assume. Reads lag by less than [`LAG`]. A handler that ends
-//! throttled or refuses a role, and has named nothing, has made nothing. Another's resource that is
-//! too new to be read differs from ours.
+//! throttled and has named nothing has made nothing, and one that turns a model down and names
+//! nothing leaves only what reads can find. Another's resource that is too new to be read differs
+//! from ours.
 
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use serde_json::json;
 
+use crate::cloud_control::code::Code;
 use crate::cloud_control::failure::{Failure, Stage};
 use crate::cloud_control::presence::LAG;
 use crate::cloud_control::service::{Change, Event, Live, Status};
@@ -72,6 +74,7 @@ impl Request {
             request_token: self.token.clone(),
             identifier: is_named.then(|| self.id.clone()),
             status: if is_running { Status::Running(Duration::ZERO) } else { self.outcome.clone() },
+            objections: Vec::new(),
         }
     }
 }
@@ -143,6 +146,9 @@ impl World {
             let (code, message) = [
                 ("Throttling", ""),
                 ("InvalidRequest", ROLE),
+                ("GeneralServiceException", "Rate exceeded"),
+                ("GeneralServiceException", "No. (Status Code: 400)"),
+                ("GeneralServiceException", "Oops. (Status Code: 503)"),
                 ("ServiceTimeout", ""),
                 ("NetworkFailure", ""),
                 ("ResourceConflict", ""),
@@ -150,10 +156,13 @@ impl World {
                 ("InvalidRequest", "The rule already exists."),
                 ("NotFound", "The subnet was not found."),
                 (if is_taken { "AccessDenied" } else { "NotStabilized" }, ""),
-            ][self.random.usize(..9)];
+            ][self.random.usize(..12)];
             request.outcome = failed(code, message);
             makes &= self.random.bool() && message != ROLE;
-            names = self.random.bool() || (makes && code == "Throttling");
+            let failure = Failure::new(Stage::Failed, code, message);
+            let must_name = failure.code == Code::Throttling
+                || (failure.is_turned_down() && self.is_unreadable);
+            names = self.random.bool() || (makes && must_name);
         } else if is_taken {
             let code = if self.random.bool() { "AlreadyExists" } else { "GeneralService" };
             request.outcome = failed(code, "It already exists.");
@@ -186,8 +195,9 @@ impl World {
         }
         if fails {
             // Without reads, nothing could tell the last two from the truth.
-            let kinds = if self.is_unreadable { 2 } else { 4 };
-            let code = ["Throttling", "ServiceTimeout", "NotFound", "HandlerFailure"];
+            let kinds = if self.is_unreadable { 3 } else { 5 };
+            let code =
+                ["Throttling", "ServiceTimeout", "InvalidRequest", "NotFound", "HandlerFailure"];
             request.outcome = failed(code[self.random.usize(..kinds)], "The key was not found.");
         }
         if deletes && (!fails || self.random.bool()) {

@@ -1,17 +1,18 @@
 //! From a failure of Cloud Control to an error that says what to do, and that holds no secret.
 
+use ccforge_constraints::codes::requests as codes;
+
 use super::Lifecycle;
 use super::identifier;
 use super::instance::{Action, Instance};
-use super::redact::{redact, secrets_in};
-use crate::cloud_control::{Failure, Remains, Stage};
+use crate::cloud_control::{Code, Failure, Remains, Stage, redact, secrets_in};
 use crate::diagnostic::{Diagnostic, Path};
+use crate::engine;
 use crate::schema::{Attribute, Presence, Replace, Resource, Shape, Supplier, Type};
 use crate::value::Value;
 
-/// How handlers say, under a general code, that they cannot make a change in place.
-const NOT_IN_PLACE: [&str; 6] =
-    ["replace", "be modified", "be changed", "be updated", "immutable", "downgrade"];
+const HOW_TO_RECORD: &str = "To report this, run again with CCFORGE_RECORD=trace.jsonl, which \
+                             records the calls with secrets masked.";
 
 /// What a failure is about.
 pub struct Subject<'a> {
@@ -20,6 +21,8 @@ pub struct Subject<'a> {
     model: &'a Value,
     prior: &'a Value,
     secrets: &'a [String],
+    /// An earlier run sent a secret that this one does not know, and so could not hide.
+    has_unknown_secret: bool,
 }
 
 impl Lifecycle {
@@ -34,36 +37,64 @@ impl Lifecycle {
             model: &instance.model.value,
             prior: prior.map_or(&Value::Null, |prior| &prior.model.value),
             secrets: &self.secrets,
+            has_unknown_secret: prior.is_none()
+                && instance.record.pending.is_some()
+                && instance.resource.facts.any(&|facts| facts.secret.is_some()),
         }
+    }
+
+    /// Lets a trace mask the secrets of the state, which a message may quote.
+    pub(super) fn confide(&self, state: &Instance) {
+        self.client.confide(|| engine::to_document(state.resource.shape, &state.model.value));
+    }
+
+    /// A warning for each hook that objected to the last request, and let it pass.
+    pub(super) fn objections(&self, subject: &Subject<'_>) -> Vec<Diagnostic> {
+        let summary = format!("A hook objected to this {}", subject.resource.type_name);
+        let warning = |objection: &String| {
+            Diagnostic::warning(&summary, subject.redact(objection)).code(codes::HOOK_OBJECTED)
+        };
+        self.client.objections().iter().map(warning).collect()
     }
 }
 
 impl<'a> Subject<'a> {
     /// A resource of which at most the id is known.
     pub fn named(resource: &'static Resource, id: Option<&'a str>) -> Self {
-        Self { resource, id, model: &Value::Null, prior: &Value::Null, secrets: &[] }
+        let (model, prior) = (&Value::Null, &Value::Null);
+        Self { resource, id, model, prior, secrets: &[], has_unknown_secret: false }
     }
 
     pub fn explain(&self, verb: &str, failure: &Failure) -> Diagnostic {
-        let message = match failure.message.as_str() {
-            "" => "The service gave no message.".to_owned(),
-            message => self.redact(message),
+        let token = failure.request_token.as_deref();
+        let message = match token {
+            _ if failure.message.is_empty() => "The service gave no message.".to_owned(),
+            Some(token) if self.has_unknown_secret && failure.stage == Stage::Failed => format!(
+                "The service's message is left out, because it may quote a secret that the state \
+                 does not hold. To see it:\n\n  aws cloudcontrol get-resource-request-status \
+                 --request-token {token}"
+            ),
+            _ => self.redact(&failure.message),
         };
-        let facts = [
-            ("Identifier", failure.identifier.as_deref().or(self.id)),
-            ("Request token", failure.request_token.as_deref()),
-        ];
-        let facts = facts.into_iter().filter_map(|(name, it)| Some(format!("\n{name}: {}", it?)));
-        let detail = format!("{}: {message}\n{}", failure.code, facts.collect::<String>());
+        let mut detail = format!("{}: {message}\n", failure.name);
+        if let Some(id) = failure.identifier.as_deref().or(self.id) {
+            detail += &format!("\nIdentifier: {id}");
+        }
+        if let Some(token) = token {
+            detail += &format!("\nRequest token: {token}");
+        }
+        if failure.is_the_service_s() && crate::env(crate::aws::RECORD).is_none() {
+            detail += &format!("\n{HOW_TO_RECORD}");
+        }
         Diagnostic::error(format!("Cannot {verb} {}", self.resource.type_name), detail.trim_end())
     }
 
     /// The same with advice, and pointing at the attribute to blame if there is one.
     pub(super) fn explain_change(&self, action: Action, failure: &Failure) -> Diagnostic {
         let mut error = self.explain(action.name(), failure);
-        let blamed = self.blamed(failure).filter(|_| action != Action::Delete);
+        let blamed = if action == Action::Delete { None } else { self.blamed(failure) };
         let advice = match action {
-            _ if failure.stage == Stage::Unfinished || failure.kind() == "Timeout" => {
+            _ if failure.stage == Stage::Unfinished || failure.is_timeout() => {
                 Some((self.unfinished(action, failure), None))
             }
             Action::Create if blamed.is_none() => self.omitted_identifier(failure),
@@ -83,15 +114,19 @@ impl<'a> Subject<'a> {
             Remains::Ours(_) => {
                 error.detail +=
                     "\n\nThe resource is in the state, tainted: the next apply replaces it.";
-                return error;
+                return error.code(codes::CREATE_TAINTED);
             }
-            Remains::Nothing if !failure.suggests_clash() => return error,
+            Remains::Nothing if !failure.suggests_clash() => {
+                return error.code(codes::CREATE_FAILED);
+            }
             Remains::Nothing => {
                 ("Nothing was made. If the name is taken, choose another, or".into(), None)
             }
             Remains::Anothers(id) => {
                 let finding = "The resource already exists. Terraform did not create it and has \
-                               left it alone. Choose another name, or";
+                               left it alone. If it is the one that is being replaced, \
+                               `create_before_destroy` cannot work while the name stays the same. \
+                               Choose another name, or";
                 (finding.to_owned(), id.as_ref())
             }
             Remains::Unseen(id) => {
@@ -122,31 +157,38 @@ impl<'a> Subject<'a> {
              to = {}.NAME\n    id = {id}\n  }}",
             self.resource.name
         );
-        error
+        error.code(match remains {
+            Remains::Anothers(_) => codes::NAME_TAKEN,
+            Remains::Disputed(_) | Remains::Unnamed => codes::MAY_EXIST,
+            _ => codes::CREATE_FAILED,
+        })
     }
 
     fn unfinished(&self, action: Action, failure: &Failure) -> String {
         let (block, name) = (self.resource.own.timeouts, action.name());
-        let going_on =
-            (failure.stage == Stage::Unfinished).then(|| "The request goes on in AWS.".into());
-        let longer = (failure.kind() == "Timeout")
-            .then(|| format!("To wait longer, set `{name}` in the `{block}` block."));
-        going_on.into_iter().chain(longer).collect::<Vec<_>>().join(" ")
+        let mut advice = Vec::new();
+        if failure.stage == Stage::Unfinished {
+            advice.push("The request goes on in AWS.".to_owned());
+        }
+        if failure.is_timeout() {
+            advice.push(format!("To wait longer, set `{name}` in the `{block}` block."));
+        }
+        advice.join(" ")
     }
 
     /// Some handlers crash, or refuse in vague terms, when left to choose a name.
     fn omitted_identifier(&self, failure: &Failure) -> Option<(String, Option<Path>)> {
         let vague = failure.message.is_empty() || failure.message.to_lowercase().contains("null");
-        let suspect = match failure.kind() {
-            "InternalFailure" | "HandlerFailure" | "HandlerInternalFailure" => true,
-            "InvalidRequest" | "GeneralService" | "Failed" => vague,
-            _ => false,
-        };
+        match failure.code {
+            Code::InternalFailure | Code::HandlerFailure => {}
+            Code::InvalidRequest | Code::General | Code::Unstated if vague => {}
+            _ => return None,
+        }
         let part = self.resource.identifier.iter().find(|part| {
             let value = identifier::part_value(part, self.model);
             part.supplier != Supplier::Service && matches!(value, Value::Null | Value::Unknown)
         });
-        let path = Path::of(part.filter(|_| suspect)?.path.iter().copied());
+        let path = Path::of(part?.path.iter().copied());
         let advice = format!(
             "`{path}` identifies the resource and was omitted. The service may be unable to \
              generate it, so try setting it."
@@ -165,10 +207,8 @@ impl<'a> Subject<'a> {
         let changed = |it: &&Attribute| self.prior.get(it.name) != self.model.get(it.name);
         let mut changed = self.resource.shape.attributes.iter().filter(changed);
         let culprit = changed.find(|it| it.replace != Replace::Never);
-        let says_so = culprit.is_some()
-            && failure.is_invalid()
-            && NOT_IN_PLACE.iter().any(|words| failure.mentions(words));
-        if failure.kind() == "NotUpdatable" || says_so {
+        let says_so = culprit.is_some() && failure.suggests_replacement();
+        if failure.code == Code::NotUpdatable || says_so {
             let advice = format!("The service cannot make this change in place. {replace}");
             return Some((advice, culprit.map(|it| Path::of([it.name]))));
         }
@@ -193,7 +233,8 @@ impl<'a> Subject<'a> {
                     && compound(attribute.property)
                     && words().any(|word| word.eq_ignore_ascii_case(attribute.property))
             });
-            named.next().filter(|_| named.next().is_none()).map(|it| Path::of([it.name]))
+            let (Some(only), None) = (named.next(), named.next()) else { return None };
+            Some(Path::of([only.name]))
         })
     }
 
@@ -212,7 +253,7 @@ fn follow(mut shape: &'static Shape, pointer: &str) -> Option<Path> {
         let Type::Object(inner) = attribute.ty else { break };
         shape = inner;
     }
-    (!names.is_empty()).then(|| Path::of(names))
+    if names.is_empty() { None } else { Some(Path::of(names)) }
 }
 
 /// A property that the failure names, and that is required, write-only and create-only at once.

@@ -20,7 +20,7 @@ pub fn parts_in(resource: &Resource, model: &Value) -> Option<Vec<String>> {
         _ => None,
     };
     let parts: Vec<_> = resource.identifier.iter().map(text).collect::<Option<_>>()?;
-    (!parts.is_empty()).then_some(parts)
+    if parts.is_empty() { None } else { Some(parts) }
 }
 
 /// The identifier to send for these parts. It takes the JSON form when a part holds `|`, which has
@@ -51,13 +51,17 @@ pub fn split(resource: &Resource, id: &str) -> Option<Vec<String>> {
         parts.push(text[..bar.unwrap_or(text.len())].to_owned());
         rest = bar.map(|bar| &text[bar + 1..]);
     }
-    (parts.len() == resource.identifier.len()).then_some(parts)
+    if parts.len() == resource.identifier.len() { Some(parts) } else { None }
 }
 
 /// The identifier to send for a resource with this id. One in the JSON form stays as it is.
 pub fn address(resource: &Resource, id: &str, model: &Value) -> String {
-    let held = parts_in(resource, model).filter(|parts| parts.join("|") == id);
-    match held.or_else(|| split(resource, id).filter(|_| !is_json_form(resource, id))) {
+    let parts = match parts_in(resource, model) {
+        Some(parts) if parts.join("|") == id => Some(parts),
+        _ if is_json_form(resource, id) => None,
+        _ => split(resource, id),
+    };
+    match parts {
         Some(parts) => join(resource, &parts),
         None => id.to_owned(),
     }

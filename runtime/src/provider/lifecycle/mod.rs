@@ -10,7 +10,6 @@ mod instance;
 mod place;
 mod read;
 mod record;
-mod redact;
 mod settle;
 mod update;
 mod wanted;

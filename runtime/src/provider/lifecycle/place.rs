@@ -20,25 +20,55 @@ impl Lifecycle {
 }
 
 pub fn record(client: &Client, instance: &mut Instance, account: Option<&str>) {
-    let region = (!instance.resource.global).then_some(client.session().region.as_str());
+    let session = client.session();
+    let region = if instance.resource.global { None } else { Some(session.region.as_str()) };
     instance.record.presume_place(region, account);
+    instance.record.simulated = session.is_simulated;
 }
 
 pub async fn account(client: &Client) -> Option<&str> {
     client.bounded(client.session().account_if_at_hand()).await.ok()?
 }
 
-pub fn check_region(client: &Client, state: &Instance) -> Answer<()> {
+/// Fails if the client is elsewhere, as far as that shows without a call.
+pub fn check_locally(client: &Client, state: &Instance) -> Answer<()> {
+    check_simulation(client, state)?;
     let here = &client.session().region;
-    match state.record.region().filter(|_| !state.resource.global) {
-        Some(home) if home != here => Err(elsewhere(state, "region", home, here)),
+    match state.record.region() {
+        Some(home) if home != here && !state.resource.global => {
+            Err(elsewhere(state, "region", home, here))
+        }
         _ => Ok(()),
     }
 }
 
+/// To the simulator a real resource looks deleted, and so does a simulated one to AWS.
+pub fn check_simulation(client: &Client, state: &Instance) -> Answer<()> {
+    let resource = describe(state);
+    let (summary, detail) = match (state.record.simulated, client.session().is_simulated) {
+        (false, true) => (
+            "The state is not the simulator's",
+            format!(
+                "The state has {resource}, which the simulator did not make. Nothing was changed. \
+                 Simulate with a state of its own, such as a copy of the configuration without \
+                 its backend."
+            ),
+        ),
+        (true, false) => (
+            "The state is the simulator's",
+            format!(
+                "The state has {resource}, which exists only in `ccforge simulate`. Nothing was \
+                 changed. Run under `ccforge simulate` again, or start from an empty state."
+            ),
+        ),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(summary, detail).code(codes::requests::SIMULATED_STATE))
+}
+
 /// Fails if the client is known to be elsewhere. It may cost the run's one call to STS.
 pub async fn check(client: &Client, state: &Instance) -> Answer<()> {
-    check_region(client, state)?;
+    check_locally(client, state)?;
     let Some(home) = &state.record.account else { return Ok(()) };
     match account(client).await {
         Some(here) if home != here => Err(elsewhere(state, "account", home, here)),
@@ -59,7 +89,8 @@ pub async fn prove(client: &Client, state: &Instance) -> Answer<()> {
          use `terraform state rm`.",
         describe(state)
     );
-    Err(Diagnostic::error("Cannot tell whether the resource was deleted", detail))
+    Err(Diagnostic::error("Cannot tell whether the resource was deleted", detail)
+        .code(codes::requests::ACCOUNT_UNKNOWN))
 }
 
 fn elsewhere(state: &Instance, what: &str, home: &str, here: &str) -> Diagnostic {

@@ -1,5 +1,7 @@
 //! Refreshing a resource in the state.
 
+use ccforge_constraints::codes::requests as codes;
+
 use super::instance::{Action, Instance};
 use super::settle::unreadable;
 use super::{Answer, Lifecycle, Refreshed, place};
@@ -9,7 +11,8 @@ use crate::value::Value;
 
 impl Lifecycle {
     pub async fn refresh(&self, mut state: Instance) -> Answer<Refreshed> {
-        place::check_region(&self.client, &state)?;
+        place::check_locally(&self.client, &state)?;
+        self.confide(&state);
         let found = self.find(&state).await;
         let (id, live) = match found {
             Ok(Found::Live(id, live)) => (id, live.properties),
@@ -63,7 +66,7 @@ impl Lifecycle {
                 let early = self.client.within(timeout).find(&wanted, &claim, true).await;
                 match early {
                     // The timeout is the create's, and need not cover the reads that follow it.
-                    Err(failure) if failure.kind() == "Timeout" => {}
+                    Err(failure) if failure.is_timeout() => {}
                     found => return found,
                 }
             }
@@ -86,7 +89,7 @@ impl Lifecycle {
             error.detail += "\n\nThe resource stays in the state. If it was deleted, use \
                              `terraform state rm`.";
         }
-        error
+        error.code(codes::READ_FAILED)
     }
 }
 
@@ -95,7 +98,7 @@ fn still_running(state: &Instance, token: &str) -> Diagnostic {
         "The request that creates this {} has not ended yet.\n\nRequest token: {token}",
         state.resource.type_name
     );
-    Diagnostic::warning("Still being created", detail)
+    Diagnostic::warning("Still being created", detail).code(codes::CREATE_UNFINISHED)
 }
 
 /// Equal, where a member that an object lacks is null.

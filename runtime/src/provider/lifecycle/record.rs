@@ -16,8 +16,15 @@ pub struct Record {
     /// It was made, and no read has found it yet.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) unread: bool,
+    /// It lives in the simulator.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) simulated: bool,
     #[serde(skip)]
     pub(super) pending: Option<Pending>,
+    /// Private state held it. Other providers' holds none, and the delete of a tainted resource
+    /// comes without any.
+    #[serde(skip)]
+    pub(super) was_stored: bool,
 }
 
 impl Record {
@@ -25,7 +32,7 @@ impl Record {
     pub fn of(private: &Private) -> Self {
         let record: Option<Self> = private.get(Key::Record).unwrap_or_default();
         let pending = private.get(Key::PendingCreate).unwrap_or_default();
-        Self { pending, ..record.unwrap_or_default() }
+        Self { pending, was_stored: record.is_some(), ..record.unwrap_or_default() }
     }
 
     pub fn region(&self) -> Option<&str> {

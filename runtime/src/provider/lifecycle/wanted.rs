@@ -5,12 +5,36 @@ use serde_json::Value as Json;
 use super::instance::Instance;
 use super::{Lifecycle, identifier};
 use crate::cloud_control::Wanted;
+use crate::schema::Type;
 
 /// For a resource whose create sent this model.
-pub fn wanted(instance: &Instance, model: Json) -> Wanted<'_> {
+pub fn wanted(instance: &Instance, mut model: Json) -> Wanted<'_> {
     let (resource, value) = (instance.resource, &instance.model.value);
     let name = identifier::parts_in(resource, value).map(|parts| parts.join("|"));
+    drop_write_only(Type::Object(resource.shape), &mut model);
     Wanted { name, model, address: Box::new(move |id| identifier::address(resource, id, value)) }
+}
+
+fn drop_write_only(ty: Type, value: &mut Json) {
+    match (ty, value) {
+        (Type::Json(inner), value) => drop_write_only(*inner, value),
+        (Type::Object(shape), Json::Object(members)) => {
+            for attribute in shape.attributes {
+                if attribute.write_only {
+                    members.remove(attribute.property);
+                } else if let Some(member) = members.get_mut(attribute.property) {
+                    drop_write_only(attribute.ty, member);
+                }
+            }
+        }
+        (Type::Map(element, _), Json::Object(entries)) => {
+            entries.values_mut().for_each(|it| drop_write_only(*element, it));
+        }
+        (Type::List(element, ..) | Type::Set(element, _), Json::Array(elements)) => {
+            elements.iter_mut().for_each(|it| drop_write_only(*element, it));
+        }
+        _ => {}
+    }
 }
 
 impl Lifecycle {

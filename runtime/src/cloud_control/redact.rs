@@ -30,26 +30,47 @@ pub fn secrets_in(shape: &'static Shape, model: &Value) -> Vec<String> {
 }
 
 pub fn redact(message: &str, secrets: &[String]) -> String {
+    redact_with(message, secrets, |_| "(hidden)".to_owned())
+}
+
+/// `cover` gives what to show in place of a secret.
+pub fn redact_with(message: &str, secrets: &[String], cover: impl Fn(&str) -> String) -> String {
     let mut texts = secrets.to_vec();
     // Secrets often come as JSON text or in lines, which the service may quote in parts.
     for secret in secrets {
-        collect_strings(&serde_json::from_str(secret).unwrap_or_default(), &mut texts);
+        texts.extend(strings_in(&serde_json::from_str(secret).unwrap_or_default()));
         texts.extend(secret.lines().map(str::trim).filter(|it| it.len() >= 16).map(str::to_owned));
     }
     texts.retain(|secret| secret.len() >= SHORTEST_SECRET);
-    let mut hidden = vec![false; message.len()];
+    // Of two that overlap, the longer is marked last and gives its cover.
+    texts.sort_by_key(String::len);
+    let mut hidden = vec![None; message.len()];
     let origins = (0..message.len()).map(|at| at..at + 1).collect();
     Reading { bytes: message.into(), origins }.mark(&texts, MOST_LAYERS, &mut hidden);
 
     let mut shown = String::new();
     for (at, character) in message.char_indices() {
-        if !hidden[at] {
-            shown.push(character);
-        } else if at == 0 || !hidden[at - 1] {
-            shown.push_str("(hidden)");
+        match hidden[at] {
+            None => shown.push(character),
+            Some(secret) if at == 0 || hidden[at - 1].is_none() => shown += &cover(&texts[secret]),
+            Some(_) => {}
         }
     }
     shown
+}
+
+/// Every string in a document, and in the JSON text that it holds.
+pub fn strings_in(document: &Json) -> Vec<String> {
+    match document {
+        Json::String(text) => {
+            let mut strings = strings_in(&serde_json::from_str(text).unwrap_or_default());
+            strings.push(text.clone());
+            strings
+        }
+        Json::Array(elements) => elements.iter().flat_map(strings_in).collect(),
+        Json::Object(members) => members.values().flat_map(strings_in).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// The message with some layers of encoding undone.
@@ -60,11 +81,12 @@ struct Reading {
 }
 
 impl Reading {
-    fn mark(&self, secrets: &[String], layers: usize, hidden: &mut [bool]) {
+    /// Notes for each byte of the message which of the secrets it is a part of.
+    fn mark(&self, secrets: &[String], layers: usize, hidden: &mut [Option<usize>]) {
         // Forms write a space as a plus.
         let same =
             |(ours, theirs): &(&u8, &u8)| ours == theirs || (**ours, **theirs) == (b' ', b'+');
-        for secret in secrets {
+        for (index, secret) in secrets.iter().enumerate() {
             for at in 0..self.bytes.len() {
                 let length =
                     secret.as_bytes().iter().zip(&self.bytes[at..]).take_while(same).count();
@@ -73,11 +95,14 @@ impl Reading {
                 let is_cut =
                     length >= SHORTEST_SECRET && (rest.is_empty() || rest.starts_with(b"..."));
                 if length == secret.len() || is_cut {
-                    hidden[self.origin(at, length)].fill(true);
+                    hidden[self.origin(at, length)].fill(Some(index));
                 }
             }
         }
-        for decoder in DECODERS.into_iter().filter(|_| layers > 0) {
+        if layers == 0 {
+            return;
+        }
+        for decoder in DECODERS {
             let decoded = self.decode(decoder);
             if decoded.bytes != self.bytes {
                 decoded.mark(secrets, layers - 1, hidden);
@@ -165,15 +190,6 @@ fn collect_secrets(ty: Type, value: &Value, secret: bool, found: &mut Vec<String
         }
         (_, Value::String(text)) if secret => found.push(text.clone()),
         (_, Value::Number(number)) if secret => found.push(number.to_string()),
-        _ => {}
-    }
-}
-
-fn collect_strings(document: &Json, found: &mut Vec<String>) {
-    match document {
-        Json::String(text) => found.push(text.clone()),
-        Json::Array(elements) => elements.iter().for_each(|it| collect_strings(it, found)),
-        Json::Object(members) => members.values().for_each(|it| collect_strings(it, found)),
         _ => {}
     }
 }
