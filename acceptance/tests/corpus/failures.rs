@@ -3,6 +3,7 @@
 mod creates;
 mod crowd;
 mod messages;
+mod passing;
 mod patience;
 mod places;
 mod reads;

@@ -1,5 +1,7 @@
 //! Where credentials come from. The order is awscc's.
 
+mod files;
+
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 

@@ -151,6 +151,14 @@ fn each_scheme_has_its_proxy_and_no_proxy_goes_round_it() {
 }
 
 #[test]
+fn an_empty_no_proxy_leaves_the_environment_s_in_force() {
+    let (mut tf, network) = workspace();
+    let block = format!("http_proxy = \"{}\"\nno_proxy = \"\"", network.proxy);
+    tf.set_env("NO_PROXY", "127.0.0.1").write_provider(block).plan();
+    assert_eq!(network.take_proxied(), [""; 0]);
+}
+
+#[test]
 fn a_socks_proxy_resolves_names_and_no_proxy_tells_ports_apart() {
     let (tf, network) = workspace();
     let cloud = tf.cloud.endpoint().replace("127.0.0.1", "localhost");

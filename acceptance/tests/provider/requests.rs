@@ -1,5 +1,10 @@
 //! The request state machine, beyond the reported scenarios: retries, timeouts, errors and logs.
 
+mod claims;
+mod recording;
+mod sandbox;
+mod waits;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -112,7 +117,9 @@ fn a_create_that_outlasts_its_timeout_is_followed_up() {
 #[test]
 fn an_interrupted_create_is_ours_only_if_it_turns_out_so() {
     let tf = workspace();
+    // Another's, too new for the reads before the creates to see.
     tf.cloud.insert(WORKER, json!({ "Cluster": "blue", "Name": "a" }));
+    tf.cloud.always(WORKER, Operation::Get, Step::Reject(Exception::not_found()));
     tf.cloud.script(Operation::Create, [Step::Hold, Step::Hold]);
     tf.write(worker("") + &worker("").replace(r#""it""#, r#""new""#).replace(r#""a""#, r#""b""#));
     let apply = tf.spawn(&["apply", "-json", "-auto-approve"]);
@@ -122,6 +129,7 @@ fn an_interrupted_create_is_ours_only_if_it_turns_out_so() {
     assert_eq!(tf.attributes(ADDRESS)["id"], json!(null));
 
     // Without a refresh, it is the delete that has to ask how each create ended.
+    tf.cloud.clear_script();
     tf.cloud.release();
     tf.run(&["destroy", "-json", "-auto-approve", "-refresh=false"]).assert_success();
     assert!(tf.instances().is_empty());
@@ -196,8 +204,10 @@ fn a_failed_create_keeps_what_it_made_and_nothing_else() {
     tf.try_apply().error("Cancelled");
     assert_eq!(tf.attributes(ADDRESS)["id"], "blue|a");
 
-    // Another workspace wants the same name, and fails for a reason that hides the clash.
+    // Another workspace wants the same name, cannot read it, and fails for a reason that hides the
+    // clash.
     let other = tf.sibling();
+    tf.cloud.script(Operation::Get, [reject("AccessDeniedException", "No")]);
     tf.cloud.script(Operation::Create, [Step::Fail(failure("AccessDenied"))]);
     other.write(worker("")).try_apply().error("AccessDenied");
     assert!(other.instances().is_empty());

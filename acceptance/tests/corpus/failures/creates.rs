@@ -99,8 +99,8 @@ fn a_timeout_bounds_the_reads_before_and_after_a_create() {
         tf.cloud.during(outage, type_name, Operation::Get, Step::Reject(Exception::internal()));
     }
     let timeouts = r#"timeouts { create = "2s" }"#;
-    let run = tf.write(network(timeouts) + &log_group(timeouts)).try_apply();
-    run.error("within 2s").assert_mentions(&["ServiceInternalError", "is in the state"]);
+    let run = tf.write(network(timeouts) + &log_group(timeouts)).apply();
+    run.warning("within 2s").assert_mentions(&["ServiceInternalError", "is in the state"]);
     let reads = tf.cloud.calls_of(Operation::Get);
     assert!(reads.iter().all(|read| read.error.is_some()), "the apply outwaited the outage");
     assert!(Instant::now() < reads[0].time + outage);
