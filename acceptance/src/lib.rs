@@ -16,9 +16,9 @@
 mod compile;
 mod facts;
 mod plan;
+mod product;
 mod provider;
 mod run;
-pub mod sweep;
 mod terraform;
 mod workspace;
 
@@ -33,6 +33,7 @@ pub use ccforge_simulator::{
 };
 pub use compile::Profile;
 pub use plan::{Action, Plan};
+pub use product::Ccforge;
 pub use provider::{Provider, Recipe, catalog};
 pub use run::{Diagnostic, Run, Running};
 pub use terraform::{Terraform, terraform};

@@ -189,8 +189,15 @@ impl Workspace {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(&terraform().program);
-        command.args(arguments).current_dir(self.path()).env_clear().envs(&self.environment);
+        let mut command = self.program(&terraform().program);
+        command.args(arguments);
+        command
+    }
+
+    /// Any program, in the working folder and with Terraform's environment.
+    pub fn program(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.path()).env_clear().envs(&self.environment);
         command
     }
 

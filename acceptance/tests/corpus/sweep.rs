@@ -1,35 +1,47 @@
 //! A seeded sample of the sweep. `cargo xtask sweep` runs all of it.
 
-use ccforge::Project;
-use ccforge_acceptance::sweep::{self, Exceptions, Mode, Step, Sweep};
-use ccforge_acceptance::{Provider, Recipe, august_bundle};
+use std::fs;
 
-const SEED: u64 = 0;
+use ccforge_acceptance::{Ccforge, Recipe, august_bundle, catalog, repository};
+
 const SAMPLE: usize = 40;
 
 #[test]
 fn a_sample_converges_and_the_listed_types_fail_as_listed() {
-    let exceptions = Exceptions::listed().unwrap();
-    let project = Project::open(&Provider::august().project).unwrap();
-    let model = project.infer().unwrap();
-    let mut resources = sweep::sample(&model.resources, SAMPLE, SEED);
-    resources.extend(exceptions.type_names().map(|name| model.resource(name).expect(name)));
-    resources.sort_by_key(|resource| &resource.name);
-    resources.dedup_by_key(|resource| &resource.name);
+    let file = repository().join("acceptance/sweep-exceptions.toml");
+    let exceptions: toml::Table = fs::read_to_string(&file).unwrap().parse().unwrap();
+    let catalog = catalog(&august_bundle());
+    let has_handlers = |name: &&str| {
+        let handlers = &catalog.document(name).unwrap()["handlers"];
+        ["create", "read", "delete"].iter().all(|handler| handlers.get(handler).is_some())
+    };
+    let mut names: Vec<_> = catalog.type_names().filter(has_handlers).collect();
+    fastrand::Rng::with_seed(0).shuffle(&mut names);
+    names.truncate(SAMPLE);
+    for exception in exceptions["exception"].as_array().unwrap() {
+        names.extend(exception["types"].as_array().unwrap().iter().filter_map(|it| it.as_str()));
+    }
+    names.sort();
+    names.dedup();
 
     // Linking a provider of these types costs less than loading every schema for each run.
-    let names = resources.iter().map(|resource| &resource.type_name);
-    let provider =
-        sweep::provider(Recipe::new("sweep-sample").schemas(august_bundle()).only(names));
-    let sweep = Sweep { provider, modes: Mode::all().collect(), seed: SEED, jobs: 2 };
-    let outcomes = sweep.run(&resources, |_| {}).unwrap();
+    let provider = Recipe::new("sweep-sample").schemas(august_bundle()).only(names.clone()).build();
+    let modes = ["--values", "minimal,filled", "--service", "faithful,hostile,informed"];
+    let others = ["--jobs", "2", "--exceptions", file.to_str().unwrap()];
+    let ccforge = Ccforge::new(env!("CARGO_BIN_EXE_command"), provider);
+    let run = ccforge.test(&[modes, others].concat()).assert_success();
 
-    let surprises: Vec<_> =
-        outcomes.iter().filter_map(|outcome| exceptions.surprise(outcome)).collect();
-    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
-    assert_eq!(outcomes.len(), resources.len() * 6);
-    for step in [Step::Update, Step::Drift, Step::Replace] {
-        let taken = outcomes.iter().filter(|outcome| outcome.optional_steps.contains(&step));
-        assert!(taken.count() > SAMPLE * 4, "{step:?}");
+    let summaries: Vec<_> = run.stdout.lines().filter(|line| line.contains(" pass, ")).collect();
+    assert_eq!(summaries.len(), 6, "{run}");
+    for summary in summaries {
+        let figures: Vec<usize> = summary.split(' ').filter_map(|word| word.parse().ok()).collect();
+        let [_, total, updated, drifted, replaced, trimmed, ..] = figures[..] else {
+            panic!("{summary}")
+        };
+        assert_eq!(total, names.len());
+        assert!(
+            [updated, drifted, replaced].iter().all(|&it| it * 2 > SAMPLE) && trimmed > 5,
+            "{summary}"
+        );
     }
 }

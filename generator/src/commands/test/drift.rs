@@ -1,6 +1,6 @@
 //! Changes one configured value in the service, behind Terraform's back.
 
-use ccforge::model::Type;
+use crate::model::Type;
 use serde_json::Value;
 
 use super::case::Case;

@@ -1,14 +1,13 @@
 //! Whether the service holds what was configured. This shares nothing with the provider's own
 //! comparison, so that a fault there cannot hide itself.
 
-use ccforge::model::behaviour::{Behaviour, Kind};
-use ccforge::model::{Order, Resource, Type};
+use crate::model::behaviour::{Behaviour, Kind};
+use crate::model::{Order, Resource, Type};
 use ccforge_simulator::Fact;
 use serde_json::Value;
 
 pub struct Arrival<'a> {
     pub resource: &'a Resource,
-    pub behaviours: &'a [Behaviour],
     /// Those that the service acts out.
     pub facts: &'a [Fact],
 }
@@ -21,7 +20,7 @@ impl Arrival<'_> {
 
     fn kinds_at(&self, path: &str) -> impl Iterator<Item = &Kind> {
         let steps: Vec<_> = path.split('/').skip(1).collect();
-        let here = self.behaviours.iter().filter(move |Behaviour { path, .. }| {
+        let here = self.resource.facts.iter().filter(move |Behaviour { path, .. }| {
             path.len() == steps.len()
                 && path.iter().zip(&steps).all(|(wanted, step)| wanted == "*" || wanted == step)
         });

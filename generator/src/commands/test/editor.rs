@@ -1,29 +1,21 @@
 //! The edits that a type's model goes through.
 
-use ccforge::model::behaviour::{Behaviour, Kind};
-use ccforge::model::{Attribute, Check, Presence, Replace, Resource, Rule, Shape, Type};
-use ccforge::outputs::example::{self, Named};
+use crate::model::behaviour::{Behaviour, Kind};
+use crate::model::{Attribute, Check, Presence, Replace, Resource, Rule, Shape, Type};
+use crate::outputs::example::{self, Named};
 use serde_json::{Value, json};
-
-use super::Values;
 
 #[derive(Clone, Copy)]
 pub struct Editor<'a> {
     pub resource: &'a Resource,
-    pub behaviours: &'a [Behaviour],
 }
 
 impl Editor<'_> {
     /// The model, changed in every way that must not replace its resource.
-    pub fn update(&self, created: &Value, other: Option<&Value>, values: Values) -> Option<Value> {
+    pub fn update(&self, created: &Value, other: Option<&Value>) -> Option<Value> {
         let root = Type::Object(self.resource.root.clone());
-        let mut updated =
+        let updated =
             other.map_or_else(|| created.clone(), |other| self.blend(&root, created, other, &[]));
-        if values == Values::Filled
-            && let Some(property) = self.removable(created, &updated)
-        {
-            updated.as_object_mut()?.remove(property);
-        }
         if updated == *created { self.with_one_more(created, true) } else { Some(updated) }
     }
 
@@ -144,53 +136,51 @@ impl Editor<'_> {
         !self.is_fixed(attribute, &path) && !self.has_fixed(&attribute.ty, value, &path)
     }
 
-    /// A top-level property that the model is valid without, and that no default would bring back.
-    fn removable(&self, created: &Value, model: &Value) -> Option<&str> {
+    /// The model less one line that it is valid without, and that no default would bring back.
+    pub fn trimmed(&self, model: &Value, may_go: impl Fn(&Attribute) -> bool) -> Option<Value> {
         let shape = self.resource.root_shape();
-        // No patch can remove a write-only value. It goes only with a change to something else.
-        let changes_another = |removed: &Attribute| {
-            let mut others = shape.attributes.iter().filter(|other| other.name != removed.name);
-            others.any(|other| model.get(&other.property) != created.get(&other.property))
-        };
         let candidates = shape.attributes.iter().filter(|attribute| {
             attribute.presence == Presence::Optional
-                && (!attribute.write_only || changes_another(attribute))
                 && attribute.default.is_none()
+                && may_go(attribute)
                 && !shape.rules.iter().any(|rule| may_need(rule, &attribute.name))
-                && model
-                    .get(&attribute.property)
-                    .is_some_and(|value| self.is_free(attribute, value, &[]))
-                && created
-                    .get(&attribute.property)
-                    .is_some_and(|value| !self.would_stay(attribute, value))
+                && model.get(&attribute.property).is_some_and(|value| {
+                    self.is_free(attribute, value, &[]) && !self.would_stay(attribute, value)
+                })
         });
         // Where a removal takes a reset value, that is the one worth trying.
-        let lacks_reset = |attribute: &&Attribute| {
-            !self.kinds(attribute).any(|kind| matches!(kind, Kind::Reset(_)))
-        };
-        candidates.min_by_key(lacks_reset).map(|attribute| attribute.property.as_str())
+        let chosen = candidates.min_by_key(|it| (!self.has_reset(it), it.write_only))?;
+        let mut trimmed = model.clone();
+        trimmed.as_object_mut()?.remove(&chosen.property);
+        Some(trimmed)
+    }
+
+    pub fn has_reset(&self, attribute: &Attribute) -> bool {
+        self.kinds(attribute).any(|kind| matches!(kind, Kind::Reset(_)))
     }
 
     /// The service is known to keep this value, or to come back to it, when it is removed.
     fn would_stay(&self, attribute: &Attribute, value: &Value) -> bool {
         self.kinds(attribute).any(|kind| match kind {
             Kind::Reset(Some(other)) | Kind::Usual(other) => other == value,
-            Kind::Reset(None) | Kind::Resend(false) | Kind::Twin(_) => true,
+            Kind::Reset(None) | Kind::Resend(false) | Kind::Twin(_) | Kind::ManagedElsewhere => {
+                true
+            }
             _ => false,
         })
     }
 
     /// Reads may show it, with empty members, so that setting it to `{}` changes nothing.
     fn is_reported_empty(&self, attribute: &Attribute) -> bool {
-        self.behaviours.iter().any(|Behaviour { path, kind, .. }| {
+        self.resource.facts.iter().any(|Behaviour { path, kind, .. }| {
             *kind == Kind::EmptyRefused && path.first() == Some(&attribute.property)
         })
     }
 
     /// The behaviours of a top-level attribute.
     fn kinds(&self, attribute: &Attribute) -> impl Iterator<Item = &Kind> {
-        let own = self.behaviours.iter().filter(|one| one.path == [attribute.property.as_str()]);
-        own.map(|behaviour| &behaviour.kind)
+        let own = self.resource.facts_at(std::slice::from_ref(&attribute.property));
+        own.iter().map(|behaviour| &behaviour.kind)
     }
 
     /// The minimal model and an optional attribute that can be added in place, or one that cannot.

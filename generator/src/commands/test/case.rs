@@ -1,56 +1,94 @@
-//! The models with which one type is created and updated.
+//! The models with which one type is created, updated and trimmed.
 
-use ccforge::model::behaviour::{Behaviour, Kind};
-use ccforge::model::{Attribute, Resource};
-use ccforge::outputs::example::{self, Extras, Named};
+use crate::model::behaviour::{Behaviour, Kind};
+use crate::model::{Attribute, Resource, Type};
+use crate::outputs::example::{self, Extras, Named};
 use serde_json::Value;
 
 use super::editor::Editor;
-use super::{Mode, Service, Values};
+use super::frame::{self, Frame, Frames};
+use super::outcome::{Mode, Service, Values};
+use super::touch;
 
 /// A filled model has every attribute down to the deepest level at which its JSON stays this small.
 const MAX_FILLED_BYTES: usize = 6000;
 const MAX_FILLED_DEPTH: usize = 8;
 
-pub const LABEL: &str = "it";
-
 pub struct Case<'a> {
     pub resource: &'a Resource,
     pub editor: Editor<'a>,
+    pub frame: Frame,
     pub created: Value,
     /// Absent when nothing about the type can be updated.
     pub updated: Option<Value>,
+    /// The latest of those, less a line. Absent when none can be deleted.
+    pub trimmed: Option<Value>,
     /// The attributes of `created`, with other values.
     other: Option<Value>,
     seed: u64,
 }
 
 impl<'a> Case<'a> {
-    pub fn new(editor: Editor<'a>, mode: Mode, seed: u64) -> Option<Self> {
-        let Editor { resource, behaviours } = editor;
+    pub fn new(frames: &Frames<'a>, resource: &'a Resource, mode: Mode, seed: u64) -> Option<Self> {
         let (created, other) = match mode.values {
+            Values::Example | Values::Trace => {
+                let unique = frame::unique_name(&mut random(seed, &resource.name));
+                return Self::of_example(frames, resource, &unique, seed);
+            }
             Values::Minimal => {
                 let model = |variant| example::model(resource, &mut Named(Vec::new()), variant);
                 (model(0)?, model(1))
             }
             Values::Filled => {
-                let behaviours = if mode.service == Service::Informed { behaviours } else { &[] };
-                let (mut filling, created) = Filling::largest(resource, behaviours, seed)?;
+                let facts =
+                    if mode.service == Service::Informed { &resource.facts[..] } else { &[] };
+                let (mut filling, created) = Filling::largest(resource, facts, seed)?;
                 (created, example::model(resource, &mut filling, 1))
             }
         };
-        let update = || editor.update(&created, other.as_ref(), mode.values);
-        let updated = resource.updatable().then(update).flatten();
-        Some(Self { resource, editor, created, updated, other, seed })
+        let (editor, frame) = (Editor { resource }, Frame::bare(resource));
+        let updated =
+            if resource.updatable() { editor.update(&created, other.as_ref()) } else { None };
+        let trimmed = editor.trimmed(updated.as_ref().unwrap_or(&created), |_| true);
+        Some(Self { resource, editor, frame, created, updated, trimmed, other, seed })
     }
 
-    pub fn latest(&self) -> &Value {
-        self.updated.as_ref().unwrap_or(&self.created)
+    /// Its edits must pass on real AWS too, whose rules no schema has.
+    pub fn of_example(
+        frames: &Frames<'a>,
+        resource: &'a Resource,
+        unique: &str,
+        seed: u64,
+    ) -> Option<Self> {
+        let (editor, (frame, created)) = (Editor { resource }, frames.of(resource, unique)?);
+        let is_blocked = resource.blocked_by().iter().any(|name| !name.contains('.'));
+        let updated = if is_blocked { None } else { touch::updated(resource, &frame, &created) };
+        let may_go = |attribute: &Attribute| {
+            let is_setting = matches!(attribute.ty, Type::Bool | Type::Integer(_));
+            let is_added = created.get(&attribute.property).is_none();
+            let is_tags =
+                resource.tags.as_ref().is_some_and(|it| it.path == [&*attribute.property]);
+            !is_blocked && (is_setting || is_added || is_tags || editor.has_reset(attribute))
+        };
+        let trimmed = editor.trimmed(updated.as_ref().unwrap_or(&created), may_go);
+        let attributes = resource.root_shape().attributes.iter();
+        let set = attributes.filter(|attribute| created.get(&attribute.property).is_some());
+        let other = example::model(resource, &mut Named(set.map(|it| &*it.name).collect()), 1);
+        Some(Self { resource, editor, frame, created, updated, trimmed, other, seed })
+    }
+
+    /// The name of the Terraform module that holds it.
+    pub fn module(&self) -> &'a str {
+        &self.resource.stem
     }
 
     /// Models for which the resource that has `current` must be replaced, in a seeded order.
     pub fn replacements(&self, current: &Value) -> Vec<Value> {
-        self.shuffled(self.editor.replacements(&self.created, current, self.other.as_ref()))
+        let mut models = self.editor.replacements(&self.created, current, self.other.as_ref());
+        let attributes = &self.resource.root_shape().attributes;
+        let framed = || attributes.iter().filter(|it| self.frame.has_argument(&it.name));
+        models.retain(|model| framed().all(|attribute| model.get(&attribute.property).is_none()));
+        self.shuffled(models)
     }
 
     pub fn shuffled<T>(&self, mut choices: Vec<T>) -> Vec<T> {
@@ -59,11 +97,11 @@ impl<'a> Case<'a> {
     }
 
     pub fn address(&self, label: &str) -> String {
-        format!("{}.{label}", self.resource.name)
+        format!("module.{}.{}.{label}", self.module(), self.resource.name)
     }
 
-    pub fn block(&self, model: &Value) -> String {
-        example::block(self.resource, LABEL, model)
+    pub fn block(&self, label: &str, model: &Value) -> String {
+        self.frame.block(self.resource, label, model)
     }
 }
 

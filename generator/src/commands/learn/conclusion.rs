@@ -1,0 +1,349 @@
+//! From all that was seen at a place to the facts that it supports, and those that it contradicts.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::sighting::{Seen, Sightings, document, is_empty, is_same};
+use crate::model::behaviour::{Behaviour, Kind, Spelling, pointer};
+use crate::model::{Attribute, IdentifierRule, Order, Provider, Resource, Supplier, Type};
+
+/// So many of the lines that show a fact are named.
+const MAX_EVIDENCE: usize = 3;
+
+#[derive(Default)]
+pub struct Lesson {
+    pub proposals: Vec<Proposal>,
+    pub contradictions: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// One key of an override.
+pub struct Proposal {
+    /// `behaviour` or `property`.
+    pub table: &'static str,
+    pub type_name: String,
+    pub pointer: String,
+    pub key: &'static str,
+    pub value: Value,
+    pub reason: String,
+}
+
+pub fn draw(provider: &Provider, sightings: &Sightings, states_reported: bool) -> Lesson {
+    let mut lesson = Lesson::default();
+    for ((type_name, path), seen) in &sightings.0 {
+        let Some(resource) = provider.resource(type_name) else { continue };
+        let Some(attribute) = attribute_at(resource, path) else { continue };
+        let known = resource.facts_at(path);
+        let mut place = Place { resource, attribute, path, known, seen, lesson: &mut lesson };
+        place.usual();
+        place.spellings();
+        place.collection();
+        place.read_back(states_reported);
+        place.removal();
+        place.empties();
+        place.follows();
+        place.identifier();
+    }
+    lesson
+}
+
+fn attribute_at<'a>(resource: &'a Resource, path: &[String]) -> Option<&'a Attribute> {
+    let mut names = path.iter().filter(|step| *step != "*");
+    let top = resource.root_shape().property(names.next()?)?;
+    names.try_fold(top, |attribute, name| {
+        attribute.ty.shapes().into_iter().find_map(|shape| resource.shape(shape).property(name))
+    })
+}
+
+struct Place<'a> {
+    resource: &'a Resource,
+    attribute: &'a Attribute,
+    path: &'a [String],
+    known: &'a [Behaviour],
+    seen: &'a [(Seen, String)],
+    lesson: &'a mut Lesson,
+}
+
+impl<'a> Place<'a> {
+    fn usual(&mut self) {
+        let Some(value) = self.filled() else { return };
+        let seen = Seen::Filled(value.clone());
+        if self.count(&Seen::LeftAlone) <= self.count(&seen) {
+            let shown = "it was filled in with this value";
+            let is_other = |kind: &Kind| matches!(kind, Kind::Usual(it) if !is_same(it, value));
+            self.contradict(is_other, &seen, &format!("it was filled in with {value}"));
+            self.propose(Kind::Usual(value.clone()), "usual", value.clone(), &seen, shown);
+        }
+    }
+
+    fn spellings(&mut self) {
+        let spellings = self.all().filter_map(|seen| match seen {
+            Seen::Respelled(spelling) => Some(*spelling),
+            _ => None,
+        });
+        for spelling in spellings.collect::<BTreeSet<_>>() {
+            let (seen, shown) = (Seen::Respelled(spelling), "it came back in another spelling");
+            self.contradict(|kind| *kind == Kind::Spelling(Spelling::Exact), &seen, shown);
+            let is_implied = spelling == Spelling::Json
+                && (matches!(self.attribute.ty, Type::Json(..))
+                    || self.is_firm(&Kind::Spelling(Spelling::Policy)));
+            if !is_implied {
+                self.propose(Kind::Spelling(spelling), "spelling", json!([spelling]), &seen, shown);
+            }
+        }
+        if self.count(&Seen::Differs) > 0 && self.attribute.transform.is_none() {
+            let (subject, evidence) = (self.subject(), self.evidence(&Seen::Differs));
+            let note =
+                format!("{subject} came back changed, and no fact explains it ({evidence}).");
+            self.lesson.notes.push(note);
+        }
+    }
+
+    fn collection(&mut self) {
+        let order = match document(&self.attribute.ty) {
+            Type::List(_, order, _) => *order,
+            _ => Order::Unordered,
+        };
+        let shown = "it came back in another order";
+        // An order that has meaning stays so: a service that loses it has a fault.
+        let is_ordered = self.contradict(|kind| *kind == Kind::Ordered, &Seen::Reordered, shown);
+        if order == Order::Ordered && !is_ordered {
+            self.propose(Kind::Unordered, "order", json!("unordered"), &Seen::Reordered, shown);
+        }
+        if order != Order::AttributeList {
+            let shown = "it came back with entries that were not sent";
+            self.propose(Kind::Extended, "extended", json!(true), &Seen::Extended, shown);
+        }
+        let is_named_so = self.attribute.property.ends_with("Tags");
+        if is_named_so && !self.knows(|kind| matches!(kind, Kind::HoldsTags(_))) {
+            let shown = "it came back with a tag of AWS's own";
+            self.propose(
+                Kind::HoldsTags(None),
+                "holds_tags",
+                json!(true),
+                &Seen::SystemTags,
+                shown,
+            );
+        }
+    }
+
+    fn read_back(&mut self, states_reported: bool) {
+        let (held, unread) = ("it was sent, and reads held it", "it was sent, and reads lacked it");
+        if self.contradict(|kind| *kind == Kind::NotReadBack, &Seen::Held, held) {
+            self.add("behaviour", "read_back", json!(true), &Seen::Held, held);
+        }
+        // Where reads are known to hold a value, its absence means that the service ignored it.
+        let is_ignored = self.contradict(|kind| *kind == Kind::Reported, &Seen::Unread, unread);
+        let is_ever_read = self
+            .all()
+            .any(|seen| matches!(seen, Seen::Held | Seen::Filled(_) | Seen::FilledWithOwn));
+        if !is_ever_read && !is_ignored && !self.knows(|kind| matches!(kind, Kind::Twin(_))) {
+            self.propose(Kind::NotReadBack, "read_back", json!(false), &Seen::Unread, unread);
+        }
+        if states_reported && self.count(&Seen::Unread) == 0 {
+            self.propose(Kind::Reported, "reported", json!(true), &Seen::Held, held);
+        }
+    }
+
+    fn removal(&mut self) {
+        let shown = "an update removed it, and it went";
+        if self.contradict(|kind| matches!(kind, Kind::Reset(_)), &Seen::Removed, shown) {
+            self.add("behaviour", "removal_ignored", json!(false), &Seen::Removed, shown);
+        }
+        // A value that the service would choose anyway shows nothing by staying.
+        let is_usual = |value: &Value| {
+            self.filled().is_some_and(|usual| is_same(usual, value))
+                || self.knows(|kind| matches!(kind, Kind::Usual(it) | Kind::Reset(Some(it)) if is_same(it, value)))
+        };
+        let kept = self.all().find(|seen| matches!(seen, Seen::Kept(value) if !is_usual(value)));
+        let reset = self.all().find_map(|seen| match seen {
+            Seen::Overwritten(value) if is_empty(value) || is_usual(value) => Some(value),
+            _ => None,
+        });
+        let Some(kept) = kept else { return };
+        if self.count(&Seen::Removed) > 0 || self.knows(|kind| matches!(kind, Kind::Twin(_))) {
+            return;
+        }
+        if let Some(value) = reset {
+            let shown = "it stayed when an update removed it, and went when one sent this value";
+            self.propose(Kind::Reset(Some(value.clone())), "reset", value.clone(), kept, shown);
+        } else if !self.knows(|kind| matches!(kind, Kind::Reset(Some(_)))) {
+            let shown = "it stayed when an update removed it";
+            self.propose(Kind::Reset(None), "removal_ignored", json!(true), kept, shown);
+        }
+    }
+
+    fn empties(&mut self) {
+        let shown = "an update passed with it empty";
+        self.contradict(|kind| *kind == Kind::EmptyRefused, &Seen::EmptyAccepted, shown);
+        if self.count(&Seen::EmptyAccepted) == 0 {
+            let shown = "a read had it empty, and an update that left it so was refused";
+            self.propose(
+                Kind::EmptyRefused,
+                "empty_refused",
+                json!(true),
+                &Seen::EmptyRefused,
+                shown,
+            );
+        }
+    }
+
+    /// A source is a property that changed with the value, and never without it.
+    fn follows(&mut self) {
+        let known = self.known.iter().find_map(|fact| match &fact.kind {
+            Kind::Follows(sources) => Some(sources),
+            _ => None,
+        });
+        let is_change = |seen: &&Seen| matches!(seen, Seen::ChangedWith(_) | Seen::Advanced);
+        let Some(first) = self.all().find(is_change) else { return };
+        if self.knows(|kind| *kind == Kind::FollowsEveryUpdate) {
+            return;
+        }
+        let is_cleared = |name: &&String| {
+            self.all().any(|seen| matches!(seen, Seen::StayedWith(all) if all.contains(*name)))
+        };
+        let has_stayed = self.all().any(|seen| matches!(seen, Seen::StayedWith(_)));
+        let mut sources: BTreeSet<_> =
+            known.into_iter().flatten().map(|path| pointer(path)).collect();
+        let (mut news, mut is_traced) = (None, true);
+        for seen in self.all().filter(is_change) {
+            let Seen::ChangedWith(edited) = seen else {
+                is_traced &= known.is_some();
+                continue;
+            };
+            if known.into_iter().flatten().any(|source| edited.contains(&source[0])) {
+                continue;
+            }
+            news = Some(seen);
+            match edited.iter().filter(|name| !is_cleared(name)).collect::<Vec<_>>()[..] {
+                [only] if *only != self.path[0] && (has_stayed || known.is_some()) => {
+                    sources.insert(pointer(std::slice::from_ref(only)));
+                }
+                _ => is_traced = false,
+            }
+        }
+        let shown = "it changed in an update";
+        if let Some(seen) = news {
+            self.contradict(
+                |kind| matches!(kind, Kind::Follows(_)),
+                seen,
+                "it changed with another property",
+            );
+        }
+        match news {
+            Some(seen) if is_traced => {
+                self.add(
+                    "behaviour",
+                    "follows",
+                    json!(sources),
+                    seen,
+                    "it changed with these, and with nothing else",
+                );
+            }
+            _ if !is_traced && known.is_none() => {
+                self.add("property", "changes_on_update", json!(true), first, shown);
+            }
+            _ => {}
+        }
+    }
+
+    fn identifier(&mut self) {
+        let place = pointer(self.path);
+        let Some(part) = self.resource.identifier.iter().find(|it| it.pointer == place) else {
+            return;
+        };
+        let (seen, source) = match (self.count(&Seen::Generated), self.count(&Seen::Defaulted)) {
+            (0, 0) => return,
+            (0, _) => (Seen::Defaulted, "defaulted"),
+            _ => (Seen::Generated, "generated"),
+        };
+        let shown = "a create passed without it";
+        if part.supplier == Supplier::Caller {
+            let (subject, evidence) = (self.subject(), self.evidence(&seen));
+            let required = format!("{subject} is required, because {}", part.reason);
+            self.lesson.contradictions.push(format!("{required}, but {shown} ({evidence})."));
+        }
+        match (part.supplier, part.rule) {
+            (Supplier::Either | Supplier::Service, _) => {}
+            (_, IdentifierRule::Required) => {
+                self.add("property", "presence", json!("optional"), &seen, shown)
+            }
+            _ => self.add("property", "identifier", json!(source), &seen, shown),
+        }
+    }
+
+    /// The one value that the service filled in, if it never took another.
+    fn filled(&self) -> Option<&'a Value> {
+        let mut values = self.all().filter_map(|seen| match seen {
+            Seen::Filled(value) => Some(value),
+            _ => None,
+        });
+        let first = values.next()?;
+        let is_only = values.all(|other| other == first) && self.count(&Seen::FilledWithOwn) == 0;
+        if is_only { Some(first) } else { None }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a Seen> + use<'a> {
+        self.seen.iter().map(|(seen, _)| seen)
+    }
+
+    fn count(&self, wanted: &Seen) -> usize {
+        self.all().filter(|seen| *seen == wanted).count()
+    }
+
+    fn knows(&self, is_wanted: impl Fn(&Kind) -> bool) -> bool {
+        self.known.iter().any(|fact| is_wanted(&fact.kind))
+    }
+
+    /// A guess gains from being observed. Any other fact is as good already.
+    fn is_firm(&self, kind: &Kind) -> bool {
+        self.known.iter().any(|fact| fact.kind == *kind && !fact.basis.is_guess())
+    }
+
+    /// Proposes a fact, if it was seen and is not firmly known.
+    fn propose(&mut self, kind: Kind, key: &'static str, value: Value, seen: &Seen, shown: &str) {
+        if self.count(seen) > 0 && !self.is_firm(&kind) {
+            self.add("behaviour", key, value, seen, shown);
+        }
+    }
+
+    fn add(
+        &mut self,
+        table: &'static str,
+        key: &'static str,
+        value: Value,
+        seen: &Seen,
+        shown: &str,
+    ) {
+        let (type_name, pointer) = (self.resource.type_name.clone(), pointer(self.path));
+        let reason = format!("{shown} ({})", self.evidence(seen));
+        self.lesson.proposals.push(Proposal { table, type_name, pointer, key, value, reason });
+    }
+
+    /// Names the fact in force that a sighting speaks against, and tells whether there is one.
+    fn contradict(&mut self, is_wrong: impl Fn(&Kind) -> bool, seen: &Seen, shown: &str) -> bool {
+        let Some(fact) = self.known.iter().find(|fact| is_wrong(&fact.kind)) else { return false };
+        if self.count(seen) == 0 {
+            return false;
+        }
+        let origin = fact.origin.as_ref().map(|origin| format!(", {origin}")).unwrap_or_default();
+        let ours = format!("{} is \"{}\" ({}{origin})", self.subject(), fact.kind, fact.basis);
+        let contradiction = format!("{ours}, but {shown} ({}).", self.evidence(seen));
+        self.lesson.contradictions.push(contradiction);
+        true
+    }
+
+    fn subject(&self) -> String {
+        format!("{} {}", self.resource.type_name, pointer(self.path))
+    }
+
+    fn evidence(&self, wanted: &Seen) -> String {
+        let lines = self.seen.iter().filter(|(seen, _)| seen == wanted);
+        let lines: Vec<_> = lines.take(MAX_EVIDENCE).map(|(_, line)| line.as_str()).collect();
+        match self.count(wanted) - lines.len() {
+            0 => lines.join(", "),
+            more => format!("{} and {more} more", lines.join(", ")),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The failures that a project expects.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::outcome::{Outcome, Service, Step, Values};
+use crate::support::text;
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exceptions {
+    #[serde(default)]
+    exception: Vec<Exception>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Exception {
+    types: Vec<String>,
+    /// The one kind of values with which they fail, or else any.
+    values: Option<Values>,
+    /// The one service against which they fail, or else any.
+    service: Option<Service>,
+    step: Step,
+    /// Text in the failure, so that another failure at the same step is not excused.
+    message: String,
+    cause: String,
+}
+
+pub enum Verdict {
+    Passed,
+    /// It failed as listed, for this cause.
+    Expected(String),
+    /// It failed and should not have, or the reverse.
+    Failed(String),
+}
+
+impl Exceptions {
+    pub fn read(file: &Path) -> Result<Self> {
+        let name = file.display().to_string();
+        let bytes = fs::read(file).with_context(|| format!("cannot read {name}"))?;
+        Ok(text::parse_toml(&name, &text::decode(&name, &bytes)?)?)
+    }
+
+    pub fn verdict(&self, outcome: &Outcome) -> Verdict {
+        let Outcome { name, mode, failure, .. } = outcome;
+        let listed = self.exception.iter().find(|exception| {
+            exception.types.contains(name)
+                && exception.values.is_none_or(|values| values == mode.values)
+                && exception.service.is_none_or(|service| service == mode.service)
+        });
+        match (failure, listed) {
+            (None, None) => Verdict::Passed,
+            (Some((step, cause)), Some(listed))
+                if *step == listed.step && cause.contains(&listed.message) =>
+            {
+                Verdict::Expected(listed.cause.clone())
+            }
+            (Some((step, cause)), _) => Verdict::Failed(format!("{step}: {cause}")),
+            (None, Some(listed)) => {
+                Verdict::Failed(format!("it passes, so delete its exception: {}", listed.cause))
+            }
+        }
+    }
+}

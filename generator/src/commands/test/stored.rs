@@ -1,0 +1,97 @@
+//! One type's resource, as the simulator holds it.
+
+use ccforge_simulator::Place;
+use serde_json::Value;
+
+use super::arrival::Arrival;
+use super::batch::Cloud;
+use super::case::Case;
+use super::drift;
+use super::terraform::Instance;
+
+pub struct Stored<'a> {
+    cloud: &'a Cloud,
+    pub case: &'a Case<'a>,
+    pub identifier: String,
+    model: Value,
+}
+
+impl<'a> Stored<'a> {
+    /// Fails unless the service has as many of the type as the state.
+    pub fn find(
+        cloud: &'a Cloud,
+        case: &'a Case<'a>,
+        instances: &[Instance],
+    ) -> Result<Self, String> {
+        let mut models = cloud.simulator.models(&case.resource.type_name);
+        let known = instances.iter().filter(|it| it.name == case.resource.name).count();
+        if models.len() != known {
+            return Err(format!(
+                "the service has {} of the type, and the state {known}",
+                models.len()
+            ));
+        }
+        let address = case.address(&case.frame.label);
+        let instance = instances.iter().find(|instance| instance.address == address);
+        let found = if known == 1 {
+            models.pop_first()
+        } else {
+            instance.and_then(|it| models.remove_entry(&it.id))
+        };
+        let (identifier, model) = found.ok_or("the service does not have it")?;
+        Ok(Self { cloud, case, identifier, model })
+    }
+
+    /// The first value of a configuration that the service does not hold.
+    pub fn missing(&self, configured: &Value) -> Option<String> {
+        self.missing_from(&self.model, configured)
+    }
+
+    /// The first value of a configuration that a read leaves out.
+    pub fn hidden(&self, configured: &Value) -> Option<String> {
+        self.missing_from(&self.reported(), configured)
+    }
+
+    /// A property that an edit removes, and that the service still has.
+    pub fn leftover(&self, before: &Value, after: &Value) -> Option<String> {
+        let before = self.respelled(before);
+        let mut removed = before.as_object()?.iter().filter(|(name, _)| after.get(name).is_none());
+        let (name, _) = removed.find(|(name, value)| self.model.get(name) == Some(value))?;
+        Some(format!("/{name} was removed, but the service still has it"))
+    }
+
+    /// Makes a value drift, and returns its JSON pointer and what it was.
+    pub fn drift(&self, configured: &Value) -> Option<(String, Value)> {
+        let configured = self.respelled(configured);
+        let (path, value) = drift::choose(self.case, &configured, &self.model, &self.reported())?;
+        let former = self.swap(&path, value);
+        Some((path, former))
+    }
+
+    /// Puts a value in the stored model, and returns the one that was there.
+    pub fn swap(&self, path: &str, mut value: Value) -> Value {
+        self.cloud.simulator.change(self.type_name(), &self.identifier, |model| {
+            if let Some(slot) = model.pointer_mut(path) {
+                std::mem::swap(slot, &mut value);
+            }
+        });
+        value
+    }
+
+    fn missing_from(&self, model: &Value, configured: &Value) -> Option<String> {
+        let facts = self.cloud.facts.of(self.type_name());
+        Arrival { resource: self.case.resource, facts }.missing(&self.respelled(configured), model)
+    }
+
+    fn reported(&self) -> Value {
+        self.cloud.simulator.reported(self.type_name(), &self.identifier)
+    }
+
+    fn respelled(&self, model: &Value) -> Value {
+        self.cloud.simulator.at(Place::default()).respelled(self.type_name(), model.clone())
+    }
+
+    fn type_name(&self) -> &str {
+        &self.case.resource.type_name
+    }
+}
