@@ -25,7 +25,7 @@ pub static RESOURCE: Resource = Resource {
     }),
     listing: Some(Listing {
         plural_name: "awscc_apigateway_domain_names",
-        arguments: &Shape::BASE,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
@@ -225,12 +225,17 @@ static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
     Place { step: "DistributionDomainName", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["EndpointConfiguration", "Types"]])), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "DistributionHostedZoneId", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["EndpointConfiguration", "Types"]])), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "DomainName", facts: &Facts { spellings: &[(Spelling::TrailingDot, Trust::Guess), (Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed, model-labelled
-    Place { step: "EndpointConfiguration", facts: &Facts::NONE, below: &[
+    Place { step: "EndpointConfiguration", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
         Place { step: "IpAddressType", facts: &Facts { usual: Some(&Literal::String("ipv4")), ..Facts::NONE }, below: &[] }, // observed
-        Place { step: "Types", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+        Place { step: "Types", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // guessed, observed
     ] },
+    Place { step: "RegionalCertificateArn", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
     Place { step: "RegionalDomainName", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["EndpointConfiguration", "Types"]])), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "RegionalHostedZoneId", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["EndpointConfiguration", "Types"]])), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "SecurityPolicy", facts: &Facts { usual: Some(&Literal::String("TLS_1_2")), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // from the schema, guessed, observed
+        Place { step: "*", facts: &Facts::NONE, below: &[
+            Place { step: "Key", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+        ] },
+    ] },
 ] };

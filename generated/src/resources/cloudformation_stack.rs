@@ -26,13 +26,14 @@ pub static RESOURCE: Resource = Resource {
     }),
     listing: Some(Listing {
         plural_name: "awscc_cloudformation_stacks",
-        arguments: &Shape::BASE,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
         criteria: Some("match"),
         ..Own::BASE
     },
+    stateful: true,
     moves: &[
         Move {
             from: "aws_cloudformation_stack",
@@ -224,6 +225,7 @@ static STACK: Shape = Shape {
             property: "TimeoutInMinutes",
             description: "How long creation may take before CloudFormation gives up.",
             ty: Type::Integer(&[Check::Minimum(1.0)]),
+            replace: Replace::Sometimes,
             ..Attribute::OPTIONAL
         },
     ],
@@ -284,10 +286,10 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+static FACTS: Place = Place { step: "", facts: &Facts { advice: &[Advice::Rule(Rule::AtLeastOne(&[Branch { required: &["template_url"], ..Branch::BASE }]))], ..Facts::NONE }, below: &[ // documented
     Place { step: "Capabilities", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
-    Place { step: "EnableTerminationProtection", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(false))), ..Facts::NONE }, below: &[] }, // model-labelled
-    Place { step: "LastUpdateTime", facts: &Facts { changes_with: Some(ChangesWith::EveryUpdate), ..Facts::NONE }, below: &[] }, // stated
+    Place { step: "EnableTerminationProtection", facts: &Facts { managed_elsewhere: true, reset: Some(Reset::To(&Literal::Bool(false))), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "LastUpdateTime", facts: &Facts { changes_with: Some(ChangesWith::EveryUpdate), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "NotificationARNs", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
     Place { step: "Outputs", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["TemplateBody"], &["TemplateURL"], &["Parameters"]])), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "StackPolicyBody", facts: &Facts { twins: &[&["StackPolicyURL"]], ..Facts::NONE }, below: &[] }, // model-labelled

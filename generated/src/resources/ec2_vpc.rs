@@ -26,7 +26,7 @@ pub static RESOURCE: Resource = Resource {
     }),
     listing: Some(Listing {
         plural_name: "awscc_ec2_vpcs",
-        arguments: &Shape::BASE,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
@@ -166,8 +166,8 @@ static TAG: Shape = Shape {
     ..Shape::BASE
 };
 
-static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
+static FACTS: Place = Place { step: "", facts: &Facts { advice: &[Advice::Rule(Rule::ExactlyOne(&[Branch { required: &["cidr_block"], ..Branch::BASE }, Branch { required: &["ipv_4_ipam_pool_id"], ..Branch::BASE }])), Advice::Rule(Rule::Needs("ipv_4_ipam_pool_id", &["ipv_4_netmask_length"])), Advice::Rule(Rule::Needs("ipv_4_netmask_length", &["ipv_4_ipam_pool_id"]))], ..Facts::NONE }, below: &[ // documented
     Place { step: "EnableDnsSupport", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(true))), usual: Some(&Literal::Bool(true)), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "InstanceTenancy", facts: &Facts { usual: Some(&Literal::String("default")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "InstanceTenancy", facts: &Facts { advice: &[Advice::Check(Check::Enum(&["dedicated", "default", "host"]))], usual: Some(&Literal::String("default")), ..Facts::NONE }, below: &[] }, // observed, documented
     Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
 ] };

@@ -26,7 +26,7 @@ pub static RESOURCE: Resource = Resource {
     }),
     listing: Some(Listing {
         plural_name: "awscc_iam_roles",
-        arguments: &Shape::BASE,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
@@ -180,7 +180,7 @@ static TAG: Shape = Shape {
 static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
     Place { step: "AssumeRolePolicyDocument", facts: &Facts { spellings: &[(Spelling::Policy, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
     Place { step: "Description", facts: &Facts { reset: Some(Reset::To(&Literal::String(""))), usual: Some(&Literal::String("")), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "MaxSessionDuration", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(3600))), usual: Some(&Literal::Integer(3600)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "MaxSessionDuration", facts: &Facts { advice: &[Advice::Check(Check::Minimum(3600.0)), Advice::Check(Check::Maximum(43200.0))], reset: Some(Reset::To(&Literal::Integer(3600))), usual: Some(&Literal::Integer(3600)), ..Facts::NONE }, below: &[] }, // observed, documented
     Place { step: "Path", facts: &Facts { usual: Some(&Literal::String("/")), ..Facts::NONE }, below: &[] }, // observed
     Place { step: "Policies", facts: &Facts { key: &["PolicyName"], order: Some((Order::Unordered, Trust::Fact)), ..Facts::NONE }, below: &[ // observed
         Place { step: "*", facts: &Facts::NONE, below: &[

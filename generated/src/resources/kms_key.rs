@@ -26,13 +26,14 @@ pub static RESOURCE: Resource = Resource {
     }),
     listing: Some(Listing {
         plural_name: "awscc_kms_keys",
-        arguments: &Shape::BASE,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
         criteria: Some("match"),
         ..Own::BASE
     },
+    stateful: true,
     moves: &[
         Move {
             from: "aws_kms_key",
@@ -128,6 +129,7 @@ static KEY: Shape = Shape {
                     ),
                 ],
             ),
+            replace: Replace::Sometimes,
             default: Some(DefaultValue::Shown(Literal::String("SYMMETRIC_DEFAULT"))),
             ..Attribute::OPTIONAL
         },
@@ -147,6 +149,7 @@ static KEY: Shape = Shape {
                     ),
                 ],
             ),
+            replace: Replace::Sometimes,
             default: Some(DefaultValue::Shown(Literal::String("ENCRYPT_DECRYPT"))),
             ..Attribute::OPTIONAL
         },
@@ -155,6 +158,7 @@ static KEY: Shape = Shape {
             property: "MultiRegion",
             description: "Whether the key can have replicas in other regions.",
             ty: Type::Bool,
+            replace: Replace::Sometimes,
             default: Some(DefaultValue::Shown(Literal::Bool(false))),
             ..Attribute::OPTIONAL
         },
@@ -163,6 +167,7 @@ static KEY: Shape = Shape {
             property: "Origin",
             description: "Whether KMS makes the key material or you import it.",
             ty: Type::String(&[Check::Enum(&["AWS_KMS", "EXTERNAL"])]),
+            replace: Replace::Sometimes,
             default: Some(DefaultValue::Shown(Literal::String("AWS_KMS"))),
             ..Attribute::OPTIONAL
         },
@@ -217,12 +222,12 @@ static TAG: Shape = Shape {
 static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
     Place { step: "BypassPolicyLockoutSafetyCheck", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "Description", facts: &Facts { reset: Some(Reset::To(&Literal::String(""))), ..Facts::NONE }, below: &[] }, // model-labelled
-    Place { step: "Enabled", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(true))), usual: Some(&Literal::Bool(true)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "Enabled", facts: &Facts { managed_elsewhere: true, reset: Some(Reset::To(&Literal::Bool(true))), usual: Some(&Literal::Bool(true)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
     Place { step: "KeyPolicy", facts: &Facts { spellings: &[(Spelling::Policy, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
     Place { step: "KeySpec", facts: &Facts { usual: Some(&Literal::String("SYMMETRIC_DEFAULT")), ..Facts::NONE }, below: &[] }, // observed
     Place { step: "KeyUsage", facts: &Facts { usual: Some(&Literal::String("ENCRYPT_DECRYPT")), ..Facts::NONE }, below: &[] }, // observed
     Place { step: "Origin", facts: &Facts { usual: Some(&Literal::String("AWS_KMS")), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "PendingWindowInDays", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
+    Place { step: "PendingWindowInDays", facts: &Facts { delete_only: Some(KeepsData::Never), resend: Some(true), ..Facts::NONE }, below: &[] }, // documented, model-labelled
     Place { step: "RotationPeriodInDays", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
 ] };

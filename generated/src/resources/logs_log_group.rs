@@ -26,12 +26,14 @@ pub static RESOURCE: Resource = Resource {
     listing: Some(Listing {
         plural_name: "awscc_logs_log_groups",
         arguments: &LIST_ARGUMENTS,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
         criteria: Some("match"),
         ..Own::BASE
     },
+    stateful: true,
     moves: &[
         Move {
             from: "aws_cloudwatch_log_group",
@@ -103,6 +105,7 @@ static LOG_GROUP: Shape = Shape {
             ty: Type::String(
                 &[Check::Enum(&["STANDARD", "INFREQUENT_ACCESS", "DELIVERY"])],
             ),
+            replace: Replace::Sometimes,
             default: Some(DefaultValue::Shown(Literal::String("STANDARD"))),
             ..Attribute::OPTIONAL
         },
@@ -218,9 +221,12 @@ static TAG: Shape = Shape {
 
 static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
     Place { step: "BearerTokenAuthenticationEnabled", facts: &Facts { usual: Some(&Literal::Bool(false)), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "DataProtectionPolicy", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
     Place { step: "DeletionProtectionEnabled", facts: &Facts { usual: Some(&Literal::Bool(false)), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "KmsKeyId", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
-    Place { step: "LogGroupClass", facts: &Facts { usual: Some(&Literal::String("STANDARD")), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "FieldIndexPolicies", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "KmsKeyId", facts: &Facts { reads: Some(Reads::Report), spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed, observed
+    Place { step: "LogGroupClass", facts: &Facts { reads: Some(Reads::Report), usual: Some(&Literal::String("STANDARD")), ..Facts::NONE }, below: &[] }, // observed
     Place { step: "ResourcePolicyDocument", facts: &Facts { spellings: &[(Spelling::Policy, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
-    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+    Place { step: "RetentionInDays", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // from the schema, guessed, observed
 ] };

@@ -30,13 +30,14 @@ pub static RESOURCE: Resource = Resource {
     }),
     listing: Some(Listing {
         plural_name: "awscc_neptune_db_clusters",
-        arguments: &Shape::BASE,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
         criteria: Some("match"),
         ..Own::BASE
     },
+    stateful: true,
     moves: &[
         Move {
             from: "aws_neptune_cluster",
@@ -377,7 +378,7 @@ static TAG: Shape = Shape {
 
 static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
     Place { step: "AssociatedRoles", facts: &Facts { key: &["RoleArn"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
-    Place { step: "AvailabilityZones", facts: &Facts { order: Some((Order::Unordered, Trust::Fact)), ..Facts::NONE }, below: &[] }, // stated
+    Place { step: "AvailabilityZones", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "CopyTagsToSnapshot", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(false))), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "DBClusterIdentifier", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess), (Spelling::AnyCase, Trust::Fact)], ..Facts::NONE }, below: &[] }, // guessed, observed
     Place { step: "DBClusterParameterGroupName", facts: &Facts { spellings: &[(Spelling::AnyCase, Trust::Fact)], ..Facts::NONE }, below: &[] }, // observed
@@ -389,10 +390,10 @@ static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
     Place { step: "EngineVersion", facts: &Facts { spellings: &[(Spelling::VersionPrefix, Trust::Fact)], ..Facts::NONE }, below: &[] }, // observed
     Place { step: "GlobalClusterIdentifier", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess), (Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed, model-labelled
     Place { step: "IamAuthEnabled", facts: &Facts { reset: Some(Reset::To(&Literal::Bool(false))), ..Facts::NONE }, below: &[] }, // model-labelled
-    Place { step: "KmsKeyId", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+    Place { step: "KmsKeyId", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Fact)], ..Facts::NONE }, below: &[] }, // observed
     Place { step: "NetworkType", facts: &Facts { usual: Some(&Literal::String("IPV4")), ..Facts::NONE }, below: &[] }, // observed
     Place { step: "Port", facts: &Facts { changes_with: Some(ChangesWith::These(&[&["DBPort"]])), ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "PreferredMaintenanceWindow", facts: &Facts { spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // model-labelled
     Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
-    Place { step: "VpcSecurityGroupIds", facts: &Facts { order: Some((Order::Unordered, Trust::Fact)), ..Facts::NONE }, below: &[] }, // stated
+    Place { step: "VpcSecurityGroupIds", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // model-labelled
 ] };

@@ -26,13 +26,15 @@ pub static RESOURCE: Resource = Resource {
     }),
     listing: Some(Listing {
         plural_name: "awscc_s3_buckets",
-        arguments: &Shape::BASE,
+        spans_regions: true,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
         criteria: Some("match"),
         ..Own::BASE
     },
+    stateful: true,
     moves: &[
         Move {
             from: "aws_s3_bucket",
@@ -897,37 +899,44 @@ static WEBSITE_CONFIGURATION_REDIRECT_ALL_REQUESTS_TO: Shape = Shape {
 
 static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
     Place { step: "AccessControl", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
-    Place { step: "BucketEncryption", facts: &Facts { usual: Some(&Literal::Object(&[("ServerSideEncryptionConfiguration", Literal::List(&[Literal::Object(&[("BlockedEncryptionTypes", Literal::Object(&[("EncryptionType", Literal::List(&[Literal::String("SSE-C")]))])), ("BucketKeyEnabled", Literal::Bool(false)), ("ServerSideEncryptionByDefault", Literal::Object(&[("SSEAlgorithm", Literal::String("AES256"))]))])]))])), ..Facts::NONE }, below: &[ // observed
+    Place { step: "BucketEncryption", facts: &Facts { reads: Some(Reads::Report), usual: Some(&Literal::Object(&[("ServerSideEncryptionConfiguration", Literal::List(&[Literal::Object(&[("BlockedEncryptionTypes", Literal::Object(&[("EncryptionType", Literal::List(&[Literal::String("SSE-C")]))])), ("BucketKeyEnabled", Literal::Bool(false)), ("ServerSideEncryptionByDefault", Literal::Object(&[("SSEAlgorithm", Literal::String("AES256"))]))])]))])), ..Facts::NONE }, below: &[ // observed
         Place { step: "ServerSideEncryptionConfiguration", facts: &Facts::NONE, below: &[
             Place { step: "*", facts: &Facts::NONE, below: &[
                 Place { step: "BlockedEncryptionTypes", facts: &Facts::NONE, below: &[
                     Place { step: "EncryptionType", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
                 ] },
-                Place { step: "ServerSideEncryptionByDefault", facts: &Facts::NONE, below: &[
+                Place { step: "BucketKeyEnabled", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                Place { step: "ServerSideEncryptionByDefault", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
                     Place { step: "KMSMasterKeyID", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
                 ] },
             ] },
         ] },
     ] },
-    Place { step: "CorsConfiguration", facts: &Facts::NONE, below: &[
+    Place { step: "CorsConfiguration", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
         Place { step: "CorsRules", facts: &Facts { key: &["Id"], ..Facts::NONE }, below: &[ // guessed
             Place { step: "*", facts: &Facts::NONE, below: &[
-                Place { step: "AllowedHeaders", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+                Place { step: "AllowedHeaders", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), reads: Some(Reads::Report), spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed, observed
                 Place { step: "AllowedMethods", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
                 Place { step: "AllowedOrigins", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
-                Place { step: "ExposedHeaders", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
+                Place { step: "ExposedHeaders", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), reads: Some(Reads::Report), spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed, observed
+                Place { step: "MaxAge", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
             ] },
         ] },
     ] },
-    Place { step: "LifecycleConfiguration", facts: &Facts::NONE, below: &[
+    Place { step: "LifecycleConfiguration", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
         Place { step: "Rules", facts: &Facts { key: &["Id"], ..Facts::NONE }, below: &[ // guessed
             Place { step: "*", facts: &Facts::NONE, below: &[
+                Place { step: "AbortIncompleteMultipartUpload", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                Place { step: "ExpirationInDays", facts: &Facts { advice: &[Advice::Check(Check::Minimum(1.0))], reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed, documented
                 Place { step: "ExpiredObjectDeleteMarker", facts: &Facts { resend: Some(true), ..Facts::NONE }, below: &[] }, // model-labelled
+                Place { step: "Id", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                Place { step: "Prefix", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
                 Place { step: "Transitions", facts: &Facts { key: &["StorageClass"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
             ] },
         ] },
     ] },
-    Place { step: "NotificationConfiguration", facts: &Facts::NONE, below: &[
+    Place { step: "NotificationConfiguration", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+        Place { step: "EventBridgeConfiguration", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
         Place { step: "LambdaConfigurations", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[ // guessed
             Place { step: "*", facts: &Facts::NONE, below: &[
                 Place { step: "Filter", facts: &Facts::NONE, below: &[
@@ -957,7 +966,12 @@ static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
         ] },
     ] },
     Place { step: "OwnershipControls", facts: &Facts { usual: Some(&Literal::Object(&[("Rules", Literal::List(&[Literal::Object(&[("ObjectOwnership", Literal::String("BucketOwnerEnforced"))])]))])), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "PublicAccessBlockConfiguration", facts: &Facts { usual: Some(&Literal::Object(&[("BlockPublicAcls", Literal::Bool(true)), ("BlockPublicPolicy", Literal::Bool(true)), ("IgnorePublicAcls", Literal::Bool(true)), ("RestrictPublicBuckets", Literal::Bool(true))])), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
-    Place { step: "VersioningConfiguration", facts: &Facts { usual: Some(&Literal::Object(&[("Status", Literal::String("Suspended"))])), ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "PublicAccessBlockConfiguration", facts: &Facts { reads: Some(Reads::Report), usual: Some(&Literal::Object(&[("BlockPublicAcls", Literal::Bool(true)), ("BlockPublicPolicy", Literal::Bool(true)), ("IgnorePublicAcls", Literal::Bool(true)), ("RestrictPublicBuckets", Literal::Bool(true))])), ..Facts::NONE }, below: &[ // observed
+        Place { step: "BlockPublicAcls", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+        Place { step: "BlockPublicPolicy", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+        Place { step: "IgnorePublicAcls", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+        Place { step: "RestrictPublicBuckets", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+    ] },
+    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // from the schema, guessed, observed
+    Place { step: "VersioningConfiguration", facts: &Facts { reads: Some(Reads::Report), usual: Some(&Literal::Object(&[("Status", Literal::String("Suspended"))])), ..Facts::NONE }, below: &[] }, // observed
 ] };

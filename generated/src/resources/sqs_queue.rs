@@ -25,13 +25,14 @@ pub static RESOURCE: Resource = Resource {
     }),
     listing: Some(Listing {
         plural_name: "awscc_sqs_queues",
-        arguments: &Shape::BASE,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
         criteria: Some("match"),
         ..Own::BASE
     },
+    stateful: true,
     moves: &[
         Move {
             from: "aws_sqs_queue",
@@ -205,14 +206,14 @@ static TAG: Shape = Shape {
 
 static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
     Place { step: "DeduplicationScope", facts: &Facts { usual: Some(&Literal::String("queue")), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "DelaySeconds", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(0))), usual: Some(&Literal::Integer(0)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "DelaySeconds", facts: &Facts { advice: &[Advice::Check(Check::Minimum(0.0)), Advice::Check(Check::Maximum(900.0))], reset: Some(Reset::To(&Literal::Integer(0))), usual: Some(&Literal::Integer(0)), ..Facts::NONE }, below: &[] }, // observed, documented, model-labelled
     Place { step: "FifoThroughputLimit", facts: &Facts { usual: Some(&Literal::String("perQueue")), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "KmsDataKeyReusePeriodSeconds", facts: &Facts { derived_from: &[&["SqsManagedSseEnabled"]], usual: Some(&Literal::Integer(300)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "KmsDataKeyReusePeriodSeconds", facts: &Facts { advice: &[Advice::Check(Check::Minimum(60.0)), Advice::Check(Check::Maximum(86400.0))], derived_from: &[&["SqsManagedSseEnabled"]], usual: Some(&Literal::Integer(300)), ..Facts::NONE }, below: &[] }, // observed, documented, model-labelled
     Place { step: "KmsMasterKeyId", facts: &Facts { spellings: &[(Spelling::ArnOrId, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
-    Place { step: "MaximumMessageSize", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(1048576))), usual: Some(&Literal::Integer(1048576)), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "MessageRetentionPeriod", facts: &Facts { usual: Some(&Literal::Integer(345600)), ..Facts::NONE }, below: &[] }, // observed
-    Place { step: "ReceiveMessageWaitTimeSeconds", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(0))), usual: Some(&Literal::Integer(0)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
-    Place { step: "SqsManagedSseEnabled", facts: &Facts { derived_from: &[&["KmsMasterKeyId"]], reset: Some(Reset::To(&Literal::Bool(true))), usual: Some(&Literal::Bool(true)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "MaximumMessageSize", facts: &Facts { advice: &[Advice::Check(Check::Minimum(1024.0)), Advice::Check(Check::Maximum(1048576.0))], reset: Some(Reset::To(&Literal::Integer(1048576))), usual: Some(&Literal::Integer(1048576)), ..Facts::NONE }, below: &[] }, // observed, documented
+    Place { step: "MessageRetentionPeriod", facts: &Facts { advice: &[Advice::Check(Check::Minimum(60.0)), Advice::Check(Check::Maximum(1209600.0))], usual: Some(&Literal::Integer(345600)), ..Facts::NONE }, below: &[] }, // observed, documented
+    Place { step: "ReceiveMessageWaitTimeSeconds", facts: &Facts { advice: &[Advice::Check(Check::Minimum(0.0)), Advice::Check(Check::Maximum(20.0))], reset: Some(Reset::To(&Literal::Integer(0))), usual: Some(&Literal::Integer(0)), ..Facts::NONE }, below: &[] }, // observed, documented, model-labelled
+    Place { step: "SqsManagedSseEnabled", facts: &Facts { derived_from: &[&["KmsMasterKeyId"]], managed_elsewhere: true, reset: Some(Reset::To(&Literal::Bool(true))), usual: Some(&Literal::Bool(true)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
     Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
-    Place { step: "VisibilityTimeout", facts: &Facts { reset: Some(Reset::To(&Literal::Integer(30))), usual: Some(&Literal::Integer(30)), ..Facts::NONE }, below: &[] }, // observed, model-labelled
+    Place { step: "VisibilityTimeout", facts: &Facts { advice: &[Advice::Check(Check::Minimum(0.0)), Advice::Check(Check::Maximum(43200.0))], reset: Some(Reset::To(&Literal::Integer(30))), usual: Some(&Literal::Integer(30)), ..Facts::NONE }, below: &[] }, // observed, documented, model-labelled
 ] };

@@ -37,6 +37,7 @@ pub static RESOURCE: Resource = Resource {
     listing: Some(Listing {
         plural_name: "awscc_wafv2_web_acls",
         arguments: &LIST_ARGUMENTS,
+        ..Listing::BASE
     }),
     own: Own {
         all_tags: Some("tags_all"),
@@ -1176,8 +1177,8 @@ static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
             ] },
         ] },
     ] },
-    Place { step: "Description", facts: &Facts { empty_refused: true, ..Facts::NONE }, below: &[] }, // model-labelled
-    Place { step: "Rules", facts: &Facts { key: &["Name"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[ // guessed
+    Place { step: "Description", facts: &Facts { empty_refused: true, ..Facts::NONE }, below: &[] }, // observed
+    Place { step: "Rules", facts: &Facts { key: &["Name"], order: Some((Order::Unordered, Trust::Guess)), reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // guessed, observed
         Place { step: "*", facts: &Facts::NONE, below: &[
             Place { step: "Action", facts: &Facts::NONE, below: &[
                 Place { step: "Allow", facts: &Facts::NONE, below: &[
@@ -1197,9 +1198,24 @@ static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
                 ] },
             ] },
             Place { step: "Statement", facts: &Facts::NONE, below: &[
-                Place { step: "ByteMatchStatement", facts: &Facts::NONE, below: &[
+                Place { step: "AndStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+                    Place { step: "Statements", facts: &Facts::NONE, below: &[
+                        Place { step: "*", facts: &Facts::NONE, below: &[
+                            Place { step: "ByteMatchStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+                                Place { step: "FieldToMatch", facts: &Facts::NONE, below: &[
+                                    Place { step: "SingleHeader", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                                ] },
+                                Place { step: "SearchString", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                            ] },
+                            Place { step: "GeoMatchStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+                                Place { step: "CountryCodes", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                            ] },
+                        ] },
+                    ] },
+                ] },
+                Place { step: "ByteMatchStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
                     Place { step: "FieldToMatch", facts: &Facts::NONE, below: &[
-                        Place { step: "SingleHeader", facts: &Facts::NONE, below: &[
+                        Place { step: "SingleHeader", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
                             Place { step: "Name", facts: &Facts { spellings: &[(Spelling::AnyCase, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
                         ] },
                     ] },
@@ -1207,15 +1223,32 @@ static FACTS: Place = Place { step: "", facts: &Facts::NONE, below: &[
                     Place { step: "SearchStringBase64", facts: &Facts { twins: &[&["Rules", "*", "Statement", "ByteMatchStatement", "SearchString"]], ..Facts::NONE }, below: &[] }, // model-labelled
                     Place { step: "TextTransformations", facts: &Facts { key: &["Type"], order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
                 ] },
-                Place { step: "GeoMatchStatement", facts: &Facts::NONE, below: &[
-                    Place { step: "CountryCodes", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), ..Facts::NONE }, below: &[] }, // guessed
+                Place { step: "GeoMatchStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+                    Place { step: "CountryCodes", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // guessed, observed
                 ] },
-                Place { step: "RateBasedStatement", facts: &Facts::NONE, below: &[
+                Place { step: "ManagedRuleGroupStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                Place { step: "OrStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+                    Place { step: "Statements", facts: &Facts::NONE, below: &[
+                        Place { step: "*", facts: &Facts::NONE, below: &[
+                            Place { step: "ByteMatchStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+                                Place { step: "SearchString", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                            ] },
+                            Place { step: "NotStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+                                Place { step: "Statement", facts: &Facts::NONE, below: &[
+                                    Place { step: "GeoMatchStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
+                                        Place { step: "CountryCodes", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[] }, // observed
+                                    ] },
+                                ] },
+                            ] },
+                        ] },
+                    ] },
+                ] },
+                Place { step: "RateBasedStatement", facts: &Facts { reads: Some(Reads::Report), ..Facts::NONE }, below: &[ // observed
                     Place { step: "EvaluationWindowSec", facts: &Facts { usual: Some(&Literal::Integer(300)), ..Facts::NONE }, below: &[] }, // observed
                 ] },
             ] },
         ] },
     ] },
-    Place { step: "Tags", facts: &Facts { holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed
+    Place { step: "Tags", facts: &Facts { empty_refused: true, holds_tags: Some(TagKeys::In("Key")), key: &["Key"], ..Facts::NONE }, below: &[] }, // from the schema, guessed, observed
     Place { step: "TokenDomains", facts: &Facts { order: Some((Order::Unordered, Trust::Guess)), spellings: &[(Spelling::AnyCase, Trust::Guess), (Spelling::TrailingDot, Trust::Guess)], ..Facts::NONE }, below: &[] }, // guessed
 ] };
