@@ -68,7 +68,7 @@ impl Server {
         if let Source::Singular(served) | Source::Plural(served, _) = source {
             found.extend(check::deprecated_type(served.resource));
         }
-        Ok(proto::Diagnostics::default().with(found))
+        Ok(proto::Diagnostics::default().with(self.slips()).with(found))
     }
 
     pub async fn read_data_source(

@@ -22,6 +22,7 @@ impl Server {
         let has_write_only = request.capabilities.is_some_and(|client| client.write_only_allowed);
         let check = |plain: &Value| check::resource(served, plain);
         Ok(proto::Diagnostics::default()
+            .with(self.slips())
             .with(check::deprecated_type(served.resource))
             .with(served.secrets().validate(&config, has_write_only, check))
             .with(region::validate(served.resource.own.region, &config))

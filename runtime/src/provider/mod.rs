@@ -24,6 +24,7 @@ mod schemas;
 mod secrets;
 mod served;
 mod server;
+mod source;
 mod upgrade;
 mod walk;
 mod wire;

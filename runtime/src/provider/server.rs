@@ -1,11 +1,12 @@
 //! What one provider process knows: its types, and its configuration once it has one.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::lifecycle::{Lifecycle, Worker};
 use super::served::Served;
 use super::wire::{decode, misuse};
-use super::{Answer, config, is_listed};
+use super::{Answer, config, is_listed, source};
 use crate::aws::Session;
 use crate::cloud_control::{Client, Stop};
 use crate::codec::Layout;
@@ -24,6 +25,7 @@ pub struct Server {
     pub(super) types: &'static [Served],
     pub(super) stop: Stop,
     configured: OnceLock<Configured>,
+    has_checked_source: AtomicBool,
 }
 
 pub(super) struct Configured {
@@ -46,7 +48,8 @@ impl Server {
             }
         }
         let types = types.leak();
-        Self { provider, types, configured: OnceLock::new(), stop: Stop::default() }
+        let (configured, stop, has_checked_source) = Default::default();
+        Self { provider, types, configured, stop, has_checked_source }
     }
 
     pub fn validate_provider(
@@ -77,6 +80,15 @@ impl Server {
         };
         self.configured.set(configured).map_err(|_| misuse("it configured the provider twice"))?;
         Ok(proto::Diagnostics::default())
+    }
+
+    /// What the source shows, for the first resource or data source that is validated. A process
+    /// that is configured may be applying a saved plan, whose source has changed since.
+    pub(super) fn slips(&self) -> Vec<Diagnostic> {
+        if self.configured.get().is_some() || self.has_checked_source.swap(true, Ordering::SeqCst) {
+            return Vec::new();
+        }
+        source::slips(self.provider)
     }
 
     pub fn stop(&self) {

@@ -82,7 +82,7 @@ fn a_move_that_would_take_a_guess_is_refused() {
         tf.write(moved(kind, "awscc_logs_log_group", "")).try_plan().error(text).clone()
     };
     let blocks =
-        ["from = aws_other.NAME", "to = awscc_logs_log_group.NAME", "id = \"<log_group_name>\""];
+        ["from = aws_other.it", "to = awscc_logs_log_group.it", "id = \"<log_group_name>\""];
     refusal("aws_other", json!({ "id": "app" }), "Cannot move aws_other").assert_mentions(&blocks);
     refusal("aws_vpc", json!({ "id": "app" }), "This aws_vpc moves to awscc_ec2_vpc");
     refusal("aws_cloudwatch_log_group", json!({ "id": "app", "name": "" }), "has no `name`");

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 use super::source::Source;
 use crate::diagnostic::Diagnostic;
 use crate::provider::lifecycle::identifier;
+use crate::provider::source::moved_addresses;
 use crate::schema::{Provider, Resource};
 use crate::value::Value;
 
@@ -40,9 +41,13 @@ pub fn refusal(provider: &Provider, target: &Resource, source: &Source) -> Diagn
         .code(codes::configuration::MOVE_REFUSED)
 }
 
-/// The two ends of the `moved` block. Terraform does not tell a provider which it is.
+/// The two ends of the `moved` block. Terraform does not say which it is, so they are known only if
+/// the source has no other between these types.
 fn addresses(from_type: &str, to_type: &str) -> (String, String) {
-    (format!("{from_type}.NAME"), format!("{to_type}.NAME"))
+    match &moved_addresses(from_type, to_type)[..] {
+        [only] => only.clone(),
+        _ => (format!("{from_type}.NAME"), format!("{to_type}.NAME")),
+    }
 }
 
 /// Why the target's moves from this type hold only under conditions, or else any other type's.
