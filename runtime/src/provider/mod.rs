@@ -16,6 +16,7 @@ mod lifecycle;
 mod list;
 mod lookup;
 mod managed;
+mod mocks;
 mod moves;
 mod outline;
 mod plan;

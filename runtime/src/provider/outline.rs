@@ -6,7 +6,7 @@ use prost::bytes::Bytes;
 use serde_json::{Value as Json, json};
 
 use super::served::Served;
-use super::{STRING, optional, shape};
+use super::{STRING, mocks, optional, shape};
 use crate::codec::Layout;
 use crate::protocol::{self as proto, nesting};
 use crate::schema::{Attribute, Listing, Place, Presence, Secret, Shape, Type};
@@ -192,7 +192,10 @@ fn attribute(attribute: &Attribute, place: &Place, role: Role) -> proto::Attribu
         }
     };
     let place = if nesting == nesting::SINGLE { place } else { place.at("*") };
-    let attributes = attributes(shape, place, role);
+    let mut attributes = attributes(shape, place, role);
+    for member in attributes.iter_mut().filter(|member| member.write_only) {
+        member.write_only = !mocks::hides(&String::from_utf8_lossy(&member.name));
+    }
     wire.nested_type = proto::NestedType { attributes, nesting }.encode_to_vec();
     wire
 }

@@ -256,3 +256,15 @@ fn a_version_may_stand_beside_a_null_value() {
     assert!(tf.cloud.calls_of(Operation::Update).is_empty());
     tf.write(config("null", "null", 4)).plan().warning("`password_wo` is null, so nothing is sent");
 }
+
+#[test]
+fn a_module_with_mocks_passes_its_tests_and_keeps_its_secrets() {
+    let tf = workspace();
+    tf.write_file("main.tftest.hcl", "mock_provider \"awscc\" {}\nrun \"apply\" {}\n");
+    tf.write(safe("")).run(&["test", "-json"]).assert_success();
+
+    tf.write(safe(r#"admin = { user = "root", "password_${"wo"}" = "unseen" }"#));
+    tf.try_plan().error("The secret would enter the plan");
+    tf.write(safe(r#"admin = { user = "root", password_wo = local.s }"#)).apply();
+    assert!(!opened(&tf.state()).contains(HUSH));
+}

@@ -4,7 +4,7 @@ use super::Secrets;
 use super::declared::Declared;
 use super::places::{at, set};
 use crate::diagnostic::{Diagnostic, Path};
-use crate::provider::Answer;
+use crate::provider::{Answer, mocks};
 use crate::value::Value;
 
 impl Secrets {
@@ -62,6 +62,13 @@ impl Declared {
                  in the plan. Upgrade, or set `{name}`."
             );
             let error = Diagnostic::error("Write-only attributes are not supported", detail);
+            Some(error.at(path.attribute(value_name)))
+        } else if is_set(value_name) && !self.parents.is_empty() && mocks::hides(value_name) {
+            let detail = format!(
+                "In a module with `mock_provider`, a nested `{value_name}` is write-only only if a \
+                 .tf file names it. Add its name to one, in a comment if need be."
+            );
+            let error = Diagnostic::error("The secret would enter the plan", detail);
             Some(error.at(path.attribute(value_name)))
         } else if is_set(value_name) && is_set(name) {
             Some(self.conflict(path))
