@@ -13,7 +13,7 @@ use serde_json::Value;
 /// The changes that `diff` reports between the two bundles. The simulator checks no permission.
 static CHANGES: LazyLock<Vec<&Value>> = LazyLock::new(|| {
     let changes = crate::release::REPORT.0["changes"].as_array().unwrap();
-    changes.iter().filter(|change| change["rule"] != "read-permission-added").collect()
+    changes.iter().filter(|change| !change["rule"].to_string().contains("permission")).collect()
 });
 
 /// What Terraform knows of each resource, plural data source and attribute, by path.
@@ -168,7 +168,7 @@ fn februarys_state_opens_in_august_with_no_surprise() {
 }
 
 /// Creates each resource, with fewer attributes where February's schema refuses the fuller model.
-fn create(tf: &Workspace, resources: &[&Resource]) {
+pub fn create(tf: &Workspace, resources: &[&Resource]) {
     let mut errors = String::new();
     for deepest in [3, 0] {
         let created = tf.instances();

@@ -20,13 +20,35 @@ impl Inferred {
         Ok(Self { provider, project })
     }
 
+    /// A project that has no schemas, with only these.
+    pub fn alone<'a>(
+        bare: &Project,
+        schemas: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Result<Self> {
+        let mut project = bare.clone();
+        project
+            .sources
+            .0
+            .extend(schemas.into_iter().map(|(path, bytes)| (path.into(), bytes.into())));
+        Self::new(project)
+    }
+
+    /// For a project that will be generated: it refuses and warns as `generate` does.
+    pub fn for_generation(sources: Sources) -> Result<Self> {
+        let this = Self::new(Project::from_sources(sources)?)?;
+        for warning in this.project.review(&this.provider)? {
+            eprintln!("warning: {warning}");
+        }
+        Ok(this)
+    }
+
     pub fn side(&self) -> Side<'_> {
         let Self { project, provider } = self;
         Side { provider, sources: &project.sources }
     }
 
     pub fn changes_since(&self, old: &Self) -> Report {
-        Report::new(String::new(), old.side(), self.side())
+        Report::new(String::new(), old.side(), self.side(), &self.project.config.policy)
     }
 
     /// The project's files with the schemas of only these types.
@@ -54,19 +76,21 @@ pub struct Base {
 impl Base {
     pub fn at(root: &Path, revision: &str, new: &Provider) -> anyhow::Result<Self> {
         let (commit, sources) = git::read(root, revision)?;
+        Self::of(commit, sources, new).with_context(|| format!("in revision {revision}"))
+    }
+
+    /// The commit is empty for files that are in none.
+    pub fn of(commit: String, sources: Sources, new: &Provider) -> Result<Self> {
         if sources.under(TYPES_DIR).next().is_none() {
             return Ok(Self { commit, ..Self::empty(new)? });
         }
-        let infer = || {
-            let mut project = Project::as_locked(sources)?;
-            // With one prefix on both sides, a new name is one change and hides no other.
-            let old = project.config.provider.clone();
-            project.config.provider.name = new.name.clone();
-            let mut inferred = Inferred::new(project)?;
-            (inferred.provider.source, inferred.provider.name) = (old.source(), old.name);
-            Ok::<_, crate::Errors>(inferred)
-        };
-        Ok(Self { commit, inferred: infer().with_context(|| format!("in revision {revision}"))? })
+        let mut project = Project::as_locked(sources)?;
+        // With one prefix on both sides, a new name is one change and hides no other.
+        let old = project.config.provider.clone();
+        project.config.provider.name = new.name.clone();
+        let mut inferred = Inferred::new(project)?;
+        (inferred.provider.source, inferred.provider.name) = (old.source(), old.name);
+        Ok(Self { commit, inferred })
     }
 
     /// The same provider before it had a type.
@@ -78,12 +102,16 @@ impl Base {
     }
 
     pub fn report(&self, new: &Inferred) -> Report {
-        Report::new(self.commit.clone(), self.inferred.side(), new.side())
+        Report::new(
+            self.commit.clone(),
+            self.inferred.side(),
+            new.side(),
+            &new.project.config.policy,
+        )
     }
 
-    /// The report, with what would avert each break.
-    pub fn advice(&self, new: &Inferred) -> Report {
-        let mut report = self.report(new);
+    /// A report on `new`, with what would avert each break.
+    pub fn advise(&self, mut report: Report, new: &Inferred) -> Report {
         report.upgraded = self.has_other_built_ins().unwrap_or(false);
         report.add_remedies([self.inferred.side(), new.side()], |type_names, overrides| {
             let file = format!("{OVERRIDES_DIR}/.trial.toml");

@@ -53,6 +53,11 @@ fn files(root: &Path, commit: &str) -> io::Result<Sources> {
     Ok(sources)
 }
 
+/// Whether the folder is in a repository, and its branch has a commit.
+pub fn has_commits(root: &Path) -> bool {
+    text(root, &["rev-parse", "--verify", "HEAD"]).is_ok()
+}
+
 /// What a git command prints, without white space at its ends.
 pub fn text(root: &Path, arguments: &[&str]) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&git(root, arguments, Stdio::null())?).trim().into())

@@ -67,3 +67,25 @@ fn what_an_upgrade_of_ccforge_changes_is_reported() {
     sandbox.commit();
     assert!(sandbox.run("diff").contains("Nothing has changed"));
 }
+
+#[test]
+fn used_by_shows_only_the_types_of_a_module_and_one_that_is_gone() {
+    let sandbox = Sandbox::new();
+    let path = |name| format!("project/schemas/types/{name}.json");
+    let mut things =
+        ["Used", "Unused", "Gone"].map(|name| (name, schema(&format!("My::Own::{name}"))));
+    things.iter().for_each(|(name, thing)| sandbox.write(&path(*name), thing.to_string()));
+    sandbox.commit();
+    for (name, thing) in &mut things {
+        thing["required"] = json!(["Size"]);
+        sandbox.write(&path(*name), thing.to_string());
+    }
+    std::fs::remove_file(sandbox.path(&path("Gone"))).unwrap();
+    let module = "resource \"awscc_my_own_used\" \"a\" {}\ndata \"awscc_my_own_gone\" \"b\" {}";
+    sandbox.write("module/main.tf", module);
+    assert_eq!(
+        changes(&sandbox, " --used-by module"),
+        ["resource-removed awscc_my_own_gone", "now-required awscc_my_own_used"]
+    );
+    assert!(!sandbox.run("diff --used-by module").contains("Unused"));
+}

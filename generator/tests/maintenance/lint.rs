@@ -21,26 +21,24 @@ fn lint_fails_only_when_asked_and_names_overrides_without_a_schema() {
 #[test]
 fn lint_shows_all_that_generate_warns_of() {
     let sandbox = Sandbox::new();
-    let mut thing = schema("My::Own::Thing");
+    let mut thing = schema("AWS::Test::Thing");
     thing["createOnlyProperty"] = json!(["/properties/Size"]);
     thing["writeOnlyProperties"] = json!(["/properties/Gone"]);
     thing["properties"]["Size"]["default"] = json!("large");
     thing["properties"]["Tags"] = json!({ "type": "boolean" });
     thing["tagging"] = json!({ "taggable": true });
     sandbox.write("project/schemas/types/thing.json", thing.to_string());
-    let entry = "type = 'My::Own::Thing'\npointer = '/properties/Absent'\nreason = 'a test'";
+    let entry = "type = 'AWS::Test::Thing'\npointer = '/properties/Absent'\nreason = 'a test'";
     sandbox.write(
         "project/schemas/overrides/ours.toml",
-        format!(
-            "[[property]]\n{entry}\nsensitive = true\n[[behaviour]]\n{entry}\nread_back = false"
-        ),
+        format!("baseline = true\n[[property]]\n{entry}\nsensitive = true"),
     );
-    assert!(sandbox.run("generate").contains("createOnlyProperties"), "a slip needs no --verbose");
 
     let (generate, lint) = (sandbox.run("generate --verbose"), sandbox.run("lint"));
     let warnings: Vec<_> = generate.lines().filter(|it| it.starts_with("warning: ")).collect();
-    assert_eq!(warnings.len(), 6, "{generate}");
-    assert!(lint.ends_with("6 in all\n"), "{lint}");
+    assert_eq!(warnings.len(), 4, "{generate}");
+    // Only `lint` shows AWS's slips, which a project cannot mend.
+    assert!(lint.contains("createOnlyProperties") && lint.ends_with("5 in all\n"), "{lint}");
     for warning in warnings {
         assert!(lint.contains(warning.rsplit(": ").next().unwrap()), "{warning}\n{lint}");
     }
@@ -70,4 +68,25 @@ fn lint_says_which_copies_of_our_overrides_are_safe_to_delete() {
     assert!(found.contains(&format!("copied-overrides: schemas/overrides/{safe}")), "{found}");
     assert!(found.contains("ccforge lacks 1 of their entries"), "{found}");
     assert!(found.contains("makes 0 breaking and 1 behavioural changes"), "{found}");
+}
+
+#[test]
+fn since_shows_only_what_is_new_though_lines_have_moved() {
+    let sandbox = Sandbox::new();
+    let mut thing = schema("My::Own::Thing");
+    thing["properties"]["Size"]["default"] = json!("large");
+    thing["createOnlyProperties"] = json!(["/properties/Size"]);
+    sandbox.write("project/schemas/types/thing.json", thing.to_string());
+    let futile = "[[property]]\ntype = 'My::Own::Thing'\npointer = '/properties/Size'\n\
+                  replace = 'never'\nreason = 'a test'";
+    sandbox.write("project/schemas/overrides/ours.toml", futile);
+    sandbox.commit();
+    assert!(sandbox.run("lint").ends_with("2 in all\n"));
+    sandbox.write("project/schemas/overrides/ours.toml", format!("# Ours.\n{futile}"));
+    sandbox.run("lint --since HEAD --deny");
+
+    thing["properties"]["Count"] = json!({ "type": "integer", "default": "many" });
+    sandbox.write("project/schemas/types/thing.json", thing.to_string());
+    let found = sandbox.exits(1, "lint --since HEAD --deny");
+    assert!(found.contains("/properties/Count") && found.ends_with("1 in all\n"), "{found}");
 }

@@ -10,6 +10,7 @@ mod release;
 mod sync;
 mod sync_project;
 mod trust;
+mod update;
 mod used_by;
 
 use std::collections::BTreeMap;

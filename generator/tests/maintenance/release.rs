@@ -53,6 +53,7 @@ fn each_release_finds_the_last_without_a_tag_and_fits_the_worst_change() {
     let before = sandbox.files("project");
     assert!(sandbox.run("release --dry-run").contains("## 2.0.0 - "));
     assert!(sandbox.files("project") == before);
+    assert!(sandbox.refuses("release --version 1.2.0").contains("would hide changes that break"));
     sandbox.run("release");
     sandbox.run("generate --check");
     assert!(sandbox.text("project/schemas/ccforge.toml").ends_with("version = \"2.0.0\" # ours\n"));
@@ -102,9 +103,34 @@ fn dist_gathers_zips_and_refuses_what_it_cannot_build_before_it_starts() {
     }
     sandbox.write("out/terraform-provider-acme_1.0.0_darwin_arm64.zip", "abc");
     sandbox.write("out/terraform-provider-acme_1.0.0-rc.1_darwin_arm64.zip", "older");
-    sandbox.run("dist --no-build --out out");
+    sandbox.write("out/terraform-provider-acme_1.0.0-rc.1_SHA256SUMS", "older");
+    let printed = sandbox.run("dist --no-build --out out").replace('\\', "/");
+    let signs_one_file = "gpg --detach-sign -- 'out/terraform-provider-acme_1.0.0_SHA256SUMS'\n";
+    assert!(printed.ends_with(signs_one_file), "{printed}");
     let sums = sandbox.text("out/terraform-provider-acme_1.0.0_SHA256SUMS");
     let ends: Vec<_> = sums.lines().map(|line| line.rsplit_once("1.0.0_").unwrap().1).collect();
     assert_eq!(ends, ["darwin_arm64.zip", "manifest.json"]);
     assert!(sums.starts_with("ba7816bf8f01cfea"), "the SHA-256 of `abc`");
+
+    let signature = "out/terraform-provider-acme_1.0.0_SHA256SUMS.sig";
+    sandbox.write(signature, "signed");
+    sandbox.run("dist --no-build --out out");
+    assert!(sandbox.path(signature).exists());
+    sandbox.write("out/terraform-provider-acme_1.0.0_linux_arm64.zip", "more");
+    sandbox.run("dist --no-build --out out");
+    assert!(!sandbox.path(signature).exists(), "it signs other checksums");
+}
+
+#[test]
+fn notes_over_githubs_limit_link_to_the_rest() {
+    let sandbox = project();
+    assert!(sandbox.refuses("release --notes https://example.com").contains("no entry for 1.0.0"));
+    let entry =
+        |lines| format!("## 1.0.0 - 2030-01-01\n\n{}\n## 0.9.0\n\nOlder.\n", "- é\n".repeat(lines));
+    sandbox.write(CHANGELOG, entry(2));
+    assert_eq!(sandbox.run("release --notes https://example.com"), "- é\n- é\n");
+    sandbox.write(CHANGELOG, entry(40_000));
+    let notes = sandbox.run("release --notes https://example.com");
+    assert!((100_000..125_000).contains(&notes.len()));
+    assert!(notes.ends_with("- é\n\nThe rest is in [the changelog](<https://example.com>).\n"));
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use super::{Finding, Rule};
 use crate::commands::comparison::Inferred;
 use crate::load::overrides::Entry;
+use crate::load::policy::Class;
 use crate::model::origin::Origin;
-use crate::outputs::changes::{Class, Report};
+use crate::outputs::changes::Report;
 use crate::{Project, Result};
 
 /// More entries than this are counted and not named.

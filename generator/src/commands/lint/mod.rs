@@ -9,6 +9,7 @@ mod syntax;
 mod tests;
 mod warnings;
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 use std::process::ExitCode;
@@ -18,10 +19,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub(super) use self::warnings::warnings;
-use crate::commands::comparison::Inferred;
+use crate::commands::comparison::{Base, Inferred};
 use crate::commands::holds::{self, Holds};
 use crate::load::overrides::PropertyOverride;
-use crate::model::Resource;
+use crate::model::{Provider, Resource};
 use crate::{Error, Project, Result};
 
 /// Find defects of schemas that will hurt users, each with the override that mends it
@@ -29,6 +30,7 @@ use crate::{Error, Project, Result};
 #[command(after_help = "Examples:
   ccforge lint
   ccforge lint awscc_s3_bucket
+  ccforge lint --since main
   ccforge lint --rule stale-override --deny")]
 pub struct Args {
     /// Only this type, by its name in Terraform or in CloudFormation
@@ -37,13 +39,16 @@ pub struct Args {
     /// Only this rule, which may be repeated
     #[arg(long)]
     rule: Vec<Rule>,
+    /// Only what was not found in this git revision
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
     /// Exit with 1 if anything is found. Holds and copies count only if `--rule` names them
     #[arg(long)]
     deny: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-enum Rule {
+pub enum Rule {
     /// A name in a schema or in the settings looks misspelt
     Slip,
     /// An identifier is required only because nothing says that the service generates it
@@ -64,6 +69,8 @@ enum Rule {
     BlockedUpdate,
     /// An override leads nowhere, or says what the schema now says itself
     StaleOverride,
+    /// An override lets a plan do what Cloud Control refuses, such as update a create-only value
+    FutileOverride,
     /// A type is taggable, but `default_tags` cannot fill its tags
     UnknownTagForm,
     /// A type is held at its schema
@@ -74,7 +81,7 @@ enum Rule {
 
 impl Rule {
     /// Whether it finds a defect, and not merely something to keep in mind.
-    fn is_defect(self) -> bool {
+    pub fn is_defect(self) -> bool {
         !matches!(self, Self::HeldType | Self::CopiedOverrides)
     }
 
@@ -92,25 +99,61 @@ struct Finding {
     overrides: Vec<PropertyOverride>,
 }
 
+impl Finding {
+    /// What stays the same between two revisions. Lines move, and a hold falls further behind.
+    fn identity(&self) -> (Rule, String) {
+        match self.rule {
+            Rule::HeldType => (self.rule, self.subject.clone()),
+            Rule::StaleOverride | Rule::FutileOverride | Rule::CopiedOverrides => {
+                (self.rule, without_line_numbers(&format!("{} {}", self.subject, self.message)))
+            }
+            _ => (self.rule, format!("{} {}", self.subject, self.message)),
+        }
+    }
+}
+
+fn without_line_numbers(text: &str) -> String {
+    let strip = |text: &str, mark: &str| {
+        let parts = text.split(mark).map(|it| it.trim_start_matches(|c: char| c.is_ascii_digit()));
+        parts.collect::<Vec<_>>().join(mark)
+    };
+    strip(&strip(text, ".toml:"), "at line ")
+}
+
 impl Args {
     pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
-        let project = Project::open(root)?;
-        let mut provider = project.infer()?;
-        let mut slips = std::mem::take(&mut provider.slips);
-        let mut held = Holds::of(&project.sources)?.statuses(&project.sources);
-        if let Some(name) = &self.name {
+        let now = Inferred::new(Project::open(root)?)?;
+        let type_name = self.name.as_ref().map(|name| {
             let unknown = || Error::new(name, "the provider has no such type", "check the name");
-            let resource = provider.resource(name).ok_or_else(unknown)?.clone();
-            slips.retain(|slip| slip.file == resource.file);
-            held.retain(|status| status.type_name.eq_ignore_ascii_case(&resource.type_name));
-            provider.resources = vec![resource];
+            now.provider.resource(name).map(|it| it.type_name.clone()).ok_or_else(unknown)
+        });
+        let type_name = type_name.transpose()?;
+        let mut known = BTreeSet::new();
+        if let Some(revision) = &self.since {
+            let base = Base::at(root, revision, &now.provider)?.inferred;
+            known.extend(self.find(base, type_name.as_deref())?.iter().map(Finding::identity));
         }
-        let inferred = Inferred { provider, project };
-        let is_wanted = |rule| self.rule.is_empty() || self.rule.contains(&rule);
+        let mut found = self.find(now, type_name.as_deref())?;
+        found.retain(|finding| !known.contains(&finding.identity()));
+        crate::commands::stdout::print(&render(&found)?)?;
+        let counts = |it: &Finding| it.rule.is_defect() || self.rule.contains(&it.rule);
+        Ok(ExitCode::from(u8::from(self.deny && found.iter().any(counts))))
+    }
 
-        let mut found = findings(&inferred, &slips)?;
+    /// What the chosen rules find in one type, or else in all, by rule.
+    fn find(&self, mut inferred: Inferred, type_name: Option<&str>) -> Result<Vec<Finding>> {
+        let is_wanted = |rule| self.rule.is_empty() || self.rule.contains(&rule);
+        let sources = &inferred.project.sources;
+        let mut held = Holds::of(sources)?.statuses(sources);
+        if let Some(type_name) = type_name {
+            let Provider { resources, slips, .. } = &mut inferred.provider;
+            resources.retain(|resource| resource.type_name == type_name);
+            slips.retain(|slip| resources.iter().any(|resource| resource.file == slip.file));
+            held.retain(|status| status.type_name.eq_ignore_ascii_case(type_name));
+        }
+        let mut found = findings(&inferred)?;
         found.extend(held.into_iter().map(held_type));
-        if self.name.is_none() {
+        if type_name.is_none() {
             found.extend(stale::of_absent_types(&inferred.project, &inferred.provider));
             if is_wanted(Rule::CopiedOverrides) {
                 found.extend(copies::check(&inferred)?);
@@ -118,9 +161,7 @@ impl Args {
         }
         found.retain(|finding| is_wanted(finding.rule));
         found.sort_by_key(|finding| finding.rule);
-        crate::commands::stdout::print(&render(&found)?)?;
-        let counts = |it: &Finding| it.rule.is_defect() || self.rule.contains(&it.rule);
-        Ok(ExitCode::from(u8::from(self.deny && found.iter().any(counts))))
+        Ok(found)
     }
 }
 
@@ -129,7 +170,7 @@ fn held_type(holds::Status { type_name, message }: holds::Status) -> Finding {
     Finding { rule: Rule::HeldType, subject: type_name, message, remedy, overrides: Vec::new() }
 }
 
-fn findings(inferred: &Inferred, slips: &[Error]) -> Result<Vec<Finding>> {
+fn findings(inferred: &Inferred) -> Result<Vec<Finding>> {
     let Inferred { project, provider, .. } = inferred;
     let of = |resource: &Resource| {
         let places = resource.places();
@@ -142,7 +183,7 @@ fn findings(inferred: &Inferred, slips: &[Error]) -> Result<Vec<Finding>> {
     };
     let mut found: Vec<_> = provider.resources.par_iter().flat_map_iter(of).collect();
     found.extend(stale::of_present_types(project, provider)?);
-    found.extend(warnings::others(inferred, slips, &found));
+    found.extend(warnings::others(provider));
     Ok(found)
 }
 

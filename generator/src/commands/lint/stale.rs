@@ -1,9 +1,11 @@
-//! Overrides that no longer apply.
+//! Overrides that no longer apply, or that the service will not follow.
 
 use super::{Finding, Rule};
 use crate::load::overrides::{Entry, Overrides, PropertyOverride};
 use crate::model::origin::{Layer, Origin};
-use crate::model::{DefaultValue, Place, Provider, Resource, Supplier, Type, WarningKind};
+use crate::model::{
+    DefaultValue, Place, Presence, Provider, Replace, Resource, Supplier, Type, WarningKind,
+};
 use crate::{Project, Result};
 
 fn finding(origin: &Origin, message: String, remedy: &str) -> Finding {
@@ -42,25 +44,55 @@ pub(super) fn of_present_types(project: &Project, provider: &Provider) -> Result
             continue;
         };
         let places = unaided.places();
-        let own = entries.iter().filter(|entry| entry.origin.layer() == Layer::Project);
-        for entry @ Entry { origin, value, .. } in own {
+        // One that does not apply has a warning of its own.
+        let applied = entries.iter().filter(|entry| {
+            entry.origin.layer() == Layer::Project
+                && resource.overrides_used.contains(&entry.origin)
+        });
+        for entry @ Entry { origin, value, .. } in applied {
             let target = format!("{} of {}", value.pointer, value.type_name);
-            let place = places.iter().find(|place| place.pointer == value.pointer);
+            let Some(place) = places.iter().find(|it| it.pointer == value.pointer) else {
+                continue;
+            };
             let undoes_another = entries.iter().any(|other| {
                 other.baseline && !entry.baseline && other.value.pointer == value.pointer
             });
-            if !resource.overrides_used.contains(origin) {
-                let prefix = format!("the override at {origin} does not apply: ");
-                let why = resource.warnings.iter().find_map(|it| it.message.strip_prefix(&prefix));
-                let message = format!("{target}: {}", why.unwrap_or("it does not apply"));
-                found.push(finding(origin, message, "correct the override, or delete it"));
-            } else if place.is_some_and(|place| holds(value, unaided, place)) && !undoes_another {
+            if let Some(refused) = refused_by_the_service(value, unaided, place) {
+                let message =
+                    format!("{target}: Cloud Control refuses {refused}, whatever the plan says");
+                let remedy = "delete the override, and hold the type if its users need time";
+                found.push(Finding {
+                    rule: Rule::FutileOverride,
+                    ..finding(origin, message, remedy)
+                });
+            } else if holds(value, unaided, place) && !undoes_another {
                 let message = format!("{target}: the schema settles this without the override");
                 found.push(finding(origin, message, "delete the override"));
             }
         }
     }
     Ok(found)
+}
+
+/// What the override lets a plan do and the schema forbids. The place is as the schema alone has it.
+fn refused_by_the_service(
+    it: &PropertyOverride,
+    resource: &Resource,
+    place: &Place,
+) -> Option<&'static str> {
+    let is_presumed = (resource.identifier.iter())
+        .any(|part| part.pointer == place.pointer && part.supplier == Supplier::Presumed);
+    if place.replace == Replace::Always && it.replace.is_some_and(|it| it != Replace::Always) {
+        Some("an update of it")
+    } else if place.presence == Presence::Required
+        && it.presence == Some(Presence::Optional)
+        && it.default.is_none()
+        && !is_presumed
+    {
+        Some("a create without it")
+    } else {
+        None
+    }
 }
 
 /// Whether everything that the override says is already true of the place.

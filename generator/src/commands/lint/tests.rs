@@ -14,8 +14,7 @@ struct Fixture {
 }
 
 fn lint(project: &Project) -> Vec<Finding> {
-    let slips = project.infer().unwrap().slips;
-    findings(&Inferred::new(project.clone()).unwrap(), &slips).unwrap()
+    findings(&Inferred::new(project.clone()).unwrap()).unwrap()
 }
 
 #[test]
@@ -37,7 +36,9 @@ fn every_rule_flags_its_fixtures_and_the_output_mends_them() {
                 "{}",
                 fixture.schema
             );
-            if !["stale-override", "slip", "unknown-tag-form"].contains(&id.as_str()) {
+            if !["stale-override", "futile-override", "slip", "unknown-tag-form"]
+                .contains(&id.as_str())
+            {
                 let sources =
                     project.sources.with("schemas/overrides/pasted.toml", render(&found).unwrap());
                 let left = lint(&Project::from_sources(sources).unwrap());

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Finding, Rule, flags};
-use crate::commands::comparison::Inferred;
+use crate::model::origin::Origin;
 use crate::model::{Provider, Resource, WarningKind};
 use crate::{Error, Project};
 
@@ -20,16 +20,13 @@ pub fn warnings(project: &Project, provider: &Provider) -> Vec<String> {
 }
 
 /// Those that no other rule has found.
-pub(super) fn others(inferred: &Inferred, slips: &[Error], found: &[Finding]) -> Vec<Finding> {
-    let mut others: Vec<_> = slips.iter().map(|slip| of_error(Rule::Slip, slip)).collect();
-    let stale: Vec<_> = found.iter().filter(|it| it.rule == Rule::StaleOverride).collect();
-    for resource in &inferred.provider.resources {
+pub(super) fn others(provider: &Provider) -> Vec<Finding> {
+    let mut others: Vec<_> = provider.slips.iter().map(|slip| of_error(Rule::Slip, slip)).collect();
+    for resource in &provider.resources {
         others.extend(resource.idle_overrides.iter().map(|it| of_error(Rule::StaleOverride, it)));
         for warning in &resource.warnings {
-            let is_about = |it: &&Finding| warning.message.contains(&format!("{} ", it.subject));
             let (rule, remedy) = match warning.kind {
                 WarningKind::DanglingPointer | WarningKind::UnfitDefault => continue,
-                WarningKind::DanglingOverride if stale.iter().any(is_about) => continue,
                 WarningKind::DanglingOverride => {
                     (Rule::StaleOverride, "correct the override, or delete it")
                 }
@@ -40,7 +37,7 @@ pub(super) fn others(inferred: &Inferred, slips: &[Error], found: &[Finding]) ->
             };
             others.push(Finding {
                 rule,
-                subject: resource.name.clone(),
+                subject: warning.origin.as_ref().map_or(resource.name.clone(), Origin::to_string),
                 message: format!("{}: {}", warning.pointer, warning.message),
                 remedy: remedy.into(),
                 overrides: Vec::new(),

@@ -12,6 +12,9 @@ use crate::support::text;
 
 pub const FILE: &str = "CHANGELOG.md";
 
+/// GitHub refuses release notes of over 125,000 characters. This leaves room for the link.
+const MAX_NOTES_BYTES: usize = 120_000;
+
 pub struct Changelog(String);
 
 impl Changelog {
@@ -35,6 +38,24 @@ impl Changelog {
         }
         let now = humantime::format_rfc3339(SystemTime::now()).to_string();
         Ok(format!("## {version} - {}\n\n{text}", &now[.."YYYY-MM-DD".len()]))
+    }
+
+    /// A version's entry without its heading. One that is too long ends in a link to the whole.
+    pub fn notes(&self, version: &Version, url: &str) -> Result<String, Error> {
+        let mut lines = self.0.lines();
+        if !lines.any(|line| version_in(line).as_ref() == Some(version)) {
+            let message = format!("it has no entry for {version}");
+            return Err(Error::new(FILE, message, "write one with `ccforge release`"));
+        }
+        let mut notes = String::new();
+        for line in lines.take_while(|line| version_in(line).is_none()) {
+            if notes.len() + line.len() > MAX_NOTES_BYTES {
+                notes += &format!("\nThe rest is in [the changelog](<{url}>).");
+                break;
+            }
+            notes.extend([line, "\n"]);
+        }
+        Ok(format!("{}\n", notes.trim()))
     }
 
     /// The whole file with one more entry, below whatever stands before the first release.

@@ -33,7 +33,7 @@ pub fn last_release(
     if is_shallow.map_err(unreadable)? == "true" {
         return Err(unreadable(io::Error::other("the clone is shallow")));
     }
-    let has_commits = git::text(root, &["rev-parse", "--verify", "HEAD"]).is_ok();
+    let has_commits = git::has_commits(root);
     let tagged = if has_commits { highest_tag(root).map_err(unreadable)? } else { None };
     let Some(listed) = listed.filter(|listed| Some(listed) > tagged.as_ref()) else {
         let release =

@@ -1,11 +1,11 @@
 //! The next version, and the files that state it.
 
-use semver::Version;
+use semver::{Prerelease, Version};
 use toml_edit::{DocumentMut, Value};
 
 use crate::Error;
 use crate::load::config::FILE;
-use crate::outputs::changes::Class;
+use crate::load::policy::Class;
 use crate::support::text;
 
 pub fn parse(version: &str) -> Result<Version, Error> {
@@ -14,8 +14,76 @@ pub fn parse(version: &str) -> Result<Version, Error> {
     })
 }
 
+/// Takes a tag's `v` too.
+pub fn from_flag(text: &str) -> Result<Version, String> {
+    let version: Version = text
+        .strip_prefix('v')
+        .unwrap_or(text)
+        .parse()
+        .map_err(|error| format!("{error}; write it as MAJOR.MINOR.PATCH, such as 1.83.0"))?;
+    if !version.build.is_empty() {
+        return Err("Terraform cannot tell versions apart by what follows `+`".into());
+    }
+    Ok(version)
+}
+
+/// What the command line asks of the version.
+pub struct Wish {
+    pub exact: Option<Version>,
+    pub major: bool,
+}
+
+impl Wish {
+    pub fn is_stated(&self) -> bool {
+        self.major || self.exact.is_some()
+    }
+
+    pub fn first(&self, present: &Version) -> Version {
+        let least = Version::new(self.major.into(), 0, 0);
+        self.exact.clone().unwrap_or(if present.major < least.major {
+            least
+        } else {
+            present.clone()
+        })
+    }
+
+    /// An exact version may say less than has changed, unless that would hide a break.
+    pub fn after(
+        &self,
+        released: &Version,
+        worst: Option<Class>,
+        present: &Version,
+    ) -> Result<Version, Error> {
+        let fitting = |present| match (self.major, released.major) {
+            (true, 0) => keep_higher(released, Version::new(1, 0, 0), present),
+            (true, _) => next(released, Some(Class::Breaking), present),
+            (false, _) => next(released, worst, present),
+        };
+        let Some(exact) = &self.exact else { return Ok(fitting(present)) };
+        let refuse = |message, remedy| Err(Error::new("--version", message, remedy));
+        if exact <= released {
+            let message = format!("{exact} does not follow {released}, which is released");
+            return refuse(message, "give a higher version".into());
+        }
+        let least = fitting(exact);
+        if least != *exact && self.major {
+            let message = format!("{exact} is no major release after {released}");
+            return refuse(message, format!("give {least}, or leave out one of the two flags"));
+        }
+        if least != *exact && worst == Some(Class::Breaking) {
+            let message = format!("{exact} would hide changes that break users of {released}");
+            let remedy = format!(
+                "give {least}, or hold the types, or accept each break under `[[policy.accept]]`; \
+                 `ccforge release --dry-run` lists them"
+            );
+            return refuse(message, remedy);
+        }
+        Ok(exact.clone())
+    }
+}
+
 /// The least version that fits the worst change, or the present one if someone has set that higher.
-pub fn next(released: &Version, worst: Option<Class>, present: &Version) -> Version {
+fn next(released: &Version, worst: Option<Class>, present: &Version) -> Version {
     let &Version { major, minor, patch, .. } = released;
     // A pre-release leads up to its own number, which may be enough already.
     let step = |below: u64| u64::from(released.pre.is_empty() || below > 0);
@@ -26,7 +94,12 @@ pub fn next(released: &Version, worst: Option<Class>, present: &Version) -> Vers
         }
         Some(Class::DocsOnly) | None => Version::new(major, minor, patch + step(0)),
     };
-    let number = Version::new(present.major, present.minor, present.patch);
+    keep_higher(released, least, present)
+}
+
+/// A pre-release of the least version is high enough.
+fn keep_higher(released: &Version, least: Version, present: &Version) -> Version {
+    let number = Version { pre: Prerelease::EMPTY, ..present.clone() };
     if present > released && number >= least { present.clone() } else { least }
 }
 
@@ -77,6 +150,27 @@ mod tests {
         for (released, worst, present, expected) in cases {
             let next = next(&parse(released).unwrap(), worst, &parse(present).unwrap());
             assert_eq!(next.to_string(), expected, "{released} {worst:?} {present}");
+        }
+    }
+
+    #[test]
+    fn a_wish_is_granted_unless_it_hides_a_break() {
+        use Class::*;
+        let cases = [
+            ("1.4.2", Additive, None, true, Some("2.0.0")),
+            ("0.4.2", Breaking, None, true, Some("1.0.0")),
+            ("1.4.2", Additive, Some("v1.83.0"), false, Some("1.83.0")),
+            ("1.4.2", Additive, Some("1.4.3"), false, Some("1.4.3")),
+            ("1.4.2", Breaking, Some("2.0.0-rc.1"), true, Some("2.0.0-rc.1")),
+            ("1.4.2", Breaking, Some("1.5.0"), false, None),
+            ("1.4.2", Additive, Some("1.5.0"), true, None),
+            ("1.4.2", Additive, Some("1.4.2"), false, None),
+        ];
+        for (released, worst, exact, major, expected) in cases {
+            let wish = Wish { exact: exact.map(|it| from_flag(it).unwrap()), major };
+            let released = parse(released).unwrap();
+            let next = wish.after(&released, Some(worst), &released).ok();
+            assert_eq!(next.map(|it| it.to_string()).as_deref(), expected, "{released} {exact:?}");
         }
     }
 

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
-
-use super::rule::{Difference, Rule};
-use super::{Change, constraints};
-use crate::model::{Attribute, DefaultValue, Place, Presence, Replace, Resource, Shape, Type};
+use super::difference::Difference;
+use super::{Change, combinations, constraints, flags};
+use crate::load::policy::Rule;
+use crate::model::{Place, Presence, Resource, Shape, Type};
+use crate::outputs::prose::code;
 
 /// Compares the attributes below `shapes` and names the changes after `name`.
 pub(super) fn compare(name: &str, [old, new]: [&Resource; 2], shapes: [&Shape; 2]) -> Vec<Change> {
     let mut walk = Walk { name, old, new, changes: Vec::new(), documents: Vec::new() };
-    walk.report(&Site::default(), constraints::combinations(shapes[0], shapes[1]));
+    walk.report(&Site::default(), combinations::compare(shapes[0], shapes[1]));
     walk.places(&old.places_in(shapes[0]), &new.places_in(shapes[1]), &Site::default());
 
     // Shapes inside JSON may refer to themselves, so each pair is compared where it is first met.
@@ -21,7 +21,7 @@ pub(super) fn compare(name: &str, [old, new]: [&Resource; 2], shapes: [&Shape; 2
         next += 1;
         if seen.insert(names) {
             let (old, new) = (old.shape(names[0]), new.shape(names[1]));
-            walk.report(&site, constraints::combinations(old, new));
+            walk.report(&site, combinations::compare(old, new));
             walk.places(&json_members(old), &json_members(new), &site);
         }
     }
@@ -100,6 +100,8 @@ impl<'a> Walk<'a> {
                     let after = renamed.map(|now| format!("renamed to {}", now.attribute.name));
                     let removed =
                         Rule::AttributeRemoved.with(Some(type_text(&was.attribute.ty)), after);
+                    let summary = renamed.map(|now| format!("now {}", code(&now.attribute.name)));
+                    let removed = removed.saying(summary.unwrap_or_default());
                     self.report_with(&site, members(&old, path), [removed]);
                 }
             }
@@ -107,9 +109,13 @@ impl<'a> Walk<'a> {
         for (path, now) in new.iter().filter(|(path, _)| !old.contains_key(*path)) {
             let (site, Some(parents)) = (site.member(now), parents(now)) else { continue };
             let added = Rule::AttributeAdded.with(None, Some(type_text(&now.attribute.ty)));
-            self.report_with(&site, members(&new, path), [added]);
+            self.report_with(&site, members(&new, path), [added.unsaid()]);
             if now.presence == Presence::Required && was_settable(parents) {
-                self.report(&site, Rule::NowRequired.between("absent", "required"));
+                let required = Rule::NowRequired.between("absent", "required");
+                self.report(&site, required.map(|it| it.saying("new")));
+            }
+            if site.json_path.is_none() && hides_parent(path, [&old, &new]) {
+                self.report(&site, [Rule::SensitiveMemberAdded.found()]);
             }
         }
     }
@@ -121,11 +127,13 @@ impl<'a> Walk<'a> {
         parents: Option<[&Place; 2]>,
     ) {
         let settable = old.presence != Presence::ReadOnly && new.presence != Presence::ReadOnly;
-        self.report(site, inherited_flags([old, new], parents, settable));
-        self.report(site, own_flags(old.attribute, new.attribute));
+        self.report(site, flags::inherited([old, new], parents, settable));
+        self.report(site, flags::own(old.attribute, new.attribute));
         let (old, new) = (&old.attribute.ty, &new.attribute.ty);
         if site.json_path.is_none() {
-            self.report(site, Rule::AttributeRetyped.between(type_text(old), type_text(new)));
+            let retyped = Rule::AttributeRetyped.between(type_text(old), type_text(new));
+            let summary = || format!("was {}, now {}", type_in_words(old), type_in_words(new));
+            self.report(site, retyped.map(|it| it.saying(summary())));
         }
         // Nothing checks what the service reports, so constraints on that are only prose.
         if settable {
@@ -143,13 +151,13 @@ impl<'a> Walk<'a> {
             }
             (Type::Object(old), Type::Object(new)) => {
                 let (old, new) = (self.old.shape(old), self.new.shape(new));
-                self.report(site, constraints::combinations(old, new));
+                self.report(site, combinations::compare(old, new));
             }
             (Type::Union(_), _) | (_, Type::Union(_)) => self.unions(site, old, new),
             _ if kind(old) == kind(new) => {
-                self.report(site, constraints::checks(old, new));
+                self.report(site, constraints::compare(old, new));
                 if let (Type::List(_, old, _), Type::List(_, new, _)) = (old, new) {
-                    self.report(site, Rule::OrderingChanged.between(word(old), word(new)));
+                    self.report(site, flags::order(*old, *new));
                 }
                 if let (Some(old), Some(new)) = (old.element(), new.element()) {
                     self.types(site, old, new);
@@ -190,65 +198,25 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Flags that pass from parent to member are reported once, at the highest place that changed.
-fn inherited_flags(
-    [old, new]: [&Place; 2],
-    parents: Option<[&Place; 2]>,
-    settable: bool,
-) -> Vec<Difference> {
-    let mut found = Vec::new();
-    let with_parent = |flag: fn(&Place) -> String| {
-        parents.is_some_and(|parents| parents.map(flag) == [old, new].map(flag))
+/// Whether a new attribute makes Terraform refuse an output of its parent, or of the resource.
+///
+/// Terraform marks a sensitive member even while it is null, but looks into no object that is null.
+/// So a new object counts only if the service fills it in.
+fn hides_parent(path: &str, [old, new]: [&Places; 2]) -> bool {
+    fn parent(path: &str) -> &str {
+        path.rsplit_once('.').map_or("", |(parent, _)| parent)
+    }
+    let is_sensitive = |member: &String| new[member.as_str()].attribute.sensitive;
+    let shows_a_secret = new[path].attribute.sensitive
+        || (new[path].presence == Presence::ReadOnly
+            && members(new, path).iter().any(is_sensitive));
+    // An output that holds a sensitive sibling, or is part of a sensitive whole, says so already.
+    let was_hidden = || {
+        old.iter().filter(|(_, place)| place.attribute.sensitive).any(|(other, _)| {
+            parent(other) == parent(path) || path.starts_with(&format!("{other}."))
+        })
     };
-    if parents.is_none_or(|parents| parents.iter().all(|p| p.presence != Presence::ReadOnly)) {
-        let rule = match new.presence {
-            Presence::Required => Rule::NowRequired,
-            Presence::Optional => Rule::NowOptional,
-            Presence::ReadOnly => Rule::NowReadOnly,
-        };
-        found.extend(rule.between(word(old.presence), word(new.presence)));
-    }
-    if settable && !with_parent(|place| word(place.replace)) {
-        let forces = new.replace == Replace::Always;
-        let rule = if forces { Rule::ForcesReplacement } else { Rule::ReplacementChanged };
-        found.extend(rule.between(word(old.replace), word(new.replace)));
-    }
-    let visibility =
-        |place: &Place| if place.write_only { "write-only" } else { "reported" }.into();
-    if !with_parent(visibility) {
-        found.extend(Rule::WriteOnlyChanged.between(visibility(old), visibility(new)));
-    }
-    let is_exposed = |[old, new]: [&Place; 2]| {
-        old.write_only && !new.write_only && new.replace == Replace::Always
-    };
-    if is_exposed([old, new]) && !parents.is_some_and(is_exposed) {
-        found.push(Rule::CreateOnlyReadBack.found());
-    }
-    found
-}
-
-fn own_flags(old: &Attribute, new: &Attribute) -> Vec<Difference> {
-    let between = |rule: Rule, text: fn(&Attribute) -> String| rule.between(text(old), text(new));
-    let hiding = if new.sensitive { Rule::NowSensitive } else { Rule::NoLongerSensitive };
-    let prose = |a: &Attribute| (a.description.clone(), a.note.clone(), a.references.clone());
-    let docs_changed = prose(old) != prose(new) || old.examples != new.examples;
-    [
-        (old.sensitive != new.sensitive).then(|| hiding.found()),
-        between(Rule::DefaultChanged, |attribute| match &attribute.default {
-            None => "none".into(),
-            Some(DefaultValue::Shown(value)) => value.to_string(),
-            Some(DefaultValue::Sent(value)) => format!("{value} (sent)"),
-        }),
-        between(Rule::EquivalenceChanged, |a| a.transform.clone().unwrap_or("as written".into())),
-        between(Rule::PropertyRenamed, |attribute| attribute.property.clone()),
-        between(Rule::DeprecationChanged, |a| {
-            if a.deprecated { "deprecated" } else { "current" }.into()
-        }),
-        (docs_changed || old.format != new.format).then(|| Rule::DocsChanged.found()),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    shows_a_secret && !was_hidden()
 }
 
 fn was_settable(parents: Option<[&Place; 2]>) -> bool {
@@ -302,7 +270,17 @@ fn type_text(ty: &Type) -> String {
     }
 }
 
-/// A flag's value as overrides spell it.
-fn word(flag: impl Serialize) -> String {
-    serde_json::to_string(&flag).unwrap_or_default().replace('"', "")
+/// The same in words, such as "a list of strings".
+fn type_in_words(ty: &Type) -> String {
+    fn noun(ty: &Type, ending: &str) -> String {
+        let name = match ty {
+            Type::Set(..) => "set",
+            Type::Json(..) => "JSON string",
+            Type::Any | Type::Union(_) => "value",
+            _ => kind(ty),
+        };
+        let elements = ty.element().map(|element| format!(" of {}", noun(element, "s")));
+        format!("{name}{ending}{}", elements.unwrap_or_default())
+    }
+    format!("{} {}", if matches!(ty, Type::Object(_)) { "an" } else { "a" }, noun(ty, ""))
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::declarations::Document;
-use super::rule::Rule;
 use super::{Change, Entry, Side};
+use crate::load::policy::Rule;
 
 /// Where in a schema the cause of a change is written.
 #[derive(PartialEq)]
@@ -61,34 +61,49 @@ fn edited_definition<'a>(change: &Change, old: &'a Document, new: &'a Document) 
     }
 }
 
+/// An object that becomes a string loses its members for that one reason.
+pub(super) fn blame_retyped_parents(changes: &mut [Change]) {
+    let retyped = changes.iter().filter(|change| change.rule == Rule::AttributeRetyped);
+    let retyped: BTreeSet<_> =
+        retyped.filter_map(|it| Some((it.resource.clone(), it.attribute.clone()?))).collect();
+    for change in changes.iter_mut().filter(|change| change.rule == Rule::AttributeRemoved) {
+        if let Some((parent, _)) = change.attribute.as_ref().and_then(|path| path.rsplit_once('.'))
+            && retyped.contains(&(change.resource.clone(), parent.to_owned()))
+        {
+            change.cause = Rule::AttributeRetyped;
+            change.summary = "no longer an attribute of its own".into();
+        }
+    }
+}
+
 /// A service repeats its definitions in each of its types, and edits them together. So an entry is
 /// all that a service changed under one rule, and one definition never makes two under that rule.
 pub(super) fn entries(changes: &[Change]) -> Vec<Entry> {
-    let retyped = changes.iter().filter(|change| change.rule == Rule::AttributeRetyped);
-    let retyped: BTreeSet<_> =
-        retyped.filter_map(|it| Some((&*it.resource, it.attribute.as_deref()?))).collect();
     let mut grouped = BTreeMap::<_, Vec<_>>::new();
     for (index, change) in changes.iter().enumerate() {
-        let parent = change.attribute.as_ref().and_then(|path| path.rsplit_once('.'));
-        // An object that becomes a string loses its members for that one reason.
-        let follows_parent = change.rule == Rule::AttributeRemoved
-            && parent.is_some_and(|(parent, _)| retyped.contains(&(&change.resource, parent)));
-        let rule = if follows_parent { Rule::AttributeRetyped } else { change.rule };
         // One edit of a role's policy answers them all.
+        let is_permission =
+            matches!(change.rule, Rule::ReadPermissionAdded | Rule::PermissionAdded);
         let service = match change.type_name.rsplit_once("::") {
-            Some((service, _)) if rule != Rule::ReadPermissionAdded => service,
+            Some((service, _)) if !is_permission => service,
             _ => "",
         };
-        grouped.entry((rule, service)).or_default().push(index);
+        let key = (change.class, change.cause, change.accepted.is_some(), service);
+        grouped.entry(key).or_default().push(index);
     }
-    let entry = |((rule, service), changes): ((Rule, &str), _)| Entry {
-        class: rule.class(),
-        rule,
-        service: service.into(),
-        changes,
-        overrides: None,
-        averted: 0,
-        command: None,
-    };
-    grouped.into_iter().map(entry).collect()
+    let mut entries = Vec::new();
+    for ((class, rule, accepted, service), changes) in grouped {
+        let (service, overrides, command) = (service.into(), None, None);
+        entries.push(Entry {
+            class,
+            rule,
+            accepted,
+            service,
+            changes,
+            overrides,
+            averted: 0,
+            command,
+        });
+    }
+    entries
 }

@@ -1,108 +1,99 @@
-//! The report as an entry of `CHANGELOG.md`, for those who use the provider. It is never shortened.
+//! The report as an entry of `CHANGELOG.md`, for those who use the provider. It is never shortened,
+//! and names every attribute in full.
 
-use super::rule::{Class, Rule};
-use super::{Change, Entry, Report, wording};
+use std::collections::BTreeMap;
 
-/// The entry without its heading.
-pub fn render(report: &Report) -> String {
-    let parts = [
-        (Class::Breaking, "Breaking changes"),
-        (Class::Behavioural, "Changed behaviour"),
-        (Class::Additive, "Additions"),
-        (Class::DocsOnly, "Documentation"),
-    ];
-    let mut blocks = Vec::new();
-    for (class, title) in parts.into_iter().filter(|(class, _)| report.count(*class) > 0) {
-        blocks.push(format!("### {title}"));
-        let entries: Vec<_> = report.entries.iter().filter(|entry| entry.class == class).collect();
-        for entries in entries.chunk_by(|a, b| a.rule == b.rule) {
-            let rule = entries[0].rule;
-            blocks.push(format!("#### {}", rule.title()));
-            let first = report.changes_of(entries[0])[0];
-            blocks.extend(upgrade_step(first, rule).map(|step| format!("To upgrade, {step}.")));
-            let items: Vec<_> = entries.iter().flat_map(|entry| items(report, entry)).collect();
-            blocks.push(items.join("\n"));
-        }
-    }
-    if blocks.is_empty() {
+use super::difference::{joined, spans};
+use super::{Change, Report, wording};
+use crate::load::policy::{Class, Rule};
+use crate::outputs::prose;
+
+/// A type that is held at an earlier schema.
+pub struct Held {
+    pub resource: String,
+    pub type_name: String,
+    /// In markdown.
+    pub reason: String,
+}
+
+/// The entry without its heading. What users must act on comes first.
+pub fn render(report: &Report, held: &[Held]) -> String {
+    let of_class = |class: Class| move |it: &Change| it.class == class && it.accepted.is_none();
+    let mut blocks = part(report, "Breaking changes", of_class(Class::Breaking));
+    blocks.extend(part(report, "Accepted breaks", |change| change.accepted.is_some()));
+    blocks.extend(part(report, "Changed behaviour", of_class(Class::Behavioural)));
+    if report.changes.is_empty() {
         blocks.push("No resource, data source or attribute has changed.".into());
     }
+    if !held.is_empty() {
+        let item = |it: &Held| format!("- `{}` (`{}`): {}", it.resource, it.type_name, it.reason);
+        blocks.push("### Held resources".into());
+        blocks.push(
+            "These keep an earlier schema, so they lack what the service has added since, and the \
+             service may refuse a configuration that they accept."
+                .into(),
+        );
+        blocks.push(Vec::from_iter(held.iter().map(item)).join("\n"));
+    }
+    blocks.extend(part(report, "Additions", of_class(Class::Additive)));
+    blocks.extend(part(report, "Documentation", of_class(Class::DocsOnly)));
     blocks.join("\n\n") + "\n"
 }
 
-fn items(report: &Report, entry: &Entry) -> Vec<String> {
-    let changes = report.changes_of(entry);
-    let named = |change: &&Change| {
-        let why = change.after.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
-        format!("- `{}` (`{}`){why}", change.resource, change.type_name)
-    };
-    match entry.rule {
-        Rule::ResourceAdded | Rule::ResourceRemoved => changes.iter().map(named).collect(),
-        _ => vec![wording::item(&wording::edits(&changes, usize::MAX))],
+/// A heading, and under it the changes by rule. Nothing if there are none.
+fn part(report: &Report, title: &str, belongs: impl Fn(&Change) -> bool) -> Vec<String> {
+    let mut by_rule = BTreeMap::<_, Vec<_>>::new();
+    for change in report.changes.iter().filter(|change| belongs(change)) {
+        by_rule.entry(change.cause).or_default().push(change);
     }
+    if by_rule.is_empty() {
+        return Vec::new();
+    }
+    let mut blocks = vec![format!("### {title}")];
+    for (rule, mut changes) in by_rule {
+        blocks.push(format!("#### {}", rule.title()));
+        // The policy can make a break of any rule.
+        let general = "read the first plan, and apply it only if it does what you want";
+        let fallback = if changes[0].class == Class::Breaking { Some(general) } else { None };
+        blocks.extend(rule.upgrade_step().or(fallback).map(|step| format!("To upgrade, {step}.")));
+        changes.sort_by_key(|change| &change.resource);
+        let by_resource = changes.chunk_by(|a, b| a.resource == b.resource);
+        blocks.push(match rule {
+            Rule::DocsChanged | Rule::ConstraintRestated => {
+                format!("- {}", spans(by_resource.map(|changes| &changes[0].resource)))
+            }
+            _ => Vec::from_iter(by_resource.flat_map(items)).join("\n"),
+        });
+    }
+    blocks
 }
 
-/// What a user does about a rule's breaks.
-fn upgrade_step(first: &Change, rule: Rule) -> Option<String> {
-    let [before, after] = [&first.before, &first.after].map(|it| it.as_deref().unwrap_or_default());
-    let step = match rule {
-        Rule::ProviderRenamed => {
-            return Some(format!(
-                "write `{after}_` for `{before}_` in every resource and data source. Take each \
-                 resource out of state with `terraform state rm`, and import it under its new name"
-            ));
-        }
-        Rule::SourceChanged => {
-            return Some(format!(
-                "change `source` in `required_providers`, and run \
-                 `terraform state replace-provider {before} {after}` and `terraform init`"
-            ));
-        }
-        Rule::ResourceRemoved => {
-            "first take these out of configurations and state, with a `removed` block that sets \
-             `destroy = false`. Import one that was renamed under its new name"
-        }
-        Rule::ListingRemoved => "take these out of configurations and queries",
-        Rule::IdentifierChanged => {
-            "use the new form in `import` blocks and data sources. If a plan replaces a resource, \
-             take it out of state and import it again"
-        }
-        Rule::ForcesReplacement => {
-            "apply any pending change to these first, since afterwards it replaces the resource"
-        }
-        Rule::CreateOnlyReadBack => {
-            "read the first plan. If it replaces a resource, write the value that the service reports"
-        }
-        Rule::AttributeRemoved => {
-            "delete these from configurations and outputs, or use the new name where there is one"
-        }
-        Rule::AttributeRetyped => {
-            "write these in their new type, with `jsonencode` for a JSON string and without it for \
-             any other. State is converted for you"
-        }
-        Rule::NowRequired => "set these, to the values that the resources have now",
-        Rule::NowReadOnly => "delete these from configurations. They can still be read",
-        Rule::NowSensitive => "add `sensitive = true` to each output that holds one of these",
-        Rule::EnumNarrowed | Rule::LimitNarrowed | Rule::PatternAdded | Rule::PatternNarrowed => {
-            "run `terraform validate`, and change each value that it refuses"
-        }
-        Rule::CombinationsNarrowed => {
-            "run `terraform validate`, and set or delete the attributes that it names"
-        }
-        Rule::MoveRemoved => "first apply any `moved` block from these types, and delete it",
-        Rule::ReadPermissionAdded => {
-            "first allow these actions to every role that plans or applies these resources"
-        }
-        _ => return None,
-    };
-    Some(step.into())
-}
-
-#[cfg(test)]
-#[test]
-fn every_break_has_an_upgrade_step() {
-    for &rule in Rule::ALL {
-        let step = upgrade_step(&Change::of_provider(rule.found()), rule);
-        assert_eq!(step.is_some(), rule.class() == Class::Breaking, "{rule:?}");
+/// A line for each thing that is said of one resource's attributes.
+fn items(changes: &[&Change]) -> Vec<String> {
+    let mut alike = BTreeMap::<_, Vec<_>>::new();
+    for change in changes {
+        let key = (change.attribute.is_some(), &change.summary, &change.accepted);
+        alike.entry(key).or_default().extend(wording::attribute(change));
     }
+    let Change { rule, resource, type_name, .. } = changes[0];
+    let subject = match rule {
+        Rule::ResourceAdded | Rule::ResourceRemoved => format!("`{resource}` (`{type_name}`)"),
+        _ if type_name.is_empty() => "The provider".into(),
+        _ => format!("`{resource}`"),
+    };
+    let mut items = Vec::new();
+    for ((_, summary, accepted), mut attributes) in alike {
+        attributes.dedup();
+        let mut item = match (joined(attributes), summary.is_empty()) {
+            (None, true) => format!("- {subject}"),
+            (None, false) => format!("- {subject}: {summary}"),
+            (Some(attributes), true) => format!("- {subject}: {attributes}"),
+            (Some(attributes), false) => format!("- {subject}: {attributes} ({summary})"),
+        };
+        if let Some(reason) = accepted {
+            item += &format!(". {}", prose::escape(reason));
+        }
+        items.push(item);
+    }
+    items
 }

@@ -1,74 +1,104 @@
-//! Compares a resource's facts, its moves and the attributes that the provider adds.
+//! Compares what is known of a service beyond its schema.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Change;
-use super::constraints::joined;
-use super::rule::{Difference, Rule};
+use super::difference::{Difference, joined};
+use crate::load::policy::{Class, Rule};
 use crate::model::behaviour::{Behaviour, Kind, Path};
-use crate::model::own::Block;
-use crate::model::{Place, Resource};
+use crate::model::{Place, Presence, Replace, Resource};
+use crate::outputs::docs;
 use crate::support::pointer;
 
-pub(super) fn compare(resources @ [old, new]: [&Resource; 2]) -> Vec<Change> {
-    if old == new {
-        return Vec::new();
-    }
-    let places = resources.map(Resource::places);
-    let mut changes = behaviours(resources, &places);
-
-    let in_both = |path: &str| places.iter().all(|all| all.iter().any(|place| place.path == path));
-    // What comes or goes with its parent is not a change of its own.
-    let is_own = |path: &String| path.rsplit_once('.').is_none_or(|(parent, _)| in_both(parent));
-    let added = resources.map(|resource| {
-        let paths = secret_arguments(resource).chain(own_names(resource, Block::Resource));
-        paths.filter(is_own).collect()
-    });
-    changes.extend(attributes(&new.name, new, added));
-
-    if let (Some(before), Some(after)) = (&old.listing, &new.listing)
-        && before.plural_name == after.plural_name
-    {
-        let added = resources.map(|resource| own_names(resource, Block::Plural).collect());
-        changes.extend(attributes(&format!("data.{}", after.plural_name), new, added));
-    }
-    changes.extend(moves(old, new).map(|difference| Change::new(&new.name, new, difference)));
+/// `places` are those of the two resources.
+pub(super) fn compare(
+    resources @ [_, new]: [&Resource; 2],
+    places: &[Vec<Place>; 2],
+) -> Vec<Change> {
+    let mut changes = behaviours(resources, places);
+    changes.extend(blocked_updates(resources, places).into_iter().map(|(path, rule)| Change {
+        attribute: Some(path),
+        ..Change::new(&new.name, new, rule.found())
+    }));
     changes
 }
 
-fn own_names(resource: &Resource, block: Block) -> impl Iterator<Item = String> {
-    resource.own.in_block(block).into_iter().map(|added| added.name)
-}
-
-fn secret_arguments(resource: &Resource) -> impl Iterator<Item = String> {
-    resource.secrets.iter().flat_map(|secret| {
-        let parents = secret.path.split_last().map_or(&[][..], |(_, parents)| parents);
-        [&secret.value_name, &secret.version_name]
-            .map(|name| parents.iter().chain([name]).cloned().collect::<Vec<_>>().join("."))
-    })
-}
-
-fn attributes(name: &str, resource: &Resource, [old, new]: [BTreeSet<String>; 2]) -> Vec<Change> {
-    let removed = old.difference(&new).map(|path| (Rule::AttributeRemoved, path));
-    let added = new.difference(&old).map(|path| (Rule::AttributeAdded, path));
-    let change = |(rule, path): (Rule, &String)| Change {
-        attribute: Some(path.clone()),
-        ..Change::new(name, resource, rule.found())
-    };
-    removed.chain(added).map(change).collect()
-}
-
-fn moves(old: &Resource, new: &Resource) -> impl Iterator<Item = Difference> {
-    let [old, new]: [BTreeMap<_, _>; 2] = [old, new].map(|resource| {
-        resource.moves.iter().map(|it| (it.from.clone(), it.identifier.join("|"))).collect()
+/// Keeping an attribute changes its flags and its facts, and so does its return. To a user each is
+/// one event, which takes the place of all else that is said of the attribute, but for breaks.
+pub(super) fn fold_withdrawals(changes: &mut Vec<Change>) {
+    let is_event =
+        |it: &Change| matches!(it.rule, Rule::AttributeWithdrawn | Rule::AttributeRestored);
+    let events = changes.iter().filter(|change| is_event(change));
+    let starts: Vec<_> =
+        events.filter_map(|it| Some(format!("{}.", it.attribute.as_ref()?))).collect();
+    changes.retain(|change| {
+        let path = format!("{}.", change.attribute.as_deref().unwrap_or_default());
+        let is_within = !change.is_of_listing() && starts.iter().any(|it| path.starts_with(it));
+        !is_within || is_event(change) || change.rule.default_class() == Class::Breaking
     });
-    let sources: BTreeSet<_> = old.keys().chain(new.keys()).cloned().collect();
-    sources.into_iter().filter_map(move |from| match (old.get(&from), new.get(&from)) {
-        (Some(was), Some(now)) => Rule::BehaviourChanged
-            .between(format!("moved from {from} by {was}"), format!("moved from {from} by {now}")),
-        (Some(_), None) => Some(Rule::MoveRemoved.with(Some(from), None)),
-        (None, _) => Some(Rule::MoveAdded.with(None, Some(from))),
-    })
+}
+
+/// The attributes that start or stop blocking updates.
+fn blocked_updates([old, new]: [&Resource; 2], places: &[Vec<Place>; 2]) -> Vec<(String, Rule)> {
+    let (before, after) = (old.blocked_by(), new.blocked_by());
+    // One inside an object blocks only the resources that have the object.
+    let is_blocked = |blockers: &[String], path: &str| {
+        blockers.iter().any(|blocker| match blocker.rsplit_once('.') {
+            Some((parent, _)) => path.strip_prefix(parent).is_some_and(|it| it.starts_with('.')),
+            None => true,
+        })
+    };
+    let was_reachable = |path: &str| {
+        let is_settable =
+            |it: &Place, parent| it.path == parent && it.presence != Presence::ReadOnly;
+        path.rsplit_once('.')
+            .is_none_or(|(parent, _)| places[0].iter().any(|it| is_settable(it, parent)))
+    };
+    let has_updates = places[1]
+        .iter()
+        .any(|it| it.presence != Presence::ReadOnly && it.replace != Replace::Always);
+    let mut found = Vec::new();
+    for path in after.iter().filter(|path| !is_blocked(&before, path)) {
+        if has_updates && was_reachable(path) {
+            found.push((path.clone(), Rule::UpdatesBlocked));
+        }
+    }
+    for path in before.iter().filter(|path| !is_blocked(&after, path)) {
+        if has_updates {
+            found.push((path.clone(), Rule::UpdatesUnblocked));
+        }
+    }
+    found
+}
+
+/// The rule under which a fact is reported, unless another part of the report speaks for it.
+fn rule_for(kind: &Kind) -> Option<Rule> {
+    match kind {
+        Kind::BlocksUpdates => None,
+        // A usual value is never planned or sent.
+        Kind::Usual(_) => Some(Rule::DocsChanged),
+        Kind::Follows(_) | Kind::FollowsEveryUpdate => Some(Rule::UpdateEffectChanged),
+        Kind::Withdrawn => Some(Rule::AttributeWithdrawn),
+        Kind::Advice(_) => Some(Rule::WarningsChanged),
+        _ => Some(Rule::BehaviourChanged),
+    }
+}
+
+/// The facts of one place under one rule, by what tells them apart.
+type Facts<'a> = BTreeMap<String, &'a Behaviour>;
+
+fn by_place(resource: &Resource) -> BTreeMap<(&Path, Rule), Facts<'_>> {
+    let mut all = BTreeMap::<_, Facts>::new();
+    for fact in &resource.facts {
+        if let Some(rule) = rule_for(&fact.kind) {
+            // Of the basis, only whether it is a guess bears on a plan.
+            let guessed = if fact.basis.is_guess() { " (guessed)" } else { "" };
+            all.entry((&fact.path, rule))
+                .or_default()
+                .insert(format!("{}{guessed}", fact.kind), fact);
+        }
+    }
+    all
 }
 
 /// Those of an attribute that has come or gone are not changes of their own.
@@ -76,45 +106,54 @@ fn behaviours(resources @ [_, resource]: [&Resource; 2], places: &[Vec<Place>; 2
     let [old_places, new_places]: [BTreeMap<_, _>; 2] = places.each_ref().map(|places| {
         places.iter().filter_map(|it| Some((pointer::properties(&it.pointer)?, it))).collect()
     });
-    let [old, new] = resources.map(|resource| {
-        let mut by_path = BTreeMap::<(&Path, Rule), BTreeSet<String>>::new();
-        for behaviour in &resource.facts {
-            // A usual value is never planned or sent.
-            let rule = match behaviour.kind {
-                Kind::Usual(_) => Rule::DocsChanged,
-                Kind::FollowsEveryUpdate => Rule::UpdateEffectChanged,
-                _ => Rule::BehaviourChanged,
-            };
-            by_path.entry((&behaviour.path, rule)).or_default().insert(describe(behaviour));
-        }
-        by_path
-    });
-    let none = BTreeSet::new();
+    let ([old, new], none) = (resources.map(by_place), Facts::new());
     let change = |key @ &(path, rule): &(&Path, Rule)| {
-        let [was, now] = [&old, &new].map(|all| all.get(key).unwrap_or(&none));
-        if was == now {
+        let facts @ [was, now] = [&old, &new].map(|all| all.get(key).unwrap_or(&none));
+        if was.keys().eq(now.keys()) {
             return None;
         }
+        let change = Change::new(&resource.name, resource, difference(rule, resources, facts));
         let names: Vec<_> = path.iter().filter(|name| *name != "*").cloned().collect();
+        if names.is_empty() {
+            return Some(change);
+        }
         // The path may go on inside a JSON string.
         let depth = |places: &BTreeMap<Vec<String>, _>| {
             (1..=names.len()).rev().find(|&depth| places.contains_key(&names[..depth]))
         };
         let depth = depth(&new_places).filter(|found| depth(&old_places) == Some(*found))?;
         let place = new_places[&names[..depth]];
-        let difference = rule.with(joined(was.difference(now)), joined(now.difference(was)));
-        Some(Change {
-            attribute: Some(place.path.clone()),
-            pointer: Some(place.pointer.clone()),
-            json_path: names[depth..].to_vec(),
-            ..Change::new(&resource.name, resource, difference)
-        })
+        let json_path = names[depth..].to_vec();
+        if !json_path.is_empty() && place.attribute.ty.nested_shape().is_some() {
+            return None;
+        }
+        let (attribute, pointer) = (Some(place.path.clone()), Some(place.pointer.clone()));
+        Some(Change { attribute, pointer, json_path, ..change })
     };
     let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     keys.into_iter().filter_map(change).collect()
 }
 
-/// Of the basis, only whether it is a guess bears on a plan.
-fn describe(Behaviour { kind, basis, .. }: &Behaviour) -> String {
-    format!("{kind}{}", if basis.is_guess() { " (guessed)" } else { "" })
+fn difference(rule: Rule, [old, new]: [&Resource; 2], [was, now]: [&Facts; 2]) -> Difference {
+    if rule == Rule::AttributeWithdrawn {
+        return if now.is_empty() { Rule::AttributeRestored.found() } else { rule.found() };
+    }
+    let lost = || was.iter().filter(|(key, _)| !now.contains_key(*key));
+    let gained = || now.iter().filter(|(key, _)| !was.contains_key(*key));
+    let mut clauses = Vec::new();
+    for (_, fact) in gained() {
+        let is_old = lost().any(|(_, earlier)| earlier.kind == fact.kind);
+        let lead = match (is_old, fact.basis.is_guess()) {
+            (false, _) => "now",
+            (true, false) => "now known for certain",
+            (true, true) => "now only a guess",
+        };
+        clauses.push(format!("{lead}: {}", docs::fact_in_words(new, fact)));
+    }
+    for (_, fact) in lost().filter(|(_, fact)| gained().all(|(_, it)| it.kind != fact.kind)) {
+        clauses.push(format!("no longer: {}", docs::fact_in_words(old, fact)));
+    }
+    let clauses: Vec<_> = clauses.iter().map(|clause| clause.trim_end_matches('.')).collect();
+    rule.with(joined(lost().map(|(key, _)| key)), joined(gained().map(|(key, _)| key)))
+        .saying(clauses.join("; "))
 }

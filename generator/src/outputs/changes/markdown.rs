@@ -1,20 +1,37 @@
 //! The report as the body of a pull request: what breaks first, and the rest folded.
 
-use super::rule::{Class, Rule};
 use super::{Entry, PresumedIdentifier, Report, wording};
+use crate::load::policy::{Class, Rule};
 use crate::outputs::prose;
 
 /// GitHub refuses a comment of over 65,536 characters. This leaves room for a line or two more.
 const MAX_BYTES: usize = 64_000;
+
+/// What users must act on though it is no break. It is not folded.
+const PROMINENT: [Rule; 5] = [
+    Rule::ReadPermissionAdded,
+    Rule::PermissionAdded,
+    Rule::ResourceDeprecated,
+    Rule::AttributeWithdrawn,
+    Rule::DefaultChanged,
+];
+
+/// A list that a command adds to the report. It is left out if it has no item.
+pub struct Section {
+    pub title: &'static str,
+    pub introduction: &'static str,
+    /// In markdown.
+    pub items: Vec<String>,
+}
 
 /// Something of which a report can show less.
 #[derive(Clone, Copy)]
 enum Limit {
     /// The entries under each rule of a class.
     Entries(Class),
-    /// The places in each entry that does not break.
+    /// The places in each entry that is folded.
     Places,
-    BreakingPlaces,
+    ProminentPlaces,
     /// The entries whose overrides are spelt out, under each rule.
     Overrides,
 }
@@ -31,8 +48,8 @@ const STEPS: [(Limit, usize); 13] = [
     (Limit::Entries(Class::Additive), 0),
     (Limit::Entries(Class::Behavioural), 0),
     (Limit::Overrides, 0),
-    (Limit::BreakingPlaces, 8),
-    (Limit::BreakingPlaces, 1),
+    (Limit::ProminentPlaces, 8),
+    (Limit::ProminentPlaces, 1),
     (Limit::Entries(Class::Breaking), 0),
 ];
 
@@ -44,7 +61,7 @@ impl Room {
         &mut self.0[match limit {
             Limit::Entries(class) => class as usize,
             Limit::Places => 4,
-            Limit::BreakingPlaces => 5,
+            Limit::ProminentPlaces => 5,
             Limit::Overrides => 6,
         }]
     }
@@ -54,34 +71,42 @@ impl Room {
     }
 }
 
-pub fn render(report: &Report) -> String {
+pub fn render(report: &Report, more: &[Section]) -> String {
     let mut room = Room([usize::MAX; 7]);
-    let mut text = render_in(report, room);
+    let mut text = render_in(report, more, room);
     for (limit, floor) in STEPS {
         while text.len() > MAX_BYTES && room.most(limit) > floor {
             *room.of(limit) = (room.most(limit).min(400) * 2 / 3).max(floor);
-            text = render_in(report, room);
+            text = render_in(report, more, room);
         }
     }
     text
 }
 
-fn render_in(report: &Report, room: Room) -> String {
+fn render_in(report: &Report, more: &[Section], room: Room) -> String {
     let mut blocks = vec!["# What changes for Terraform users".to_string(), summary(report)];
     let of = |keep: &dyn Fn(&Entry) -> bool| -> Vec<&Entry> {
         report.entries.iter().filter(|entry| keep(entry)).collect()
     };
-    let prominent = room.most(Limit::Entries(Class::Breaking));
+    let most = room.most(Limit::Entries(Class::Breaking));
     let breaking = of(&|entry| entry.class == Class::Breaking);
-    if !breaking.is_empty() {
-        blocks.push("## Breaking".into());
-        blocks.extend(sections(report, &breaking, "###", prominent, room));
+    for (title, entries) in [("Breaking", breaking), ("Accepted breaks", of(&|it| it.accepted))] {
+        if !entries.is_empty() {
+            blocks.push(format!("## {title}"));
+            blocks.extend(sections(report, &entries, "###", most, room));
+        }
     }
-    let defaults = of(&|entry| entry.rule == Rule::DefaultChanged);
-    blocks.extend(sections(report, &defaults, "##", prominent, room));
-    blocks.extend(identifiers(report, prominent));
+    let unbroken = of(&|it| it.class != Class::Breaking && !it.accepted && is_prominent(it));
+    blocks.extend(sections(report, &unbroken, "##", most, room));
+    for Section { title, introduction, items } in more.iter().chain([&identifiers(report)]) {
+        if !items.is_empty() {
+            let shown = items.iter().take(most).map(|item| format!("- {item}")).collect();
+            let list = list(shown, items.len(), "");
+            blocks.push(format!("## {title} ({})\n\n{introduction}\n\n{list}", items.len()));
+        }
+    }
     for class in [Class::Behavioural, Class::Additive, Class::DocsOnly] {
-        let folded = of(&|entry| entry.class == class && entry.rule != Rule::DefaultChanged);
+        let folded = of(&|entry| entry.class == class && !is_prominent(entry));
         if !folded.is_empty() {
             let summary = format!("{} {}", size(&folded), class.label());
             blocks.push(format!("<details>\n<summary>{summary}</summary>"));
@@ -93,8 +118,12 @@ fn render_in(report: &Report, room: Room) -> String {
     blocks.join("\n\n") + "\n"
 }
 
+fn is_prominent(entry: &Entry) -> bool {
+    entry.class == Class::Breaking || entry.accepted || PROMINENT.contains(&entry.rule)
+}
+
 fn summary(report: &Report) -> String {
-    let base = report.short_base();
+    let base = if report.base.is_empty() { "the start of this run" } else { report.short_base() };
     if report.changes.is_empty() {
         return format!("Nothing has changed since {base}.");
     }
@@ -121,15 +150,18 @@ fn size(entries: &[&Entry]) -> usize {
 fn sections(report: &Report, all: &[&Entry], level: &str, most: usize, room: Room) -> Vec<String> {
     let section = |entries: &[&Entry]| {
         let rule = entries[0].rule;
-        let breaks = rule.class() == Class::Breaking;
-        let places = room.most(if breaks { Limit::BreakingPlaces } else { Limit::Places });
+        let is_open = is_prominent(entries[0]);
+        let places = room.most(if is_open { Limit::ProminentPlaces } else { Limit::Places });
         let item = |(index, entry): (usize, &&Entry)| {
             let edits = wording::edits(&report.changes_of(entry), places);
             wording::item(&edits) + &remedy(entry, index < room.most(Limit::Overrides))
         };
         let items = entries.iter().take(most).enumerate().map(item).collect();
         let heading = format!("{level} {} (`{}`, {})", rule.title(), rule.id(), size(entries));
-        format!("{heading}\n\n{}", list(items, entries.len()))
+        format!(
+            "{heading}\n\n{}",
+            list(items, entries.len(), ": `ccforge diff --format json` has them all")
+        )
     };
     all.chunk_by(|a, b| a.rule == b.rule).map(section).collect()
 }
@@ -138,10 +170,10 @@ fn sections(report: &Report, all: &[&Entry], level: &str, most: usize, room: Roo
 fn remedy(entry: &Entry, spelt_out: bool) -> String {
     let mut text = String::new();
     if let Some(command) = &entry.command {
-        text += &format!("\\\n  To avert it: `{command}`");
+        text += &format!("\\\n  To postpone it: `{command}`");
     }
     if let Some(overrides) = &entry.overrides {
-        let lead = if entry.command.is_some() { "Or" } else { "To avert it," };
+        let lead = if entry.command.is_some() { "Or, to avert it," } else { "To avert it," };
         let share = match (entry.averted, entry.changes.len()) {
             (averted, all) if averted < all => format!(", for {averted} of the {all}"),
             _ => String::new(),
@@ -158,24 +190,19 @@ fn remedy(entry: &Entry, spelt_out: bool) -> String {
     text
 }
 
-fn identifiers(report: &Report, most: usize) -> Option<String> {
-    let all = &report.identifiers_to_review;
-    let item = |part: &PresumedIdentifier| format!("- `{}`: `{}`", part.resource, part.attribute);
-    (!all.is_empty()).then(|| {
-        format!(
-            "## Identifiers to review ({})\n\n\
-             These are required only because nothing says that the service generates them. \
-             Where it does, `ccforge lint` prints the override that makes them optional.\n\n{}",
-            all.len(),
-            list(all.iter().take(most).map(item).collect(), all.len())
-        )
-    })
+fn identifiers(report: &Report) -> Section {
+    let item = |part: &PresumedIdentifier| format!("`{}`: `{}`", part.resource, part.attribute);
+    Section {
+        title: "Identifiers to review",
+        introduction: "These are required only because nothing says that the service generates \
+                       them. Where it does, `ccforge lint` prints the override that makes them optional.",
+        items: report.identifiers_to_review.iter().map(item).collect(),
+    }
 }
 
-fn list(mut items: Vec<String>, total: usize) -> String {
+fn list(mut items: Vec<String>, total: usize, where_else: &str) -> String {
     if total > items.len() {
-        let left_out = total - items.len();
-        items.push(format!("- {left_out} not shown: `ccforge diff --format json` has them all"));
+        items.push(format!("- {} not shown{where_else}", total - items.len()));
     }
     items.join("\n")
 }

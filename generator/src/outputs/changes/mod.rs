@@ -3,19 +3,22 @@
 //! It compares inferred models, so a schema that says the same in other words changes nothing,
 //! and an edited override shows like an edited schema.
 
+mod additions;
 mod attributes;
 mod causes;
 pub mod changelog;
+mod combinations;
 mod constraints;
 mod declarations;
+mod difference;
 mod facts;
+mod flags;
 pub mod markdown;
+mod permissions;
 mod remedies;
 mod resources;
-mod rule;
 #[cfg(test)]
 mod tests;
-mod witness;
 mod wording;
 
 use std::collections::BTreeSet;
@@ -23,9 +26,10 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::rule::Class;
-use self::rule::{Difference, Rule};
+use self::difference::Difference;
+pub use self::remedies::Kept;
 use crate::Sources;
+use crate::load::policy::{Acceptance, Class, Policy, Rule};
 use crate::model::{Provider, Resource};
 
 /// One of the two versions of a project that are compared.
@@ -37,7 +41,7 @@ pub struct Side<'a> {
 
 /// What `ccforge diff --format json` prints.
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Report {
+pub struct Report {
     /// The version of this format: 1. New rules and fields do not change it.
     format: u32,
     /// The commit that the working tree is compared with.
@@ -54,8 +58,12 @@ pub(crate) struct Report {
 
 impl Report {
     /// Resources go by name, so both sides should have been inferred with one prefix.
-    pub fn new(base: String, old: Side, new: Side) -> Self {
+    pub fn new(base: String, old: Side, new: Side, policy: &Policy) -> Self {
         let mut changes = resources::changes(old, new);
+        causes::blame_retyped_parents(&mut changes);
+        changes.iter_mut().for_each(|change| change.judge(policy));
+        changes.sort();
+        changes.dedup();
         causes::name_definitions(&mut changes, old, new);
         Self {
             format: 1,
@@ -65,6 +73,32 @@ impl Report {
             changes,
             identifiers_to_review: resources::presumed_identifiers(old.provider, new.provider),
         }
+    }
+
+    /// Keeps only what concerns these types, or the whole provider. It drops the remedies.
+    pub fn retain(&mut self, type_names: &BTreeSet<String>) {
+        self.changes.retain(|it| it.type_name.is_empty() || type_names.contains(&it.type_name));
+        self.identifiers_to_review.retain(|it| type_names.contains(&it.type_name));
+        self.entries = causes::entries(&self.changes);
+    }
+
+    fn breaks(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.class == Class::Breaking)
+    }
+
+    /// The rules under which something breaks.
+    pub fn broken_rules(&self) -> BTreeSet<Rule> {
+        self.breaks().map(|change| change.cause).collect()
+    }
+
+    /// Of a report on one type: its breaks, in markdown for the provider's users.
+    pub fn why_held(&self) -> String {
+        wording::why_held(&Vec::from_iter(self.breaks()))
+    }
+
+    /// Whether the acceptance has turned a break into something less.
+    pub fn needs(&self, acceptance: &Acceptance) -> bool {
+        self.changes.iter().any(|it| it.accepted.is_some() && it.is_covered_by(acceptance))
     }
 
     /// Whether there is a change of this class or a more serious one.
@@ -98,6 +132,8 @@ impl Report {
 struct Entry {
     class: Class,
     rule: Rule,
+    /// The policy accepts these breaks.
+    accepted: bool,
     /// Such as `AWS::EC2`. Empty where the entry is about the whole provider.
     service: String,
     /// Positions in `changes`, counted from 0.
@@ -106,7 +142,7 @@ struct Entry {
     overrides: Option<String>,
     /// How many of the changes those overrides avert.
     averted: usize,
-    /// A command that averts the breaks by going back to the base's schemas.
+    /// A command that postpones the breaks by going back to the base's schemas.
     command: Option<String>,
 }
 
@@ -128,13 +164,20 @@ struct Change {
     before: Option<String>,
     /// For people: what holds now, or the part of it that is new.
     after: Option<String>,
+    /// For users: what the rule's title leaves unsaid, as a clause in markdown. It may be empty.
+    summary: String,
+    /// Why the policy accepts it, if it would otherwise be a break.
+    accepted: Option<String>,
+    /// The rule that it is listed and judged under: its own, or that of the change it follows from.
+    #[serde(skip)]
+    cause: Rule,
     /// What was added or removed with it: nested attributes, or a resource's plural data source.
     members: Vec<String>,
     /// The attribute's property, such as `/properties/Rules/*/Name`.
     pointer: Option<String>,
     /// The entry of the schema's `definitions` whose edit caused it.
     definition: Option<String>,
-    /// A value, or the key of a map, that the old pattern accepted and the new one refuses.
+    /// A value, or the key of a map, that was accepted and that the new pattern refuses.
     refused_value: Option<String>,
 }
 
@@ -147,10 +190,13 @@ impl Change {
         }
     }
 
-    fn of_provider(Difference { rule, before, after, refused_value }: Difference) -> Self {
+    fn of_provider(Difference { rule, before, after, summary, refused_value }: Difference) -> Self {
         Self {
-            class: rule.class(),
+            class: rule.default_class(),
             rule,
+            cause: rule,
+            summary,
+            accepted: None,
             resource: "provider".into(),
             type_name: String::new(),
             attribute: None,
@@ -162,6 +208,26 @@ impl Change {
             definition: None,
             refused_value,
         }
+    }
+
+    fn judge(&mut self, policy: &Policy) {
+        self.class = policy.class(self.cause);
+        if self.class == Class::Breaking
+            && let Some(acceptance) = policy.accept.iter().find(|it| self.is_covered_by(it))
+        {
+            self.class = Class::Behavioural;
+            self.accepted = Some(acceptance.reason.clone());
+        }
+    }
+
+    fn is_covered_by(&self, acceptance: &Acceptance) -> bool {
+        let names = [&*self.type_name, &*self.resource];
+        acceptance.covers(self.cause, names, self.attribute.as_deref())
+    }
+
+    /// What tells it from others in the reports of two trials.
+    fn key(&self) -> (Rule, &str, Option<&str>, &[String]) {
+        (self.rule, &self.resource, self.attribute.as_deref(), &self.json_path)
     }
 
     fn is_of_listing(&self) -> bool {

@@ -1,17 +1,16 @@
 //! Compares what belongs to a resource as a whole.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::constraints::joined;
-use super::rule::{Difference, Rule};
-use super::{Change, PresumedIdentifier, Side, attributes, facts};
-use crate::model::{
-    Handler, IdentifierPart, Listing, Provider, Resource, Shape, Supplier, TagForm,
-};
+use super::difference::{Difference, spans};
+use super::{Change, PresumedIdentifier, Side, additions, attributes, facts, permissions};
+use crate::load::policy::Rule;
+use crate::model::{IdentifierPart, Listing, Provider, Resource, Shape, Supplier, TagForm};
+use crate::outputs::prose::{code, escape};
 
-/// Every change, in the order of the report.
+/// Every change, in no order.
 pub(super) fn changes(old_side: Side, new_side: Side) -> Vec<Change> {
     let (old, new) = (&old_side.provider.resources, new_side.provider);
     let (before, after) = (by_name(old), by_name(&new.resources));
@@ -21,24 +20,29 @@ pub(super) fn changes(old_side: Side, new_side: Side) -> Vec<Change> {
             let Some(was) = before.get(name) else {
                 return vec![whole(now, Rule::ResourceAdded.found())];
             };
-            let mut changes = if was == now { Vec::new() } else { compare(was, now) };
-            changes.extend(facts::compare([was, now]));
-            changes
+            if was == now { Vec::new() } else { compare(was, now) }
         })
         .collect();
     let of_provider = [
         Rule::ProviderRenamed.between(&old_side.provider.name, &new.name),
         Rule::SourceChanged.between(&old_side.provider.source, &new.source),
     ];
-    changes.extend(of_provider.into_iter().flatten().map(Change::of_provider));
+    changes.extend(of_provider.into_iter().flatten().map(|it| Change::of_provider(it.in_code())));
     for was in old.iter().filter(|was| !after.contains_key(&*was.name)) {
         let skipped = new.skipped.iter().find(|skipped| skipped.type_name == was.type_name);
-        let renamed = new.resource(&was.type_name).map(|now| format!("renamed to {}", now.name));
-        let why = renamed.or(skipped.map(|skipped| skipped.reason.clone()));
-        changes.push(whole(was, Rule::ResourceRemoved.with(None, why)));
+        let removed = match new.resource(&was.type_name) {
+            Some(now) => Rule::ResourceRemoved
+                .with(None, Some(format!("renamed to {}", now.name)))
+                .saying(format!("now {}", code(&now.name))),
+            None => Rule::ResourceRemoved.with(None, skipped.map(|it| it.reason.clone())).saying(
+                match skipped {
+                    Some(skipped) if skipped.lacks_handlers => "Cloud Control no longer manages it",
+                    _ => "",
+                },
+            ),
+        };
+        changes.push(whole(was, removed));
     }
-    changes.sort();
-    changes.dedup();
     changes
 }
 
@@ -83,22 +87,36 @@ fn compare(old: &Resource, new: &Resource) -> Vec<Change> {
         (r.description.clone(), r.note.clone(), r.documentation_url.clone(), r.replacement_strategy)
     };
     let differences = [
-        between(Rule::IdentifierChanged, identifier),
-        between(Rule::PropertyRenamed, |resource| resource.type_name.clone()),
-        between(Rule::TaggingChanged, tagging),
-        between(Rule::TimeoutChanged, timeouts).filter(|_| old.updatable() == new.updatable()),
-        permissions(old, new),
-        read_permissions(&old.handlers.read, &new.handlers.read),
-        (prose(old) != prose(new)).then(|| Rule::DocsChanged.found()),
+        between(Rule::IdentifierChanged, identifier).map(|it| it.saying(identifier_in_words(new))),
+        between(Rule::PropertyRenamed, |it| it.type_name.clone()).map(Difference::in_code),
+        between(Rule::TaggingChanged, tagging).map(|it| it.saying(tagging_in_words(new))),
+        if old.updatable() == new.updatable() {
+            between(Rule::TimeoutChanged, timeouts)
+        } else {
+            None
+        },
+        deprecation(old, new),
+        between(Rule::StatefulChanged, |it| {
+            if it.stateful { "known to hold data" } else { "not known to hold data" }.into()
+        })
+        .map(|it| Difference { before: None, ..it }.shown(escape)),
     ];
     let change = |difference| Change::new(&new.name, new, difference);
     let mut changes: Vec<_> = differences.into_iter().flatten().map(change).collect();
+    changes.extend(permissions::compare(&old.handlers, &new.handlers).into_iter().map(change));
+    if prose(old) != prose(new) {
+        changes.push(change(Rule::DocsChanged.found()));
+    }
+    let places = [old, new].map(Resource::places);
+    changes.extend(facts::compare([old, new], &places));
+    changes.extend(additions::compare([old, new], &places));
     changes.extend(attributes::compare(
         &new.name,
         [old, new],
         [old.root_shape(), new.root_shape()],
     ));
     changes.extend(listing(old, new));
+    facts::fold_withdrawals(&mut changes);
     // So that no changed page goes unnamed: a limit on a read-only value, say, or a reason.
     if changes.is_empty() && (old.shapes != new.shapes || old.identifier != new.identifier) {
         changes.push(change(Rule::DocsChanged.found()));
@@ -114,6 +132,28 @@ fn identifier(resource: &Resource) -> String {
     };
     let parts: Vec<_> = resource.identifier.iter().map(part).collect();
     parts.join("|") + if resource.global { ", in no region" } else { "" }
+}
+
+fn identifier_in_words(resource: &Resource) -> String {
+    let parts = spans(resource.identifier.iter().map(|part| part.path.join(".")));
+    let place = if resource.global { "no region" } else { "a region" };
+    format!("now identified by {parts}, in {place}")
+}
+
+fn deprecation(old: &Resource, new: &Resource) -> Option<Difference> {
+    if old.deprecated == new.deprecated {
+        return None;
+    }
+    let difference = Rule::ResourceDeprecated.with(old.deprecated.clone(), new.deprecated.clone());
+    Some(difference.saying(new.deprecated.as_deref().map_or("no longer deprecated".into(), escape)))
+}
+
+fn tagging_in_words(resource: &Resource) -> &'static str {
+    match &resource.tags {
+        None => "no longer gets them",
+        Some(tags) if tags.updatable => "now gets them on create and on update",
+        Some(_) => "now gets them on create only",
+    }
 }
 
 fn tagging(resource: &Resource) -> String {
@@ -133,42 +173,10 @@ fn timeouts(resource: &Resource) -> String {
         .into_iter()
         .chain(update)
         .chain([("delete", &handlers.delete)]);
-    let all: Vec<_> =
-        all.map(|(name, handler)| format!("{name} {}m", handler.timeout_minutes)).collect();
+    let all: Vec<_> = all
+        .map(|(name, handler)| format!("{} minutes to {name}", handler.timeout_minutes))
+        .collect();
     all.join(", ")
-}
-
-fn permissions(old: &Resource, new: &Resource) -> Option<Difference> {
-    let actions = |resource: &Resource| -> BTreeSet<String> {
-        let all = &resource.handlers;
-        let handlers = [
-            ("create", Some(&all.create)),
-            ("read", Some(&all.read)),
-            ("update", all.update.as_ref()),
-            ("delete", Some(&all.delete)),
-            ("list", all.list.as_ref()),
-        ];
-        let of = |(operation, handler): (&str, Option<&Handler>)| -> Vec<_> {
-            let actions = handler.into_iter().flat_map(|handler| &handler.permissions);
-            actions.map(|action| format!("{action} to {operation}")).collect()
-        };
-        handlers.into_iter().flat_map(of).collect()
-    };
-    let (old, new) = (actions(old), actions(new));
-    let (lost, gained) = (joined(old.difference(&new)), joined(new.difference(&old)));
-    (old != new).then(|| Rule::PermissionsChanged.with(lost, gained))
-}
-
-/// Every plan reads, so a role that allows only what was needed can no longer plan.
-fn read_permissions(old: &Handler, new: &Handler) -> Option<Difference> {
-    let allowed = |action: &str| {
-        let action = action.to_ascii_lowercase();
-        old.permissions.iter().map(|had| had.to_ascii_lowercase()).any(|had| {
-            had.strip_suffix('*').map_or(had == action, |start| action.starts_with(start))
-        })
-    };
-    let gained = joined(new.permissions.iter().filter(|action| !allowed(action)))?;
-    Some(Rule::ReadPermissionAdded.with(None, Some(gained)))
 }
 
 fn listing(old: &Resource, new: &Resource) -> Vec<Change> {

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
@@ -14,6 +15,9 @@ struct Fixture {
     after: String,
     #[serde(default)]
     r#override: String,
+    /// It must break nothing.
+    #[serde(default)]
+    harmless: bool,
     /// More files for each side, by path.
     #[serde(default)]
     files_before: BTreeMap<String, String>,
@@ -21,13 +25,13 @@ struct Fixture {
     files_after: BTreeMap<String, String>,
 }
 
-struct Version(Sources, Provider);
+struct Version(Sources, Provider, Policy);
 
 impl Version {
     fn new(sources: Sources) -> Option<Self> {
         let project = Project::from_sources(sources).ok()?;
         let provider = project.infer().ok()?;
-        Some(Self(project.sources, provider))
+        Some(Self(project.sources, provider, project.config.policy))
     }
 
     fn side(&self) -> Side<'_> {
@@ -35,7 +39,7 @@ impl Version {
     }
 
     fn since(&self, old: &Self) -> Report {
-        Report::new("0123456789abcdef".into(), old.side(), self.side())
+        Report::new("0123456789abcdef".into(), old.side(), self.side(), &self.2)
     }
 
     fn advice(&self, old: &Self) -> Report {
@@ -49,6 +53,8 @@ impl Version {
 }
 
 /// Every fixture's two providers, by the id of its rule.
+static FIXTURES: LazyLock<Vec<(String, Version, Version)>> = LazyLock::new(fixtures);
+
 fn fixtures() -> Vec<(String, Version, Version)> {
     let fixtures: BTreeMap<String, Vec<Fixture>> =
         toml::from_str(include_str!("fixtures.toml")).unwrap();
@@ -59,23 +65,22 @@ fn fixtures() -> Vec<(String, Version, Version)> {
     };
     let all = fixtures.iter().flat_map(|(id, all)| all.iter().map(move |fixture| (id, fixture)));
     all.map(|(id, it)| {
-        (
-            id.clone(),
-            infer(&it.before, "", &it.files_before),
-            infer(&it.after, &it.r#override, &it.files_after),
-        )
+        let old = infer(&it.before, "", &it.files_before);
+        let new = infer(&it.after, &it.r#override, &it.files_after);
+        assert!(!it.harmless || !new.since(&old).reaches(Class::Breaking), "{}", it.after);
+        (id.clone(), old, new)
     })
     .collect()
 }
 
 #[test]
 fn every_rule_matches_its_fixtures() {
-    let fixtures = fixtures();
+    let fixtures = &*FIXTURES;
     for rule in Rule::ALL {
         assert!(fixtures.iter().any(|(id, ..)| id == rule.id()), "{} has no fixture", rule.id());
     }
     let mut text = String::new();
-    for (id, old, new) in &fixtures {
+    for (id, old, new) in fixtures {
         assert!(new.since(new).changes.is_empty(), "{id}");
         let report = new.advice(old);
         assert!(report.changes.iter().any(|change| change.rule.id() == id), "{id} does not match");
@@ -114,8 +119,8 @@ fn combined(copies: usize) -> Report {
         entries: Vec::new(),
         identifiers_to_review: Vec::new(),
     };
-    for (_, old, new) in fixtures() {
-        let one = new.since(&old);
+    for (_, old, new) in &*FIXTURES {
+        let one = new.since(old);
         report.identifiers_to_review.extend(one.identifiers_to_review);
         for (change, copy) in one.changes.iter().flat_map(|it| (0..copies).map(move |n| (it, n))) {
             let resource = format!("{}{copy}", change.resource);
@@ -131,12 +136,12 @@ fn combined(copies: usize) -> Report {
 
 #[test]
 fn markdown_leads_with_what_breaks() {
-    insta::assert_snapshot!(markdown::render(&combined(1)));
+    insta::assert_snapshot!(markdown::render(&combined(1), &[]));
 }
 
 #[test]
 fn markdown_fits_a_comment_and_keeps_every_rule() {
-    let text = markdown::render(&combined(200));
+    let text = markdown::render(&combined(200), &[]);
     assert!((30_000..65_536).contains(&text.len()), "{} bytes", text.len());
     assert!(text.contains("not shown"));
     for rule in Rule::ALL {
@@ -145,7 +150,25 @@ fn markdown_fits_a_comment_and_keeps_every_rule() {
 }
 
 #[test]
-fn one_edited_definition_is_one_entry_with_its_places_and_its_remedies() {
+fn every_break_has_an_upgrade_step() {
+    for rule in Rule::ALL.iter().filter(|rule| rule.default_class() == Class::Breaking) {
+        assert!(rule.upgrade_step().is_some(), "{rule:?}");
+    }
+}
+
+#[test]
+fn the_changelog_words_every_rule_for_users() {
+    let text = changelog::render(&combined(1), &[]);
+    for notation in
+        ["…", "→", "<=", "&lt;", "/properties/", "$lowercase", "(guessed)", "{a", "list("]
+    {
+        assert!(!text.contains(notation), "{notation} in {text}");
+    }
+    insta::assert_snapshot!(text);
+}
+
+#[test]
+fn one_edited_definition_is_one_entry_with_its_places() {
     let version = |pattern: &str| {
         let label = serde_json::json!({ "$ref": "#/definitions/Label" });
         let part = serde_json::json!({ "$ref": "#/definitions/Part" });
@@ -159,8 +182,7 @@ fn one_edited_definition_is_one_entry_with_its_places_and_its_remedies() {
         Version::new(project(&schema.to_string(), "").sources).unwrap()
     };
     let report = version("^one$").advice(&version("^(one|two)$"));
-    assert_eq!((report.changes.len(), report.entries.len(), report.entries[0].averted), (9, 1, 9));
-    let markdown = markdown::render(&report);
-    let (start, _) = markdown.split_once("  [[property]]").unwrap();
-    insta::assert_snapshot!(format!("{start}\n---\n\n{}", changelog::render(&report)));
+    assert_eq!((report.changes.len(), report.entries.len()), (9, 1));
+    let [markdown, changelog] = [markdown::render(&report, &[]), changelog::render(&report, &[])];
+    insta::assert_snapshot!(format!("{markdown}\n---\n\n{changelog}"));
 }

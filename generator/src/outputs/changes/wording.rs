@@ -1,26 +1,25 @@
-//! One entry in markdown, for the report and for the changelog.
+//! Changes in markdown, with the places that they reach.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Change;
-use super::rule::{Class, Rule};
-use crate::outputs::prose;
+use super::difference::{joined, spans};
+use crate::load::policy::Rule;
+use crate::outputs::prose::{self, code};
 
-/// Longer values are cut, unless they say what breaks. The JSON has them whole.
-const MAX_VALUE_CHARS: usize = 120;
 /// More places of one resource than this are written as a tree, in which no parent is repeated.
 const MAX_SPELT_OUT: usize = 8;
 
 /// A line for each edit, with the places that it reaches. At most `most` places are named.
 pub(super) fn edits(changes: &[&Change], most: usize) -> Vec<String> {
-    if changes[0].class == Class::DocsOnly && changes[0].rule != Rule::PermissionsChanged {
+    if changes[0].rule == Rule::DocsChanged {
         let mut names: Vec<_> = changes.iter().map(|it| format!("`{}`", it.resource)).collect();
         names.dedup();
         return vec![names.join(", ")];
     }
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     for change in changes.iter().take(most) {
-        alike.entry(values(change)).or_default().push(*change);
+        alike.entry(note(change)).or_default().push(*change);
     }
     let mut lines: Vec<_> = alike.iter().map(|(values, changes)| edit(values, changes)).collect();
     if changes.len() > most {
@@ -33,7 +32,7 @@ pub(super) fn edits(changes: &[&Change], most: usize) -> Vec<String> {
 fn edit(values: &str, changes: &[&Change]) -> String {
     let definitions: BTreeSet<_> =
         changes.iter().filter_map(|it| it.definition.as_deref()).collect();
-    let names = || definitions.iter().map(|name| code(name)).collect::<Vec<_>>().join(", ");
+    let names = || spans(&definitions);
     let cause = match definitions.len() {
         0 => String::new(),
         1 => format!("in the definition {}", names()),
@@ -67,7 +66,7 @@ fn places(changes: &[&Change]) -> String {
         let mut paths: Vec<Vec<_>> = paths.collect();
         paths.sort();
         let paths: Vec<_> = paths.iter().map(Vec::as_slice).collect();
-        tree(&paths).iter().map(|branch| prose::code(branch)).collect()
+        tree(&paths).iter().map(|branch| code(branch)).collect()
     } else {
         named.filter_map(|change| attribute(change)).collect::<Vec<_>>()
     };
@@ -96,7 +95,7 @@ fn tree(paths: &[&[&str]]) -> Vec<String> {
     by_rest.iter().map(branch).collect()
 }
 
-fn attribute(change: &Change) -> Option<String> {
+pub(super) fn attribute(change: &Change) -> Option<String> {
     let name = format!("`{}`", change.attribute.as_ref()?);
     Some(match change.json_path.as_slice() {
         [] => name,
@@ -104,28 +103,34 @@ fn attribute(change: &Change) -> Option<String> {
     })
 }
 
-fn values(change: &Change) -> String {
-    let shown = if change.class == Class::Breaking { prose::code } else { code };
-    let [before, after] = [&change.before, &change.after].map(|it| it.as_deref().map(shown));
-    let text = match (change.rule, before, after) {
-        (Rule::AttributeAdded, ..) | (_, None, None) => String::new(),
-        (Rule::AttributeRemoved, _, after) => after.unwrap_or("removed".into()),
-        (Rule::BehaviourChanged | Rule::PermissionsChanged, Some(before), None) => {
-            format!("no longer {before}")
-        }
-        (_, Some(before), Some(after)) => format!("{before} → {after}"),
-        (_, Some(only), None) | (_, None, Some(only)) => only,
-    };
-    match &change.refused_value {
-        Some(value) => format!("{text}, which refuses {}", shown(&format!("{value:?}"))),
-        None => text,
-    }
+fn note(change: &Change) -> String {
+    let accepted = change.accepted.iter().map(|why| format!("accepted: {}", prose::escape(why)));
+    let notes = [change.summary.clone()].into_iter().chain(accepted);
+    joined(notes.filter(|note| !note.is_empty())).unwrap_or_default()
 }
 
-/// Text from a schema goes in a code span, where it can be neither markup nor a mention.
-fn code(text: &str) -> String {
-    match text.char_indices().nth(MAX_VALUE_CHARS) {
-        Some((end, _)) => prose::code(&format!("{}…", &text[..end])),
-        None => prose::code(text),
+/// What the breaks of one type's newest schema are, in sentences for the provider's users.
+pub(super) fn why_held(breaks: &[&Change]) -> String {
+    if let Some(removed) = breaks.iter().find(|change| change.rule == Rule::ResourceRemoved) {
+        return format!("Its newest schema would remove the resource: {}.", removed.summary);
     }
+    let mut by_rule = BTreeMap::<_, Vec<_>>::new();
+    breaks.iter().for_each(|change| by_rule.entry(change.cause).or_default().push(*change));
+    let place = |change: &Change| match (attribute(change), change.is_of_listing()) {
+        (Some(attribute), true) => format!("{attribute} of `{}`", change.resource),
+        (Some(attribute), false) => attribute,
+        (None, _) => format!("`{}`", change.resource),
+    };
+    let mut text = String::from("Its newest schema would break configurations.");
+    for (rule, changes) in by_rule {
+        let places: BTreeSet<_> = changes.iter().map(|change| place(change)).collect();
+        let places = if places.len() > MAX_SPELT_OUT {
+            let tops = changes.iter().filter_map(|it| it.attribute.as_ref()?.split('.').next());
+            format!("{} places in {}", places.len(), spans(tops.collect::<BTreeSet<_>>()))
+        } else {
+            joined(places).unwrap_or_default()
+        };
+        text += &format!(" {}: {places}.", rule.title());
+    }
+    text
 }

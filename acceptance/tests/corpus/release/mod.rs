@@ -1,5 +1,7 @@
 //! From a schema update to a released provider, with nothing but ccforge's own commands.
 
+mod remedies;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
@@ -19,7 +21,7 @@ pub fn ccforge(root: &Path, arguments: &[&str]) {
     assert_eq!(command.run(root).unwrap(), ExitCode::SUCCESS, "{arguments:?}");
 }
 
-fn git(root: &Path, arguments: &str) {
+pub fn git(root: &Path, arguments: &str) {
     let mut git = Command::new("git");
     git.current_dir(root).env("GIT_CONFIG_GLOBAL", root.join("none"));
     git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
@@ -28,7 +30,7 @@ fn git(root: &Path, arguments: &str) {
     assert!(git.args(arguments.split(' ')).output().unwrap().status.success());
 }
 
-fn commit(root: &Path) {
+pub fn commit(root: &Path) {
     git(root, "add --all");
     git(root, "commit --quiet --message=Test");
 }
@@ -100,10 +102,7 @@ fn the_breaks_of_six_months_take_at_most_sixty_entries_that_hide_nothing() {
             assert!(path.is_empty() || named.contains(&path), "{change}");
             assert!(unlisted.remove(&at));
         }
-        // No schema of ours spares a role the permission.
-        if entry["rule"] != "read-permission-added" {
-            assert!(item.contains(entry["command"].as_str().unwrap()), "{item}");
-        }
+        assert!(item.contains(entry["command"].as_str().unwrap()), "{item}");
         for line in entry["overrides"].as_str().unwrap_or_default().lines() {
             assert!(item.contains(line), "{item}");
         }
@@ -154,7 +153,7 @@ fn february_and_august_are_released_with_one_type_held() {
     let (august, changelog) = (resources(root), read("CHANGELOG.md"));
     let (second, first) = changelog.split_once("\n## 0.1.0 - ").unwrap();
     let named = |entry: &str, heading: &str| -> BTreeSet<String> {
-        let list = entry.split_once(&format!("#### {heading}\n")).expect(heading).1;
+        let list = entry.split_once(&format!("### {heading}\n")).expect(heading).1;
         let items = list.lines().take_while(|line| !line.starts_with('#'));
         items.filter_map(|line| Some(line.strip_prefix("- `")?.split_once('`')?.0.into())).collect()
     };
@@ -162,5 +161,8 @@ fn february_and_august_are_released_with_one_type_held() {
     assert_eq!(named(second, "New resources"), &august - &february);
     assert_eq!(named(second, "Resources removed"), &february - &august);
     assert_eq!((&august - &february).len(), 171);
-    assert!(!second.contains("`awscc_quicksight_template`"));
+    assert_eq!(named(second, "Held resources"), ["awscc_quicksight_template".into()].into());
+    assert_eq!(second.matches("`awscc_quicksight_template`").count(), 1);
+    let role_with_a_path = "which refuses `\"arn:aws:iam::123456789012:role/service-role/x\"`";
+    assert!(second.contains(role_with_a_path) && !second.contains('…'));
 }

@@ -1,20 +1,24 @@
 //! `schemas/holds.toml`: the types that `sync` leaves as they are, and how far behind each is.
 
+mod shelf;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::shelf::Shelf;
 use crate::commands::comparison::{Inferred, without_schemas};
 use crate::commands::stored;
 use crate::load::cfn;
-use crate::outputs::changes::Class;
+use crate::load::policy::Class;
+use crate::outputs::prose;
 use crate::support::text;
 use crate::{Error, Project, Result, Sources};
 
 pub const FILE: &str = "schemas/holds.toml";
 
 const HEADER: &str =
-    "# Written by `ccforge hold`. `ccforge sync` leaves these types as they are.\n";
+    "# Written by `ccforge hold` and `ccforge update`. A sync leaves these types as they are.\n";
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,10 +28,20 @@ pub struct Holds {
     pub types: BTreeMap<String, Hold>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hold {
     pub reason: String,
+    /// `update` made it, and ends it when the break goes away.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_update: bool,
+}
+
+impl Hold {
+    /// `update` writes its reasons in markdown. A person's is text.
+    pub fn reason_in_markdown(&self) -> String {
+        if self.by_update { self.reason.clone() } else { prose::escape(&self.reason) }
+    }
 }
 
 /// What there is to say of one held type.
@@ -72,16 +86,16 @@ impl Holds {
         if self.types.is_empty() {
             return Vec::new();
         }
-        let (types, bare) =
-            (stored::types(sources), Project::from_sources(without_schemas(sources)));
+        let bare = Project::from_sources(without_schemas(sources));
         let status = |(type_name, hold): (&String, &Hold)| {
             let waiting = waiting_path(type_name);
-            let lag = match (stored::find(&types, type_name), sources.get(&waiting)) {
+            let lag = match (stored::locate(sources, type_name), sources.get(&waiting)) {
                 (None, _) => "the project has no schema for it".into(),
                 (_, None) => "`sync` has seen no newer schema".into(),
                 (Some((path, _)), Some(newer)) => {
-                    let schemas = [sources.get(path).unwrap_or_default(), newer];
-                    match bare.clone().and_then(|bare| lag(&bare, path, schemas)) {
+                    let schemas = [sources.get(&path).unwrap_or_default(), newer];
+                    let bare = bare.as_ref().map_err(Clone::clone);
+                    match bare.and_then(|bare| lag(bare, &path, schemas)) {
                         Ok(lag) => format!("it is behind {waiting} by {lag}"),
                         Err(errors) => {
                             let why = &errors.0[0].message;
@@ -90,7 +104,7 @@ impl Holds {
                     }
                 }
             };
-            let reason = hold.reason.replace(char::is_control, " ");
+            let reason = hold.reason.trim_end_matches('.').replace(char::is_control, " ");
             Status { type_name: type_name.clone(), message: format!("{reason}; {lag}") }
         };
         self.types.iter().map(status).collect()
@@ -99,11 +113,7 @@ impl Holds {
 
 /// The changes from the first schema to the second, counted by class.
 fn lag(bare: &Project, path: &str, schemas: [&[u8]; 2]) -> Result<String> {
-    let [held, newer] = schemas.map(|schema| {
-        let mut project = bare.clone();
-        project.sources.0.insert(path.into(), schema.into());
-        Inferred::new(project)
-    });
+    let [held, newer] = schemas.map(|schema| Inferred::alone(bare, [(path, schema)]));
     let report = newer?.changes_since(&held?);
     let counts = Class::ALL.into_iter().filter(|class| report.count(*class) > 0);
     let counts: Vec<_> = counts.map(|it| format!("{} {}", report.count(it), it.label())).collect();
