@@ -21,24 +21,21 @@ jobs:
       BRANCH: update-schemas
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal
       - uses: Swatinem/rust-cache@v2
-      - name: Sync and regenerate
+      - name: Update
         id: sync
         run: |
-          # It adds new types only to a project that has most of AWS's already.
-          cargo xtask sync --update
-          cargo xtask generate
+          mkdir "$RUNNER_TEMP/reports"
+          cargo xtask update --output "$RUNNER_TEMP/reports/diff.md"
           if [ -n "$(git status --porcelain)" ]; then echo "changed=true" >> "$GITHUB_OUTPUT"; fi
-      - name: Write the reports
+      - name: Write the other reports
         if: steps.sync.outputs.changed
         run: |
-          mkdir "$RUNNER_TEMP/reports"
-          cargo xtask diff > "$RUNNER_TEMP/reports/diff.md"
           cargo xtask diff --format json > "$RUNNER_TEMP/reports/diff.json"
-          cargo xtask lint > "$RUNNER_TEMP/reports/lint.txt"
-      - uses: actions/upload-artifact@v4
+          cargo xtask lint --since HEAD > "$RUNNER_TEMP/reports/lint.txt"
+      - uses: actions/upload-artifact@v6
         if: steps.sync.outputs.changed
         with:
           name: reports

@@ -38,6 +38,8 @@ const OPTIONAL_FILES: [(&str, &str); 3] = [
     ),
 ];
 
+const LICENCES: [&str; 5] = ["LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "COPYING"];
+
 #[derive(Template)]
 #[template(path = "project/ccforge.toml.txt")]
 struct SettingsFile {
@@ -88,6 +90,12 @@ impl Args {
         for (path, text) in bundled::files("Cargo.lock") {
             files.insert(path, text);
         }
+        // The provider holds the runtime, whose licence goes with it.
+        if let Some((path, text)) = bundled::files("LICENSE").next()
+            && !LICENCES.into_iter().any(exists)
+        {
+            files.insert(path, text);
+        }
         let fixed = fixed_files()?;
         let fixed = fixed.iter().map(|(path, text)| (*path, text.as_str()));
         let optional = fixed.chain(OPTIONAL_FILES).chain([(&*keep, "")]);
@@ -109,8 +117,7 @@ impl Args {
         }
         println!(
             "Started terraform-provider-{}. Next, in its folder:\n  \
-             ccforge sync            # AWS's schemas, or others with --from\n  \
-             ccforge generate\n  \
+             ccforge update          # sync AWS's schemas, or others with --from, and generate\n  \
              ccforge simulate        # try it without an AWS account\n  \
              ccforge dist            # build the zip of a release",
             provider.name

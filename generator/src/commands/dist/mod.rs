@@ -20,6 +20,8 @@ use crate::{Error, Project};
 const MANIFEST: &str =
     "{\n  \"version\": 1,\n  \"metadata\": { \"protocol_versions\": [\"6.0\"] }\n}\n";
 
+const LICENCE: &str = "LICENSE";
+
 /// Build the provider and write the zip, manifest and checksums of a release
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -59,7 +61,8 @@ impl Args {
             let binary = self.build(root, &cargo::provider_package(root, &provider)?, target)?;
             let suffix = if platform.starts_with("windows") { ".exe" } else { "" };
             let zip = out.join(format!("{release}_{platform}.zip"));
-            pack(&binary, &format!("{name}_v{}{suffix}", provider.version), &out, &zip)
+            let name = format!("{name}_v{}{suffix}", provider.version);
+            pack(&binary, &name, &root.join(LICENCE), &zip)
                 .with_context(|| format!("cannot write {}", zip.display()))?;
         }
         let mut files = zips(&out, &release)?;
@@ -72,9 +75,22 @@ impl Args {
         files.push(manifest);
         files.sort();
         let checksums = checksums(&out, &files)?;
-        write(&format!("{release}_SHA256SUMS"), &checksums)?;
-        let folder = out.display();
-        stdout::print(&format!("{checksums}Wrote these and {release}_SHA256SUMS to {folder}\n"))?;
+        let sums = format!("{release}_SHA256SUMS");
+        // A signature of other checksums would be published as a bad one.
+        let signature = out.join(format!("{sums}.sig"));
+        if signature.exists()
+            && !fs::read(out.join(&sums)).is_ok_and(|old| old == checksums.as_bytes())
+        {
+            fs::remove_file(&signature)
+                .with_context(|| format!("cannot remove {}", signature.display()))?;
+        }
+        write(&sums, &checksums)?;
+        stdout::print(&format!(
+            "{checksums}Wrote these and {sums} to {}\nFor the Registry, sign that file alone:\n  \
+             gpg --detach-sign -- '{}'\n",
+            out.display(),
+            out.join(&sums).display().to_string().replace('\'', r"'\''")
+        ))?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -124,14 +140,18 @@ impl Args {
     }
 }
 
-/// The entry has a fixed date, so one binary always gives the same zip.
-fn pack(binary: &Path, name: &str, folder: &Path, path: &Path) -> Result<()> {
-    fs::create_dir_all(folder)?;
+/// The entries have a fixed date, so one binary always gives the same zip.
+fn pack(binary: &Path, name: &str, licence: &Path, path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
     // Half a zip under the real name would get a checksum from the next run.
     let partial = path.with_extension("partial");
     let mut zip = ZipWriter::new(File::create(&partial)?);
     zip.start_file(name, SimpleFileOptions::DEFAULT.unix_permissions(0o755))?;
     io::copy(&mut File::open(binary)?, &mut zip)?;
+    if licence.is_file() {
+        zip.start_file(LICENCE, SimpleFileOptions::DEFAULT.unix_permissions(0o644))?;
+        io::copy(&mut File::open(licence)?, &mut zip)?;
+    }
     zip.finish()?;
     Ok(fs::rename(partial, path)?)
 }
