@@ -214,6 +214,7 @@ impl Validator {
     fn text_that_is_json(&mut self, site: Site, place: &Place, value: &Document) {
         let is_firm = |spelling| site.table.spelling(spelling) == Some(Trust::Fact);
         if (is_firm(Spelling::Json) || is_firm(Spelling::Policy))
+            && place.pointer.is_none()
             && value.is_of(site.ty)
             && !value.is_empty()
             && let Some(problem) = value.as_str().and_then(why_not_json)
