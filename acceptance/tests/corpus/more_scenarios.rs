@@ -158,7 +158,7 @@ fn a_lower_cased_address_family_replaces_nothing_even_after_import() {
 
     let imported = tf.sibling();
     imported.write(pool("IPv4")).import(address, &tf.cloud.identifier(POOL));
-    imported.assert_empty_plan();
+    imported.assert_no_real_change();
     for workspace in [tf, imported] {
         workspace.write(pool("IPv6")).assert_plan(address, Action::Replace);
     }

@@ -2,8 +2,16 @@
 
 codes! {
     WRITE_ONLY_ADOPTED = "write-only-adopted":
-        "An imported resource has a value that reads never show and no update can change. The \
-         provider takes the configured value to be that one, and sends nothing.";
+        "An imported resource has a value that reads never show, and that is a secret or that no \
+         update can change. Its first plan takes the configured value to be that one, and sends \
+         nothing for it.";
+    WOULD_DROP = "would-drop":
+        "An imported resource may have a value that reads never show, and that the service drops \
+         when an update lacks it. Configure the value, or name it in the provider's \
+         `allow_dropping`.";
+    BLOCK_LEFT_OUT = "block-left-out":
+        "A write-only block has a member that is required and create-only, so no update can carry \
+         it. The update leaves the whole block out, and the service may reset its other members.";
     CREATE_ONLY_STAYS = "create-only-stays":
         "You deleted a line whose value no update can change, so the resource keeps it. Only \
          `-replace` is rid of it.";
@@ -19,9 +27,15 @@ codes! {
         "The update must carry a write-only value that has not changed, and the service may act \
          on it again.";
     VALUES_DIFFER = "values-differ":
-        "The read after the apply differs from what was sent. The warning names each attribute.";
+        "The read after the apply differs from what was sent. The warning names each attribute, \
+         and says whether it stays planned.";
     REMOVAL_IGNORED = "removal-ignored":
-        "The read after the apply still has a value that the update removed.";
+        "The read after the apply still has a value that the update removed. Write the line again \
+         to keep it, set another value, or clear it outside Terraform.";
     VALUES_LEFT_OUT = "values-left-out":
         "The service refused values that it had reported itself, so the update left them out.";
+    UNCONFIGURED_REFUSED = "unconfigured-refused":
+        "The service refused an update, perhaps for a value that the resource has and that you do \
+         not configure. Leaving it out could delete it. Configure it, or name it in the provider's \
+         `allow_dropping`.";
 }

@@ -69,6 +69,11 @@ pub fn default(site: Site) -> Option<Node> {
     Some(read(site, &site.default()?)).filter(|default| !default.is_null())
 }
 
+/// The same for its fallback.
+pub fn fallback(site: Site) -> Option<Node> {
+    Some(read(site, &site.fallback()?)).filter(|fallback| !fallback.is_null())
+}
+
 /// The document in a JSON string. Where the schema takes a plain string too, text that is not the
 /// JSON of another allowed type is that string: a YAML template, say.
 pub fn parse_as(ty: Type, text: &str) -> Document {

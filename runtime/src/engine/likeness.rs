@@ -4,10 +4,6 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 
 use crate::schema::Spelling;
 
-/// What a value gives away by its form, so that it needs no entry in the table.
-pub const EVIDENT: [Spelling; 4] =
-    [Spelling::Timestamp, Spelling::ArnOrId, Spelling::SshKey, Spelling::Rate];
-
 /// Whether a service with these spellings may report `ours` as `theirs`. It may use them together.
 pub fn are_alike(
     spellings: impl Iterator<Item = Spelling> + Clone,
@@ -114,7 +110,7 @@ fn is_version_of(short: &str, long: &str) -> bool {
 }
 
 /// One is an ARN, and the other is the id or name that it ends in.
-pub fn is_arn_and_its_id(a: &str, b: &str) -> bool {
+fn is_arn_and_its_id(a: &str, b: &str) -> bool {
     let ends_in = |arn: &str, id: &str| {
         let kind = resource_of(arn).and_then(|resource| resource.strip_suffix(id));
         !id.is_empty()
@@ -122,12 +118,6 @@ pub fn is_arn_and_its_id(a: &str, b: &str) -> bool {
             && kind.is_some_and(|kind| kind.is_empty() || kind.ends_with(['/', ':']))
     };
     ends_in(a, b) || ends_in(b, a)
-}
-
-/// An alias, and the ARN of some key. Nothing in the two says whether it is the alias's key.
-pub fn may_be_alias_of(alias: &str, key: &str) -> bool {
-    resource_of(alias).unwrap_or(alias).starts_with("alias/")
-        && resource_of(key).is_some_and(|resource| resource.starts_with("key/"))
 }
 
 /// Two ARNs of different things.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
+use super::filled::Filled;
 use super::node::{Data, Node, Note, Origin, Owner, Report};
 use super::site::{Kind, Site};
 use super::tags::Provided;
@@ -11,14 +12,16 @@ use crate::diagnostic::Diagnostic;
 use crate::private::{Key, Private};
 
 const VERSION: u64 = 1;
+/// Goes up when the notes say more, in a way that an earlier provider may ignore.
+const EDITION: u64 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Memory {
     version: u64,
-    /// We did not create the resource, so state may lack write-only values that it has.
-    #[serde(skip_serializing_if = "is_default")]
-    pub imported: bool,
+    edition: u64,
+    #[serde(flatten)]
+    history: History,
     #[serde(skip_serializing_if = "is_default")]
     pub notes: Notes,
     #[serde(skip_serializing_if = "is_default")]
@@ -28,14 +31,53 @@ pub struct Memory {
     pub before: Option<Box<Memory>>,
 }
 
+/// What has happened to a resource as a whole.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct History {
+    /// No write of ours has reached it, so it may have write-only values that state lacks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub imported: bool,
+    /// Nothing was applied since its import, so what no read can confirm is taken on trust.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_trusting: bool,
+    /// No read has followed its create.
+    #[serde(skip_serializing_if = "is_default")]
+    pub awaits_read: bool,
+    /// The attributes that were configured in an update which failed, and may have had its effect.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attempted: BTreeSet<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub filled: Filled,
+}
+
+impl History {
+    pub fn of_import() -> Self {
+        Self { imported: true, is_trusting: true, ..Self::default() }
+    }
+}
+
 impl Memory {
-    pub fn new(site: Site, node: &Node, imported: bool, default_tags: Provided) -> Self {
-        Self {
-            version: VERSION,
-            imported,
-            notes: Notes::of(site, node, Owner::Service),
-            default_tags,
-            before: None,
+    pub fn new(site: Site, node: &Node, history: History, default_tags: Provided) -> Self {
+        let notes = Notes::of(site, node, Owner::Service);
+        Self { version: VERSION, edition: EDITION, history, notes, default_tags, before: None }
+    }
+
+    /// Release dddc436 or 26a6323 wrote it.
+    pub fn is_of_first_edition(&self) -> bool {
+        self.edition == 0
+    }
+
+    pub fn history(&self) -> History {
+        if !self.is_of_first_edition() {
+            return self.history.clone();
+        }
+        // There `imported` lasted for ever, and only an apply gave the root an owner.
+        let was_applied = self.notes.owner.is_some();
+        if self.history.imported && !was_applied {
+            History::of_import()
+        } else {
+            History::default()
         }
     }
 
@@ -85,6 +127,10 @@ pub struct Notes {
     #[serde(skip_serializing_if = "is_default")]
     written: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
+    was_read: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    is_due: bool,
+    #[serde(skip_serializing_if = "is_default")]
     origin: Option<Origin>,
     #[serde(skip_serializing_if = "is_default")]
     members: BTreeMap<String, Notes>,
@@ -96,12 +142,14 @@ pub struct Notes {
 
 impl Notes {
     fn of(site: Site, node: &Node, assumed: Owner) -> Self {
-        let Note { owner, report, extras, written, origin } = node.note.clone();
+        let Note { owner, report, extras, written, was_read, is_due, origin } = node.note.clone();
         let mut notes = Self {
             owner: (owner != assumed).then_some(owner),
             report,
             extras,
             written,
+            was_read,
+            is_due,
             origin,
             ..Self::default()
         };
@@ -137,6 +185,8 @@ impl Notes {
             report: self.report.clone(),
             extras: self.extras.clone(),
             written: self.written.clone(),
+            was_read: self.was_read,
+            is_due: self.is_due,
             origin: self.origin,
         };
         let none = Self::default();

@@ -1,20 +1,29 @@
 //! Everything that decides what a plan, a patch or a state holds. It is pure: no network, no gRPC.
 //!
-//! The values here hold a resource's own attributes and its all-tags attribute. `id` and the
-//! timeouts are the caller's.
+//! The values here hold a resource's own attributes, its all-tags attribute and its record of
+//! managed attributes. `id` and the timeouts are the caller's.
 
+mod applying;
+mod attempt;
 mod compare;
 mod convert;
 mod counterparts;
 mod document;
+mod filled;
+mod fingerprint;
+mod home;
 mod likeness;
 mod memory;
 mod node;
 mod pairing;
 mod plan;
+mod planning;
 mod refresh;
+mod reset;
+mod review;
 mod settle;
 mod site;
+mod storing;
 mod table;
 mod tags;
 mod update;
@@ -23,17 +32,19 @@ mod validate;
 
 use serde_json::Value as Json;
 
-use self::compare::{Comparison, Mode, Whole};
+pub use self::applying::{Next, Update};
+use self::compare::{Comparison, Whole};
 pub use self::document::Document;
+use self::home::Home;
 pub use self::likeness::are_alike;
-use self::memory::Memory;
-use self::node::{NULL, Node, Owner};
+use self::memory::History;
+use self::node::{NULL, Node};
+pub use self::planning::Plan;
 use self::site::Site;
 use self::tags::Provided;
 pub use self::tags::TagPolicy;
 pub use self::update::patch::Patch;
 pub use self::update::refusals::Refusals;
-use self::update::refusals::Sieve;
 use crate::diagnostic::{Diagnostic, Path};
 use crate::private::Private;
 use crate::schema::{Place, Resource, Shape};
@@ -46,21 +57,6 @@ pub struct Stored {
     pub private: Private,
 }
 
-#[derive(Debug)]
-pub struct Plan {
-    pub planned: Stored,
-    /// The attributes that force replacement.
-    pub replace: Vec<Path>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-#[derive(Debug)]
-pub struct Update {
-    pub patch: Patch,
-    /// Names what the patch leaves out because the service refused it.
-    pub warning: Option<Diagnostic>,
-}
-
 /// What the provider block says to the engine.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -69,254 +65,91 @@ pub struct Settings {
     pub allow_dropping: Vec<String>,
 }
 
-/// The engine for one resource type. Its methods fail only on private state that they cannot read.
+/// The engine for one resource type.
 #[derive(Clone, Copy)]
 pub struct Engine<'a> {
     pub resource: &'static Resource,
-    pub tags: &'a TagPolicy,
+    settings: &'a Settings,
+    home: Home,
 }
 
 /// A [`Stored`] value with its private state applied.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Opened {
     node: Node,
-    imported: bool,
+    history: History,
     provided: Provided,
+    all_tags: Value,
+    managed_attributes: Value,
 }
 
 impl<'a> Engine<'a> {
     pub fn new(resource: &'static Resource, settings: &'a Settings) -> Self {
-        Self { resource, tags: &settings.tags }
-    }
-
-    /// Plans an update, or a create when there is no prior state.
-    pub fn plan(&self, config: &Value, prior: Option<&Stored>) -> Result<Plan, Diagnostic> {
-        let before = prior.map(|prior| self.open_state(prior)).transpose()?.unwrap_or_default();
-        let config = Node::from(config);
-        let whole = Whole::new(self.root(), &config);
-        let comparison = Comparison::new(Mode::Edit, &whole);
-        let plan::Outcome { planned, replace, mut warnings } =
-            plan::plan(comparison, self.root(), &config, &before.node, before.imported);
-        let mut after =
-            Opened { node: planned, imported: before.imported, provided: Provided::new() };
-
-        let mut all_tags = Value::Null;
-        if let Some(tagging) = self.tagging() {
-            let kept = prior.map(|prior| (&before, prior.value.get(tagging.all_name)));
-            all_tags =
-                self.plan_tags(tagging, &self.document(&config), kept, &mut after, &mut warnings);
-        }
-        let tags_change = self
-            .tagging()
-            .zip(prior)
-            .is_some_and(|(each, prior)| *prior.value.get(each.all_name) != all_tags);
-        let is_update = prior.is_some() && self.resource.updatable;
-        if is_update && (tags_change || !after.node.is_identical(&before.node)) {
-            let tags = self.resource.tags.as_ref().filter(|_| tags_change);
-            let (imported, retagged) = (before.imported, tags.map(|tags| tags.path));
-            let update = plan::dependents::Update { comparison, imported, retagged };
-            update.forget_dependents(self.root(), &mut after.node, &before.node);
-            plan::dependents::forget_absent_values(self.root(), &mut after.node, &before.node);
-            plan::dependents::forget_changing_values(self.root(), &mut after.node);
-            if replace.is_empty() {
-                let is_certain = tags_change || !config.is_known();
-                warnings.extend(plan::foresight::warnings(
-                    self.root(),
-                    &after.node,
-                    &before.node,
-                    is_certain,
-                ));
-            }
-        }
-        let mut private = self.private(&after);
-        private.before = prior.map(|_| Box::new(self.private(&before)));
-        Ok(Plan { planned: self.store(&after.node, all_tags, &private), replace, warnings })
-    }
-
-    /// The model that a create sends.
-    pub fn creation(&self, planned: &Stored) -> Result<Document, Diagnostic> {
-        let (planned, _) = self.open_plan(planned, None)?;
-        let mut model = update::target::for_create(self.root(), &planned.node);
-        if let Some(tagging) = self.tagging() {
-            tagging.restore(&mut model, &planned.provided, &Document::Null, |_| false);
-        }
-        Ok(model)
-    }
-
-    /// What an update sends, built against a fresh read. `None` when nothing changes there.
-    pub fn update(
-        &self,
-        prior: &Value,
-        planned: &Stored,
-        live: &Json,
-        refusals: &Refusals,
-    ) -> Result<Option<Update>, Diagnostic> {
-        let (planned, prior) = self.open_plan(planned, Some(prior))?;
-        let mut sieve = Sieve::new(refusals);
-        let patch = self.build_patch(&planned, &prior, &live.into(), &mut sieve);
-        Ok(patch.map(|patch| Update { patch, warning: sieve.warning(self.root()) }))
-    }
-
-    /// The patch that an update would send if the read equalled the prior state.
-    pub fn foreseen_patch(
-        &self,
-        prior: &Value,
-        planned: &Stored,
-    ) -> Result<Option<Patch>, Diagnostic> {
-        let (planned, prior) = self.open_plan(planned, Some(prior))?;
-        let live = self.document(&refresh::adopt(self.root(), &prior.node));
-        Ok(self.build_patch(&planned, &prior, &live, &mut Sieve::new(&Refusals::default())))
-    }
-
-    /// For each path in a plan, the path in the configuration that it was planned from, and the
-    /// path in the prior state that it continues.
-    pub fn counterparts(
-        &self,
-        config: &Value,
-        prior: Option<&Value>,
-        planned: &Stored,
-        paths: &[Path],
-    ) -> Result<Vec<(Path, Option<Path>)>, Diagnostic> {
-        let (after, before) = self.open_plan(planned, prior)?;
-        let (root, config) = (self.root(), Node::from(config));
-        let whole = Whole::new(root, &config);
-        let comparison = Comparison::new(Mode::Edit, &whole);
-        let find = |path| {
-            let written = counterparts::in_config(comparison, root, &config, &after.node, path);
-            let earlier = counterparts::in_prior(comparison, root, &before.node, &after.node, path);
-            (written, prior.and(earlier))
-        };
-        Ok(paths.iter().map(find).collect())
-    }
-
-    /// What to try when the service has refused that update with this message. It gives another
-    /// patch. `None` when nothing is left to try.
-    pub fn after_refusal(
-        &self,
-        prior: &Value,
-        planned: &Stored,
-        live: &Json,
-        refusals: &Refusals,
-        message: &str,
-    ) -> Result<Option<Refusals>, Diagnostic> {
-        let (planned, prior) = self.open_plan(planned, Some(prior))?;
-        let (live, mut sieve) = (live.into(), Sieve::listing(refusals));
-        let refused = self.build_patch(&planned, &prior, &live, &mut sieve);
-        Ok(refusals.steps(message, &sieve.parts.unwrap_or_default()).into_iter().find(|step| {
-            let patch = self.build_patch(&planned, &prior, &live, &mut Sieve::new(step));
-            patch.is_some() && patch != refused
-        }))
-    }
-
-    fn build_patch(
-        &self,
-        planned: &Opened,
-        prior: &Opened,
-        live: &Document,
-        sieve: &mut Sieve,
-    ) -> Option<Patch> {
-        let target = self.update_tags(planned, prior, live, |visible| {
-            update::target::for_update(self.root(), &planned.node, &prior.node, visible, sieve)
-        });
-        let edits_in_place = !sieve.refusals.is_plain;
-        let patch = || update::patch::between(self.root(), live, &target.model, edits_in_place);
-        target.is_needed.then(patch).flatten()
-    }
-
-    /// The state after a create or an update, given the read that followed it, if there was one.
-    pub fn settle(
-        &self,
-        prior: Option<&Value>,
-        planned: &Stored,
-        live: Option<&Json>,
-    ) -> Result<(Stored, Vec<Diagnostic>), Diagnostic> {
-        let planned_tags = self.tagging().map(|tagging| planned.value.get(tagging.all_name));
-        let (mut state, before) = self.open_plan(planned, prior)?;
-        let mut warnings = Vec::new();
-        match live.map(Document::from) {
-            None => state.node = settle::unread(&state.node),
-            Some(live) => {
-                let visible = self.settle_tags(&mut state, &before, &live);
-                (state.node, warnings) =
-                    settle::settle(self.root(), &state.node, &before.node, &visible);
-            }
-        }
-        let all_tags = planned_tags
-            .filter(|all| all.is_known())
-            .cloned()
-            .unwrap_or_else(|| self.all_tags(&state));
-        Ok((self.store(&state.node, all_tags, &self.private(&state)), warnings))
+        Self { resource, settings, home: Home::default() }
     }
 
     /// The state after a read.
     pub fn refresh(&self, prior: &Stored, live: &Json) -> Result<Stored, Diagnostic> {
-        let mut state = self.open_state(prior)?;
-        let visible = self.refresh_tags(&mut state, live);
-        state.node = refresh::refresh(self.root(), &state.node, &visible);
-        Ok(self.store(&state.node, self.all_tags(&state), &self.private(&state)))
+        let engine = self.at_home_of(prior);
+        let (root, live) = (engine.root(), Document::from(live));
+        let mut state = engine.open_state(prior)?;
+        if state.history.awaits_read {
+            engine.take_in(&mut state, &Opened::default(), &Document::Null, &live);
+        }
+        let visible = engine.refresh_tags(&mut state, &live);
+
+        let whole = Whole::new(root, &state.node);
+        let comparison = Comparison::of_state(&whole);
+        comparison.log_excuses(self.resource.type_name, root, &state.node, &visible);
+        let mut fresh = refresh::refresh(comparison, root, &state.node, &visible);
+        attempt::claim(root, &state.history.attempted, &state.node, &mut fresh);
+        refresh::hold_to_resets(comparison, root, &mut fresh);
+
+        state.node = fresh;
+        state.all_tags = engine.all_tags(&state);
+        Ok(engine.store(&state, None))
     }
 
     /// The state of a resource that Terraform did not create.
     pub fn import(&self, live: &Json) -> Stored {
-        let mut tags = Opened::default();
-        let adopted = refresh::adopt(self.root(), &self.refresh_tags(&mut tags, live));
-        let state = Opened { provided: tags.provided, ..self.open(&Value::from(&adopted), None) };
-        self.store(&state.node, self.all_tags(&state), &self.private(&state))
+        let mut state = Opened { history: History::of_import(), ..Opened::default() };
+        let root = self.root();
+        state.node = refresh::adopt(root, &self.refresh_tags(&mut state, &live.into()));
+        review::presume(Comparison::of_state(&Whole::new(root, &NULL)), root, &mut state.node);
+        state.all_tags = self.all_tags(&state);
+        self.store(&state, None)
+    }
+
+    fn at_home_of(&self, stored: &Stored) -> Self {
+        Self { home: Home::of(&stored.private), ..*self }
     }
 
     fn root(&self) -> Site {
-        Site::root(self.resource.shape, self.resource.facts)
+        Site::root(self.resource.shape, self.resource.facts).at_home(self.home)
     }
 
     fn document(&self, node: &Node) -> Document {
         convert::write(self.root(), node)
     }
 
-    fn open(&self, value: &Value, private: Option<&Memory>) -> Opened {
-        let mut node = Node::from(value);
-        let blank = Memory::default();
-        private.unwrap_or(&blank).notes.annotate(self.root(), &mut node, Owner::Service);
-        let Some(private) = private else {
-            refresh::presume_notes(
-                Comparison::new(Mode::Edit, &Whole::new(self.root(), &NULL)),
-                self.root(),
-                &mut node,
-            );
-            return Opened { node, imported: true, provided: Provided::new() };
-        };
-        Opened { node, imported: private.imported, provided: private.default_tags.clone() }
+    /// How `allow_dropping` names an attribute.
+    fn setting_for(&self, path: &Path) -> String {
+        format!("{}.{}", self.resource.name, site::dotted(path))
     }
 
-    fn open_state(&self, state: &Stored) -> Result<Opened, Diagnostic> {
-        Ok(self.open(&state.value, Memory::of(&state.private)?.as_ref()))
+    /// Whether `allow_dropping` names the attribute, or one that holds it.
+    fn may_drop(&self, path: &Path) -> bool {
+        let name = self.setting_for(path) + ".";
+        self.settings.allow_dropping.iter().any(|allowed| name.starts_with(&format!("{allowed}.")))
     }
 
-    /// Opens a plan and the state that it started from.
-    fn open_plan(
-        &self,
-        planned: &Stored,
-        prior: Option<&Value>,
-    ) -> Result<(Opened, Opened), Diagnostic> {
-        let private = Memory::of(&planned.private)?.ok_or_else(|| {
-            Diagnostic::error(
-                "The plan is not this provider's",
-                "It lacks the private state that applying it needs. Plan again.",
-            )
-        })?;
-        let prior = prior.map(|prior| self.open(prior, private.before.as_deref()));
-        Ok((self.open(&planned.value, Some(&private)), prior.unwrap_or_default()))
-    }
-
-    fn private(&self, state: &Opened) -> Memory {
-        Memory::new(self.root(), &state.node, state.imported, state.provided.clone())
-    }
-
-    fn store(&self, node: &Node, all_tags: Value, private: &Memory) -> Stored {
-        let mut value = Value::from(node);
-        if let Some(name) = self.resource.own.all_tags {
-            value.set(name, all_tags);
-        }
-        Stored { value, private: private.store() }
+    /// The provider block that lets updates leave these attributes out.
+    fn lines_that_allow(&self, paths: &[Path]) -> String {
+        let provider = self.resource.name.split('_').next().unwrap_or_default();
+        let mut names = self.settings.allow_dropping.clone();
+        names.extend(paths.iter().map(|path| self.setting_for(path)));
+        names.dedup();
+        format!("  provider {provider:?} {{\n    allow_dropping = {names:?}\n  }}")
     }
 }
 
@@ -345,6 +178,10 @@ pub fn upgrade(resource: &'static Resource, stored: &Json) -> Result<Value, Vec<
         let entries = all.members().map(|(key, entry)| Some((key.clone(), entry.as_str()?.into())));
         let map = entries.collect::<Option<_>>().filter(|_| matches!(all, Document::Object(_)));
         value.set(name, map.map_or(Value::Null, Value::Object));
+    }
+    if let Document::List(names) = stored.get(resource.own.managed_attributes) {
+        let names = names.iter().filter_map(Document::as_str).map(Value::from);
+        value.set(resource.own.managed_attributes, Value::List(names.collect()));
     }
     Ok(value)
 }

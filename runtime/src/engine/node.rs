@@ -33,6 +33,10 @@ pub struct Note {
     /// On an adopted string, the fingerprint of the text that the configuration had. Another text
     /// is then known to be an edit.
     pub written: Option<String>,
+    /// Reads have held a value here, though the latest does not.
+    pub was_read: bool,
+    /// Only in a plan: the write-only value goes out, because one that it goes with changes.
+    pub is_due: bool,
     /// Only in a plan, on the objects of a list that changes.
     pub origin: Option<Origin>,
 }
@@ -53,7 +57,7 @@ pub enum Owner {
     /// Nobody configured it, as far as we know.
     #[default]
     Service,
-    /// It is the attribute's default, and drift from it is planned back.
+    /// It is the attribute's default or its reset, and drift from it is planned back.
     Default,
     User,
     /// Configured, but state still holds the spelling that an import found.
@@ -85,6 +89,8 @@ pub static NULL: Node = Node {
         report: None,
         extras: BTreeSet::new(),
         written: None,
+        was_read: false,
+        is_due: false,
         origin: None,
     },
 };
@@ -171,9 +177,17 @@ impl Node {
         }
     }
 
-    /// A string such as `****`, which a service reports in place of a secret.
-    pub fn is_mask(&self) -> bool {
-        self.as_str().is_some_and(|text| text.len() >= 3 && text.bytes().all(|byte| byte == b'*'))
+    /// `false` or zero, which many reads leave out as they do an empty value.
+    pub fn is_off(&self) -> bool {
+        match &self.data {
+            Data::Scalar(Value::Bool(flag)) => !flag,
+            Data::Scalar(Value::Number(number)) => number.as_i64() == Some(0),
+            _ => false,
+        }
+    }
+
+    pub fn is_configured(&self) -> bool {
+        self.note.owner.is_configured()
     }
 
     pub fn is_omitted(&self) -> bool {
@@ -215,14 +229,25 @@ impl Node {
         hasher.finish()
     }
 
+    /// The elements of a list, or the members or entries of anything else.
+    pub fn children_mut(&mut self) -> Vec<&mut Node> {
+        match &mut self.data {
+            Data::List(elements) => elements.iter_mut().collect(),
+            Data::Object(members) => members.values_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The member or entry with this name, which is added as null. Other values have none.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Node> {
+        let Data::Object(members) = &mut self.data else { return None };
+        Some(members.entry(name.to_owned()).or_default())
+    }
+
     /// Applies `change` to this node and then to everything below it.
     pub fn visit(&mut self, change: &impl Fn(&mut Node)) {
         change(self);
-        match &mut self.data {
-            Data::List(elements) => elements.iter_mut().for_each(|element| element.visit(change)),
-            Data::Object(members) => members.values_mut().for_each(|member| member.visit(change)),
-            _ => {}
-        }
+        self.children_mut().into_iter().for_each(|child| child.visit(change));
     }
 
     /// The same data, all of it left to the service.

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::compare::{self, Comparison, Mode, Whole};
-use super::node::{Data, NULL, Node, Owner, Report};
+use super::compare::{self, Comparison, Mode};
+use super::node::{Data, NULL, Node, Owner};
 use super::site::{Kind, Site};
 use super::{convert, pairing, validate};
 
-pub fn refresh(root: Site, state: &Node, live: &Node) -> Node {
-    value(Comparison::new(Mode::Report, &Whole::new(root, state)), root, state, live)
+pub fn refresh<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+    let mut fresh = value(comparison, site, state, live);
+    let had_value = state.is_configured() && !state.is_omitted() && !state.is_empty();
+    fresh.note.was_read = fresh.is_null() && (had_value || state.note.was_read);
+    fresh
 }
 
 /// What state holds for a value that only the service has spoken of.
@@ -53,42 +56,27 @@ fn scalar(site: Site, live: &Node) -> Data {
     respelled.map_or_else(|| live.data.clone(), |text| Data::Scalar(text.into()))
 }
 
-/// Makes the notes for state that has none, because it was imported or written by another provider.
-/// A value that is its default is held to it, and any other stands.
-pub fn presume_notes(comparison: Comparison, site: Site, state: &mut Node) {
-    if !site.read_only {
-        hold_to_default(comparison, site, state);
+/// Holds each unconfigured value that a read shows as its reset to that reset.
+pub fn hold_to_resets(comparison: Comparison, site: Site, state: &mut Node) {
+    let has_reset = site.table.reset.is_some();
+    if site.read_only || !(has_reset || site.table.any(|facts| facts.reset.is_some())) {
+        return;
     }
-    // The service may never have reported `allow = {}`, nor a create-only value, whose loss would
-    // replace the resource. The next read that has the value clears this note.
-    let is_create_only_leaf = site.is_create_only() && matches!(state.data, Data::Scalar(_));
-    if !site.read_only && !site.is_blank(state) && (state.is_empty() || is_create_only_leaf) {
-        state.note.report = Some(Report::Omitted);
+    if has_reset && state.note.owner == Owner::Service && site.default().is_none() {
+        hold_to_fallback(comparison, site, state);
     }
-    match (&mut state.data, site.kind()) {
-        (Data::Object(members), Kind::Object(_)) => {
-            for (attribute, site) in site.members() {
-                members
-                    .get_mut(attribute.name)
-                    .into_iter()
-                    .for_each(|member| presume_notes(comparison, site, member));
-            }
-        }
-        (Data::Object(entries), _) => {
-            entries.values_mut().for_each(|each| presume_notes(comparison, site.element(), each))
-        }
-        (Data::List(elements), _) => {
-            elements.iter_mut().for_each(|each| presume_notes(comparison, site.element(), each))
-        }
-        _ => {}
+    for (site, child) in site.children_of(state) {
+        hold_to_resets(comparison, site, child);
     }
 }
 
-/// If the value is the attribute's default, gives the default the parts that it states. Members that
-/// the service filled in beside them stay the service's.
-pub fn hold_to_default(comparison: Comparison, site: Site, state: &mut Node) {
-    if let Some(default) = convert::default(site).filter(|_| comparison.is_default(site, state)) {
-        hold(comparison.with_mode(Mode::Edit), site, &default, state);
+/// If the value is the attribute's default or reset, gives that the parts that it states. Members
+/// that the service filled in beside them stay the service's.
+pub fn hold_to_fallback(comparison: Comparison, site: Site, state: &mut Node) {
+    if let Some(fallback) = convert::fallback(site)
+        && comparison.is_fallback(site, state)
+    {
+        hold(comparison.with_mode(Mode::Edit), site, &fallback, state);
     }
 }
 
@@ -101,9 +89,7 @@ fn hold<'a>(comparison: Comparison<'a>, site: Site, default: &'a Node, state: &m
     match &mut state.data {
         Data::Object(members) => {
             for (name, member) in members {
-                let declared = site.members().find(|(attribute, _)| attribute.name == name);
-                let site = declared.map_or(site.element(), |(_, site)| site);
-                hold(comparison, site, default.get(name), member);
+                hold(comparison, site.child(name), default.get(name), member);
             }
         }
         Data::List(elements) => {
@@ -141,7 +127,7 @@ fn value<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Nod
             let members = site.members().map(|(each, site)| {
                 (
                     each.name.to_owned(),
-                    value(within, site, state.get(each.name), live.get(each.name)),
+                    refresh(within, site, state.get(each.name), live.get(each.name)),
                 )
             });
             state.holding(Data::Object(members.collect()))

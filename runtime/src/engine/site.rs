@@ -1,11 +1,14 @@
 //! A place in a resource's schema, with the flags that it inherits from its parents.
 
 use super::document::Document;
+use super::home::Home;
+use super::likeness;
 use super::node::{Data, Node};
 use super::table::Table;
-use crate::diagnostic::Step;
+use crate::diagnostic::{Path, Step};
 use crate::schema::{
-    Attribute, Check, DefaultValue, Order, Place, Presence, Replace, Shape, TagKeys, Trust, Type,
+    Attribute, Check, DefaultValue, Order, Place, Presence, Replace, Shape, Spelling, TagKeys,
+    Trust, Type,
 };
 
 #[derive(Clone, Copy)]
@@ -20,7 +23,10 @@ pub struct Site {
     pub replace: Replace,
     /// A parent is create-only, so this is a member of a create-only attribute and not the whole.
     pub inside_create_only: bool,
+    /// No update can do anything with the value, so it changes in state alone.
+    pub is_inert: bool,
     pub table: Table,
+    pub home: Home,
 }
 
 /// The four ways in which the engine walks a value.
@@ -44,7 +50,9 @@ impl Site {
             sensitive: false,
             replace: Replace::Never,
             inside_create_only: false,
+            is_inert: false,
             table: Table::new(facts),
+            home: Home::default(),
         }
     }
 
@@ -59,20 +67,21 @@ impl Site {
 
     pub fn member(self, attribute: &'static Attribute) -> Self {
         let table = self.table.below(attribute.property);
+        let write_only = self.write_only || attribute.write_only;
+        let is_for_delete = write_only && table.facts().delete_only.is_some();
+        let is_inert = self.is_inert || table.is_withdrawn || is_for_delete;
         Self {
             ty: attribute.ty,
             attribute: Some(attribute),
             is_element: false,
             read_only: self.read_only || attribute.presence == Presence::ReadOnly,
-            write_only: self.write_only || attribute.write_only,
+            write_only,
             sensitive: self.sensitive || attribute.sensitive,
-            replace: if table.is_withdrawn {
-                Replace::Never
-            } else {
-                self.replace.max(attribute.replace)
-            },
-            inside_create_only: self.is_create_only() && !table.is_withdrawn,
+            replace: if is_inert { Replace::Never } else { self.replace.max(attribute.replace) },
+            inside_create_only: self.is_create_only() && !is_inert,
+            is_inert,
             table,
+            home: self.home,
         }
     }
 
@@ -105,6 +114,20 @@ impl Site {
         self.element()
     }
 
+    /// What a value holds, each part with its site.
+    pub fn children_of(self, node: &mut Node) -> Vec<(Self, &mut Node)> {
+        match &mut node.data {
+            Data::Object(members) => {
+                let set = members.iter_mut().filter(|(_, member)| !member.is_null());
+                set.map(|(name, member)| (self.child(name), member)).collect()
+            }
+            Data::List(elements) => {
+                elements.iter_mut().map(|each| (self.element(), each)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The site of what a document's object holds under `key`.
     pub fn property(self, key: &str) -> Self {
         if let Type::Object(shape) = self.ty
@@ -133,6 +156,10 @@ impl Site {
 
     pub fn without_table(self) -> Self {
         Self { table: Table::new(&Place::NONE), ..self }
+    }
+
+    pub fn at_home(self, home: Home) -> Self {
+        Self { home, ..self }
     }
 
     pub fn as_settable(self) -> Self {
@@ -197,6 +224,10 @@ impl Site {
         self.table.facts().holds_tags.is_some()
     }
 
+    pub fn is_tag(self) -> bool {
+        self.table.tag_key().is_some()
+    }
+
     pub fn is_required(self) -> bool {
         self.attribute().is_some_and(|attribute| attribute.presence == Presence::Required)
     }
@@ -222,6 +253,30 @@ impl Site {
         let (DefaultValue::Shown(literal) | DefaultValue::Sent(literal)) =
             self.attribute()?.default?;
         Some(literal.into())
+    }
+
+    /// What a deleted line is planned back to: the default, or else the value that resets it.
+    pub fn fallback(self) -> Option<Document> {
+        if self.attribute().is_none() || self.is_protected() || self.write_only {
+            return self.default();
+        }
+        self.default().or(self.table.reset.map(|reset| Document::from(*reset)))
+    }
+
+    /// An unconfigured value may leave its fallback, and is then not planned back.
+    pub fn may_drift(self) -> bool {
+        let is_worked_out = self.table.is_derived() || self.table.has_twin();
+        self.table.facts().managed_elsewhere || (is_worked_out && self.default().is_none())
+    }
+
+    pub fn transform(self) -> Option<&'static str> {
+        self.attribute()?.transform
+    }
+
+    /// A collection of collections is a plain value to Terraform, with nothing computed inside it.
+    pub fn is_plain(self) -> bool {
+        let is_collection = |site: Self| matches!(site.kind(), Kind::List | Kind::Map);
+        !self.read_only && is_collection(self) && is_collection(self.element())
     }
 
     pub fn sends_default(self) -> bool {
@@ -281,39 +336,16 @@ impl Site {
         key.is_some_and(is_system_tag_key)
     }
 
-    /// A short name for the value that survives Terraform's reordering of sets, and that owes
-    /// nothing to secret members.
-    ///
-    /// Private state stores these, so the function must never change.
-    pub fn fingerprint(self, node: &Node) -> String {
-        format!("{:012x}", self.hash(node) >> 16)
-    }
-
-    fn hash(self, node: &Node) -> u64 {
-        let parts = |hashes: &mut dyn Iterator<Item = u64>| hashes.fold(0, u64::wrapping_add);
-        let named = |name: &str, site: Site, member: &Node| fnv(site.hash(member), name.as_bytes());
-        match (&node.data, self.kind()) {
-            (Data::Null, _) => 0,
-            (Data::Unknown, _) => 1,
-            (Data::Scalar(scalar), _) => {
-                fnv(2, Document::scalar(scalar).to_json().to_string().as_bytes())
-            }
-            (Data::List(elements), _) => {
-                fnv(parts(&mut elements.iter().map(|element| self.element().hash(element))), b"[")
-            }
-            (Data::Object(_), Kind::Object(_)) => {
-                let members = self
-                    .members()
-                    .map(|(attribute, site)| (attribute.name, site, node.get(attribute.name)));
-                let public =
-                    members.filter(|(_, site, member)| !site.is_secret() && !member.is_null());
-                fnv(parts(&mut public.map(|(name, site, member)| named(name, site, member))), b"{")
-            }
-            (Data::Object(entries), _) => fnv(
-                parts(&mut entries.iter().map(|(key, entry)| named(key, self.element(), entry))),
-                b"{",
-            ),
-        }
+    /// Whether a service with these spellings may report our text as theirs, here.
+    pub fn spells_alike(
+        self,
+        spellings: impl Iterator<Item = Spelling> + Clone,
+        ours: &str,
+        theirs: &str,
+    ) -> bool {
+        let is_abroad = self.home.excludes(ours) || self.home.excludes(theirs);
+        let usable = spellings.filter(move |each| !is_abroad || *each != Spelling::ArnOrId);
+        likeness::are_alike(usable, ours, theirs)
     }
 }
 
@@ -321,12 +353,14 @@ pub fn is_system_tag_key(key: &str) -> bool {
     key.starts_with("aws:")
 }
 
-/// FNV-1a with a final mix, so that sums of hashes do not collide on similar input.
-fn fnv(seed: u64, bytes: &[u8]) -> u64 {
-    let hash =
-        seed.to_le_bytes().iter().chain(bytes).fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
-            (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3)
-        });
-    let hash = (hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    hash ^ (hash >> 29)
+/// The names of the attributes on a path, joined by dots. All entries of a collection share it.
+pub fn dotted(path: &Path) -> String {
+    path.0.iter().fold(String::new(), |place, step| match step {
+        Step::Attribute(name) => dotted_member(&place, name),
+        _ => place,
+    })
+}
+
+pub fn dotted_member(parent: &str, name: &str) -> String {
+    if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
 }

@@ -19,11 +19,21 @@ pub struct Table {
     pub is_withdrawn: bool,
 }
 
-/// A value that the service works out from another. Both paths start where the two part ways.
+/// A value that depends on another. Both paths start where the two part ways.
 pub struct Link {
     pub place: Vec<&'static str>,
     pub source: PropertyPath,
-    pub is_twin: bool,
+    pub tie: Tie,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tie {
+    /// The two say the same thing.
+    Twin,
+    /// The service works the value out from its source.
+    Derived,
+    /// The write-only value goes out when its source changes.
+    GoesWith,
 }
 
 impl Table {
@@ -56,7 +66,7 @@ impl Table {
                 None => member(self.reset, step),
             },
             usual: facts.usual.or(member(self.usual, step)),
-            resends: facts.resend.unwrap_or(self.resends),
+            resends: facts.dropped_when_missing || facts.resend.unwrap_or(self.resends),
             is_not_read_back: self.is_not_read_back || facts.reads == Some(Reads::LeaveOut),
             is_withdrawn: self.is_withdrawn || facts.withdrawn,
         }
@@ -133,10 +143,10 @@ impl Table {
 
     fn collect_links(self, place: &Place, path: &mut Vec<&'static str>, links: &mut Vec<Link>) {
         path.push(place.step);
-        for (source, is_twin) in sources(place.facts) {
+        for (source, tie) in sources(place.facts) {
             let parts_here = source.len() >= self.depth && source.get(self.depth) != path.first();
             if parts_here && self.leads_here(&source[..self.depth]) {
-                links.push(Link { place: path.clone(), source: &source[self.depth..], is_twin });
+                links.push(Link { place: path.clone(), source: &source[self.depth..], tie });
             }
         }
         for below in place.below {
@@ -150,9 +160,24 @@ impl Table {
         std::ptr::eq(reached, self.place)
     }
 
-    /// Whether anything here or below is worked out from another value.
+    /// Whether `test` holds for the facts of this place or of any below it.
+    pub fn any(self, test: impl Fn(&Facts) -> bool) -> bool {
+        self.place.any(&test)
+    }
+
+    /// Whether anything here or below depends on another value.
     pub fn has_links(self) -> bool {
-        self.place.any(&|facts| sources(facts).next().is_some())
+        self.any(|facts| sources(facts).next().is_some())
+    }
+
+    /// The service works the value out from another, when it is not configured.
+    pub fn is_derived(self) -> bool {
+        !self.facts().derived_from.is_empty()
+    }
+
+    /// Reads hold the value whenever the resource has one.
+    pub fn is_reported(self) -> bool {
+        self.facts().reads == Some(Reads::Report)
     }
 
     /// The service ignores a removal, and no value is known to reset it.
@@ -162,18 +187,23 @@ impl Table {
 
     /// Something here or below stays out of an update while it is unchanged.
     pub fn holds_back(self) -> bool {
-        !self.resends || self.place.any(&|facts| facts.resend == Some(false))
+        !self.resends || self.any(|facts| facts.resend == Some(false))
     }
 }
 
-/// What a value is worked out from, and whether that is its twin.
-fn sources(facts: &Facts) -> impl Iterator<Item = (PropertyPath, bool)> + use<> {
+/// What a value depends on, and how.
+fn sources(facts: &Facts) -> impl Iterator<Item = (PropertyPath, Tie)> + use<> {
     let followed = match facts.changes_with {
         Some(ChangesWith::These(paths)) => paths,
         Some(ChangesWith::EveryUpdate) | None => &[],
     };
-    let others = facts.derived_from.iter().chain(followed).map(|path| (*path, false));
-    facts.twins.iter().map(|path| (*path, true)).chain(others)
+    let all = [
+        (facts.twins, Tie::Twin),
+        (facts.derived_from, Tie::Derived),
+        (followed, Tie::Derived),
+        (facts.goes_with, Tie::GoesWith),
+    ];
+    all.into_iter().flat_map(|(paths, tie)| paths.iter().map(move |path| (*path, tie)))
 }
 
 fn member(object: Option<&'static Literal>, key: &str) -> Option<&'static Literal> {

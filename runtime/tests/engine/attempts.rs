@@ -1,13 +1,14 @@
 //! How each attempt at an update treats what the service reported.
 
-use ccforge_runtime::engine::{Engine, Refusals, TagPolicy};
+use ccforge_runtime::engine::{Engine, Next, Refusals, Settings};
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
 use crate::widget::{TEXT, WIDGET, optional, required};
-use crate::world::value;
+use crate::world::{self, value};
 
 static LAMP: Resource = Resource {
+    name: "test_lamp",
     shape: &Shape {
         attributes: &[
             optional("colour", "Colour", TEXT),
@@ -26,25 +27,52 @@ static LOG: Shape = Shape {
     ..Shape::BASE
 };
 
-/// The patches that take an imported resource to a configuration, if the service refuses each.
-fn patches(resource: &'static Resource, live: &Json, config: &Json, refusal: &str) -> Vec<Json> {
-    let engine = Engine { resource, tags: &TagPolicy::default() };
-    let state = engine.import(live);
+/// The patches that take a resource to a configuration, if the service refuses each, and what is
+/// left to do then. The service has filled in `filled` at the create, and reports `live` now.
+fn tries(engine: Engine, [filled, live, config]: [&Json; 3], refusal: &str) -> (Vec<Json>, Next) {
+    let planned = engine.plan(&value(&json!({})), None).unwrap().planned;
+    let state = engine.refresh(&engine.settle(None, &planned, filled).unwrap().0, live).unwrap();
     let planned = engine.plan(&value(config), Some(&state)).unwrap().planned;
-    let tries = std::iter::successors(Some(Refusals::default()), |refusals| {
-        engine.after_refusal(&state.value, &planned, live, refusals, refusal).unwrap()
-    });
-    let patch = |refusals| engine.update(&state.value, &planned, live, &refusals).unwrap().unwrap();
-    tries.map(|refusals| patch(refusals).patch.to_string().parse().unwrap()).collect()
+    let (mut patches, mut refusals) = (Vec::new(), Refusals::default());
+    loop {
+        let update = engine.update(&state.value, &planned, live, &refusals).unwrap().unwrap();
+        patches.push(update.patch.to_string().parse().unwrap());
+        match engine.after_refusal(&state.value, &planned, live, &refusals, refusal).unwrap() {
+            Next::Retry(next) => refusals = next,
+            end => return (patches, end),
+        }
+    }
 }
 
-/// What each of those patches removes.
+/// The same patches, where all that the service reports is its own.
+fn patches(resource: &'static Resource, live: &Json, config: &Json, refusal: &str) -> Vec<Json> {
+    tries(world::engine(resource), [live, live, config], refusal).0
+}
+
+fn removed(patch: Json) -> String {
+    let all = patch.as_array().unwrap().iter().filter(|each| each["op"] == "remove");
+    all.map(|each| each["path"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
 fn removals(resource: &'static Resource, live: &Json, config: &Json, refusal: &str) -> Vec<String> {
-    let removed = |patch: Json| {
-        let all = patch.as_array().unwrap().iter().filter(|each| each["op"] == "remove");
-        all.map(|each| each["path"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
-    };
     patches(resource, live, config, refusal).into_iter().map(removed).collect()
+}
+
+#[test]
+fn a_value_that_someone_has_changed_goes_only_if_the_user_allows_it() {
+    let (filled, config) = (json!({"Log": {"Bucket": "b"}, "Watts": 9}), json!({"colour": "red"}));
+    let live = json!({"Log": {"Bucket": "b", "Prefix": "p"}, "Watts": 10});
+    for (refusal, name) in [("Bad Watts", "test_lamp.watts"), ("Bad Log", "test_lamp.log")] {
+        let (patches, end) = tries(world::engine(&LAMP), [&filled, &live, &config], refusal);
+        assert_eq!(patches.into_iter().map(removed).collect::<Vec<_>>(), [""]);
+        let line = format!("provider \"test\" {{\n    allow_dropping = [{name:?}]");
+        assert!(matches!(&end, Next::Ask(advice) if advice.contains(&line)), "{end:?}");
+
+        let settings = Settings { allow_dropping: vec![name.to_owned()], ..Settings::default() };
+        let (mut patches, _) =
+            tries(Engine::new(&LAMP, &settings), [&filled, &live, &config], refusal);
+        assert_eq!(removed(patches.remove(1)), refusal.replace("Bad ", "/"));
+    }
 }
 
 #[test]

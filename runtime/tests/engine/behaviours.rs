@@ -1,7 +1,7 @@
 //! What the engine does with each kind in the table of behaviours.
 
 use ccforge_runtime::diagnostic::Diagnostic;
-use ccforge_runtime::engine::{Engine, Plan, Refusals, Stored, TagPolicy};
+use ccforge_runtime::engine::{Engine, Plan, Refusals, Stored};
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
@@ -24,6 +24,7 @@ static KIOSK: Shape = Shape {
         Attribute { name: "revision", property: "Revision", ty: TEXT, ..Attribute::READ_ONLY },
         write_only(optional("secret", "Secret", TEXT)),
         optional("text", "Text", TEXT),
+        Attribute { sensitive: true, ..write_only(optional("token", "Token", TEXT)) },
     ],
     ..Shape::BASE
 };
@@ -79,18 +80,25 @@ impl Case {
     fn created(trust: Trust, entries: Entries, config: &Json, read: Json) -> Self {
         let mut case = Self::imported(trust, entries, read);
         let planned = case.engine().plan(&value(config), None).unwrap().planned;
-        (case.state, case.warnings) =
-            case.engine().settle(None, &planned, Some(&case.read)).unwrap();
+        (case.state, case.warnings) = case.engine().settle(None, &planned, &case.read).unwrap();
         case.state = case.engine().refresh(&case.state, &case.read).unwrap();
         case
     }
 
     fn engine(&self) -> Engine<'static> {
-        Engine { resource: self.resource, tags: Box::leak(Box::<TagPolicy>::default()) }
+        world::engine(self.resource)
     }
 
     fn plan(&self, config: &Json) -> Plan {
         self.engine().plan(&value(config), Some(&self.state)).unwrap()
+    }
+
+    /// Applies a configuration, after which the service reports `read`, and refreshes.
+    fn apply(&mut self, config: &Json, read: Json) {
+        let (planned, prior) = (self.plan(config).planned, Some((&self.state.value, &self.read)));
+        let (state, warnings) = self.engine().settle(prior, &planned, &read).unwrap();
+        self.state = self.engine().refresh(&state, &read).unwrap();
+        (self.read, self.warnings) = (read, warnings);
     }
 
     fn planned(&self, config: &Json) -> Json {
@@ -189,10 +197,7 @@ fn an_adopted_spelling_excuses_only_the_text_that_it_was_adopted_for() {
     let table = [("Text", Kind::Spelling(Spelling::VersionPrefix))];
     let mut case = Case::imported(Trust::Guess, &table, json!({"Text": "1.6"}));
     let config = |text| json!({"note": "n", "text": text});
-    let planned = case.plan(&config("1.6.22")).planned;
-    case.read = case.sent(&config("1.6.22"));
-    case.state =
-        case.engine().settle(Some(&case.state.value), &planned, Some(&case.read)).unwrap().0;
+    case.apply(&config("1.6.22"), case.sent(&config("1.6.22")));
     assert!(!case.changes(&config("1.6.22")));
     assert_eq!(case.sent(&config("1.6.23"))["Text"], "1.6.23");
 }
@@ -211,9 +216,7 @@ fn a_setting_that_an_extended_map_keeps_after_its_removal_is_named_once() {
             (json!({"map": {"a": "1", "b": "1"}}), json!({"Map": {"a": "1", "b": "1"}}));
         let mut case = Case::created(trust, &[("Map", Kind::Extended)], &config, read);
         let (config, read) = (json!({"map": {"a": "1"}}), json!({"Map": {"a": "1", "b": kept}}));
-        let planned = case.plan(&config).planned;
-        (case.state, case.warnings) =
-            case.engine().settle(Some(&case.state.value), &planned, Some(&read)).unwrap();
+        case.apply(&config, read.clone());
         let expected = (kept == "1").then_some("map: Removal had no effect");
         assert_eq!(summaries(&case.warnings), Vec::from_iter(expected));
         assert!(!case.drifts(&read));
@@ -340,7 +343,7 @@ fn a_removal_sends_the_reset_value_or_is_warned_of() {
     let config =
         json!({"list": ["l"], "login": {"hint": "h", "password": "p"}, "note": "n", "text": "t"});
     let read = json!({"List": ["l"], "Login": {"Hint": "h"}, "Note": "n", "Text": "t"});
-    let case = Case::created(Trust::Fact, &table, &config, read);
+    let mut case = Case::created(Trust::Fact, &table, &config, read);
     let bare = json!({"login": {"password": "p"}});
     assert_eq!(
         case.sent(&bare),
@@ -348,11 +351,14 @@ fn a_removal_sends_the_reset_value_or_is_warned_of() {
     );
     let plan = case.plan(&bare);
     assert_eq!(summaries(&plan.warnings), ["note: Removal will be ignored"]);
+    assert_eq!(case.planned(&bare)["text"], "plain");
 
-    let read = json!({"List": ["l"], "Login": {"Hint": "none"}, "Text": "plain"});
-    let (_, warnings) =
-        case.engine().settle(Some(&case.state.value), &plan.planned, Some(&read)).unwrap();
-    assert_eq!(summaries(&warnings), ["list: Removal had no effect"]);
+    case.apply(&bare, json!({"List": ["l"], "Login": {"Hint": "none"}, "Text": "plain"}));
+    assert_eq!(summaries(&case.warnings), ["list: Removal had no effect"]);
+    assert_eq!(
+        case.patch(&bare),
+        r#"[{"op":"remove","path":"/List"},{"op":"add","path":"/Login/Password","value":"p"}]"#
+    );
 }
 
 #[test]
@@ -409,4 +415,103 @@ fn a_refused_empty_value_is_taken_out_and_any_other_stays() {
         json!({"List": [], "Map": {}}),
     );
     assert_eq!(case.sent(&json!({"note": "n"})), json!({"Map": {}, "Note": "n"}));
+}
+
+#[test]
+fn a_missing_value_stays_planned_only_where_reads_are_known_to_hold_it() {
+    let config = json!({"note": "n", "text": "t"});
+    let stays = |table: Entries, first_read| {
+        let mut case = Case::created(Trust::Fact, table, &json!({"note": "n"}), first_read);
+        (0..2).all(|_| {
+            case.apply(&config, json!({"Note": "n"}));
+            case.changes(&config)
+        })
+    };
+    assert!(!stays(&[], json!({"Note": "n"})));
+    assert!(stays(&[("Text", Kind::Reported)], json!({"Note": "n"})));
+    assert!(stays(&[], json!({"Note": "n", "Text": "was read"})));
+}
+
+#[test]
+fn an_element_that_the_service_did_not_add_stays_planned() {
+    let read = json!({"List": ["a"]});
+    let mut case = Case::created(Trust::Fact, &[], &json!({"list": ["a"]}), read.clone());
+    case.apply(&json!({"list": ["a", "b"]}), read);
+    assert!(case.warnings[0].detail.contains("list[1] is missing"));
+    assert!(case.changes(&json!({"list": ["a", "b"]})));
+}
+
+#[test]
+fn a_value_that_leaves_its_reset_is_planned_back_unless_it_is_managed_elsewhere() {
+    let reset = ("Text", Kind::Reset(Some(Literal::String("plain"))));
+    let planned = |table: Entries, first: &str| {
+        let mut case = Case::created(Trust::Fact, table, &json!({}), json!({"Text": first}));
+        case.state = case.engine().refresh(&case.state, &json!({"Text": "fancy"})).unwrap();
+        case.planned(&json!({}))["text"].clone()
+    };
+    assert_eq!(planned(&[reset], "plain"), "plain");
+    assert_eq!(planned(&[reset], "its own choice"), "fancy");
+    assert_eq!(planned(&[reset, ("Text", Kind::ManagedElsewhere)], "plain"), "fancy");
+}
+
+#[test]
+fn drift_after_the_plan_is_neither_patched_nor_hidden() {
+    let config = |key: &str| json!({"list": ["a"], "map": {key: "1"}, "note": "n", "text": "t"});
+    let read = json!({"List": ["a"], "Map": {"a": "1"}, "Note": "n", "Text": "t"});
+    let mut case = Case::created(Trust::Fact, &[], &config("a"), read);
+    case.read = json!({"List": ["a", "z"], "Map": {"a": "1", "z": "1"}, "Text": "drifted"});
+    let sent = case.sent(&config("b"));
+    assert_eq!(sent, json!({"List": ["a", "z"], "Map": {"b": "1", "z": "1"}, "Text": "drifted"}));
+    case.apply(&config("b"), sent);
+    assert_eq!(case.warnings, []);
+    let restored = json!({"List": ["a"], "Map": {"b": "1"}, "Note": "n", "Text": "t"});
+    assert_eq!(case.sent(&config("b")), restored);
+}
+
+#[test]
+fn a_held_value_goes_out_with_those_that_need_it() {
+    let table = [("Secret", Kind::Resend(false)), ("Secret", Kind::GoesWith(&[&["Text"]]))];
+    let case = Case::created(Trust::Fact, &table, &json!({"secret": "s"}), json!({}));
+    assert_eq!(case.sent(&json!({"secret": "s", "note": "n"})), json!({"Note": "n"}));
+    let config = json!({"secret": "s", "text": "t"});
+    assert_eq!(case.sent(&config), json!({"Secret": "s", "Text": "t"}));
+    assert_eq!(summaries(&case.plan(&config).warnings), ["secret: Unchanged value is sent again"]);
+}
+
+#[test]
+fn an_imported_secret_is_adopted_by_the_first_plan_alone() {
+    let (read, config) = (json!({"Note": "n"}), json!({"token": "t"}));
+    let mut case = Case::imported(Trust::Fact, &[], read.clone());
+    assert_eq!(summaries(&case.plan(&config).warnings), ["token: Write-only value adopted"]);
+    assert_eq!(case.patch(&config), "");
+    case.apply(&json!({}), read);
+    assert_eq!(case.sent(&config)["Token"], "t");
+}
+
+#[test]
+fn a_value_for_the_delete_alone_changes_in_state_alone() {
+    let table = [("Secret", Kind::DeleteOnly)];
+    let case = Case::created(Trust::Fact, &table, &json!({"secret": "s"}), json!({"Note": "n"}));
+    for config in [json!({}), json!({"secret": "t"})] {
+        assert!(case.changes(&config) && case.patch(&config).is_empty());
+    }
+}
+
+#[test]
+fn a_write_only_value_that_a_failed_update_may_have_changed_is_sent_again() {
+    let old = json!({"secret": "s"});
+    let mut case = Case::created(Trust::Fact, &[], &old, json!({}));
+    let planned = case.plan(&json!({"secret": "t"})).planned;
+    case.state = case.engine().attempted(&case.state.value, &planned).unwrap();
+    assert_eq!(case.sent(&old), json!({"Secret": "s"}));
+}
+
+#[test]
+fn null_in_free_form_json_is_patched_in_and_out() {
+    for (old, new) in [("{}", r#"{"a":null}"#), (r#"{"a":null,"b":1}"#, r#"{"b":1}"#)] {
+        let [old_read, new_read] =
+            [old, new].map(|it| json!({"Json": it.parse::<Json>().unwrap()}));
+        let case = Case::created(Trust::Fact, &[], &json!({"json": old}), old_read);
+        assert_eq!(case.sent(&json!({"json": new})), new_read);
+    }
 }

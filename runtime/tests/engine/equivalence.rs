@@ -1,6 +1,7 @@
 //! What counts as the same value, in a read and in an edit.
 
-use ccforge_runtime::engine::{Engine, Stored, TagPolicy};
+use ccforge_runtime::engine::Stored;
+use ccforge_runtime::private::Key;
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
@@ -41,18 +42,17 @@ struct Case {
 
 impl Case {
     fn new(name: &str, configured: impl Into<Json>, reported: impl Into<Json>) -> Self {
-        let (attribute, tags) = (THING.shape.attribute(name).unwrap(), TagPolicy::default());
-        let engine = Engine { resource: &THING, tags: &tags };
+        let attribute = THING.shape.attribute(name).unwrap();
+        let engine = world::engine(&THING);
         let planned =
             engine.plan(&value(&json!({ name: configured.into() })), None).unwrap().planned;
-        let (state, warnings) = engine
-            .settle(None, &planned, Some(&json!({ attribute.property: reported.into() })))
-            .unwrap();
+        let (state, warnings) =
+            engine.settle(None, &planned, &json!({ attribute.property: reported.into() })).unwrap();
         Self { attribute, state, warned: !warnings.is_empty() }
     }
 
     fn drifts_at(&self, reported: impl Into<Json>) -> bool {
-        let engine = Engine { resource: &THING, tags: &TagPolicy::default() };
+        let engine = world::engine(&THING);
         let fresh = engine
             .refresh(&self.state, &json!({ self.attribute.property: reported.into() }))
             .unwrap();
@@ -60,7 +60,7 @@ impl Case {
     }
 
     fn changes_to(&self, configured: impl Into<Json>) -> bool {
-        let engine = Engine { resource: &THING, tags: &TagPolicy::default() };
+        let engine = world::engine(&THING);
         let plan = engine
             .plan(&value(&json!({ self.attribute.name: configured.into() })), Some(&self.state))
             .unwrap();
@@ -142,4 +142,51 @@ fn empty_objects_in_a_document_are_told_apart() {
     let case = Case::new("document", r#"{"Allow":{}}"#, json!({"Allow": {}}));
     assert!(case.changes_to(r#"{"Block":{}}"#) && case.drifts_at(json!({"Block": {}})));
     assert!(!case.changes_to(r#"{ "Allow": { } }"#));
+}
+
+#[test]
+fn a_text_that_was_echoed_has_no_other_form() {
+    for (echoed, other) in
+        [("k-1", KEY_ARN), ("2026-01-01", "2026-01-01T00:00:00Z"), ("[1]", "[ 1 ]")]
+    {
+        assert!(Case::new("text", echoed, echoed).drifts_at(other), "{echoed}");
+    }
+    assert!(!Case::new("key", "k-1", "k-1").drifts_at(KEY_ARN), "nobody can change it");
+}
+
+#[test]
+fn null_in_undeclared_json_is_a_value() {
+    let (without, with) = (r#"{"State": {"A": 1}}"#, r#"{"State": {"A": 1, "Path": null}}"#);
+    let read = |name, text: &str| match name {
+        "text" => json!(text.replace(' ', "")),
+        _ => text.parse().unwrap(),
+    };
+    for name in ["text", "document"] {
+        for (old, new) in [(without, with), (with, without)] {
+            let case = Case::new(name, old, read(name, old));
+            assert!(!case.warned && !case.drifts_at(read(name, old)));
+            assert!(case.changes_to(new) && case.drifts_at(read(name, new)), "{name}: {old}");
+        }
+    }
+}
+
+#[test]
+fn an_arn_is_its_name_only_in_the_resources_own_account_and_region() {
+    let engine = world::engine(&THING);
+    let mut state = engine.import(&json!({"Key": "k-1"}));
+    state.private.set(Key::Record, &json!({"account": "111111111111", "region": "us-east-1"}));
+    let replaces = |arn: &str| {
+        !engine.plan(&value(&json!({"key": arn})), Some(&state)).unwrap().replace.is_empty()
+    };
+    assert!(!replaces(KEY_ARN) && !replaces("arn:aws:iam::aws:policy/k-1"));
+    assert!(replaces(OTHER_ACCOUNTS_KEY_ARN) && replaces(&KEY_ARN.replace("us-east", "eu-west")));
+}
+
+#[test]
+fn the_first_read_of_a_resource_that_was_created_unread_teaches_its_spellings() {
+    let (engine, config) = (world::engine(&THING), json!({"key": "alias/mine", "text": "t"}));
+    let planned = engine.plan(&value(&config), None).unwrap().planned;
+    let state = engine.settle_without_read(None, &planned).unwrap();
+    let state = engine.refresh(&state, &json!({"Key": KEY_ARN})).unwrap();
+    assert_eq!(world::json(&state.value), config);
 }

@@ -1,6 +1,6 @@
 //! Lists that are too long to try every pair must pair as short ones do.
 
-use ccforge_runtime::engine::{Engine, Refusals, TagPolicy};
+use ccforge_runtime::engine::Refusals;
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
@@ -53,9 +53,9 @@ fn read(note: &str) -> Json {
 
 #[test]
 fn a_long_list_in_another_order_and_spelling_settles_imports_and_updates_in_place() {
-    let engine = Engine { resource: &GROUP, tags: &TagPolicy::default() };
+    let engine = world::engine(&GROUP);
     let planned = engine.plan(&value(&config("old")), None).unwrap().planned;
-    let (created, warnings) = engine.settle(None, &planned, Some(&read("old"))).unwrap();
+    let (created, warnings) = engine.settle(None, &planned, &read("old")).unwrap();
     assert_eq!(warnings, []);
     for state in [created, engine.import(&read("old"))] {
         let state = engine.refresh(&state, &read("old")).unwrap();

@@ -2,10 +2,12 @@
 
 mod attempts;
 mod behaviours;
+mod choices;
+mod configurations;
 mod equivalence;
-mod fourth_promise;
 mod long_lists;
 mod ownership;
+mod promises;
 mod properties;
 mod service;
 mod stored_formats;

@@ -1,6 +1,6 @@
 //! Values that state holds and that the user may not have chosen.
 
-use ccforge_runtime::engine::{Engine, Stored, TagPolicy};
+use ccforge_runtime::engine::{Engine, Settings, Stored, TagPolicy};
 use serde_json::{Value as Json, json};
 
 use crate::widget::WIDGET;
@@ -9,7 +9,8 @@ use crate::world::{self, value};
 /// State that another provider wrote, after its first refresh.
 fn refreshed(tags: &TagPolicy, state: &Json, live: &Json) -> Json {
     let state = Stored { value: value(state), private: Default::default() };
-    world::json(&Engine { resource: &WIDGET, tags }.refresh(&state, live).unwrap().value)
+    let settings = Settings { tags: tags.clone(), ..Settings::default() };
+    world::json(&Engine::new(&WIDGET, &settings).refresh(&state, live).unwrap().value)
 }
 
 #[test]
@@ -35,12 +36,13 @@ fn system_and_ignored_tags_leave_another_providers_state() {
 
 #[test]
 fn a_default_that_the_service_changes_during_another_update_stands() {
-    let engine = Engine { resource: &WIDGET, tags: &TagPolicy::default() };
+    let engine = world::engine(&WIDGET);
     let config = value(&json!({"description": "large"}));
-    let prior = engine.import(&json!({"Description": "small", "Size": 1000}));
+    let found = json!({"Description": "small", "Size": 1000});
+    let prior = engine.import(&found);
     let planned = engine.plan(&config, Some(&prior)).unwrap().planned;
     let live = json!({"Description": "large", "Size": 4000});
-    let (state, warnings) = engine.settle(Some(&prior.value), &planned, Some(&live)).unwrap();
+    let (state, warnings) = engine.settle(Some((&prior.value, &found)), &planned, &live).unwrap();
     assert_eq!(warnings[0].path.to_string(), "size");
     let state = engine.refresh(&state, &live).unwrap();
     assert_eq!(

@@ -4,6 +4,8 @@ use ccforge_runtime::schema::{Attribute, Order, Presence, Replace, Type};
 use json_patch::{Patch, PatchOperation};
 use serde_json::{Value as Json, json};
 
+use crate::world::Cloud;
+
 pub const FILLED: &str = "by the service";
 
 pub struct Service {
@@ -23,8 +25,10 @@ impl Service {
         }
         service
     }
+}
 
-    pub fn read(&self) -> Json {
+impl Cloud for Service {
+    fn read(&self) -> Json {
         let mut model = self.model.clone();
         each_member(self.ty, &mut model, &mut |attribute, object| {
             if attribute.write_only {
@@ -38,7 +42,7 @@ impl Service {
     }
 
     /// Patches the model as it is read, and panics at anything that Cloud Control would refuse.
-    pub fn update(&mut self, patch: &Patch) {
+    fn update(&mut self, patch: &Patch) {
         assert!(!patch.is_empty(), "an empty patch was sent");
         patch.iter().for_each(|operation| self.check(operation));
         let before = self.read();
@@ -65,7 +69,9 @@ impl Service {
         }
         self.store(model);
     }
+}
 
+impl Service {
     fn check(&self, operation: &PatchOperation) {
         let mut ty = self.ty;
         for token in operation.path().tokens() {

@@ -2,13 +2,19 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use ccforge_runtime::engine::{Engine, Stored, TagPolicy, upgrade};
+use ccforge_runtime::engine::{Stored, TagPolicy, upgrade};
 use ccforge_runtime::private::Private;
 use ccforge_runtime::schema::*;
 use serde_json::{Value as Json, json};
 
+use crate::service::Service;
 use crate::widget::{TEXT, WIDGET, create_only, optional, write_only};
 use crate::world::{self, UNKNOWN, World, value};
+
+fn created(config: &Json) -> Stored {
+    let start = |desired| Service::create(Type::Object(WIDGET.shape), desired, 0);
+    World::create(&WIDGET, TagPolicy::default(), &value(config), start).state
+}
 
 fn envelope(private: &Json) -> Vec<u8> {
     json!({"ccforge": STANDARD.encode(private.to_string())}).to_string().into_bytes()
@@ -17,7 +23,7 @@ fn envelope(private: &Json) -> Vec<u8> {
 fn planned(private: Vec<u8>) -> Result<Json, String> {
     let state = json!({"description": "d", "matchers": [{"field": "a", "filled": "x"}, {"field": "b", "filled": "y"}]});
     let config = json!({"matchers": [{"field": "a"}, {"field": "b"}]});
-    let engine = Engine { resource: &WIDGET, tags: &TagPolicy::default() };
+    let engine = world::engine(&WIDGET);
     let plan = engine.plan(
         &value(&config),
         Some(&Stored { value: value(&state), private: Private::decode(&private) }),
@@ -59,7 +65,7 @@ fn private_state_of_a_later_format_is_refused() {
 fn private_state_owes_nothing_to_write_only_values() {
     let private = |secret: &str| {
         let config = json!({"password": secret, "rules": [{"name": "r", "secret": secret}]});
-        World::create(&WIDGET, TagPolicy::default(), &value(&config), 0).state.private
+        created(&config).private
     };
     assert_eq!(private("one"), private("another"));
 }
@@ -119,7 +125,29 @@ fn a_value_that_is_no_longer_write_only_stays_while_reads_leave_it_out() {
         ..Resource::BASE
     };
     let config = json!({"seed": "s"});
-    let state = World::create(&WIDGET, TagPolicy::default(), &value(&config), 0).state;
-    let engine = Engine { resource: &LATER, tags: &TagPolicy::default() };
+    let state = created(&config);
+    let engine = world::engine(&LATER);
     assert_eq!(world::json(&engine.refresh(&state, &json!({})).unwrap().value), config);
+}
+
+#[test]
+fn an_earlier_release_trusts_an_import_only_until_its_first_apply() {
+    let replaces = |notes: Json| {
+        let private = envelope(&json!({"version": 1, "imported": true, "notes": notes}));
+        let state = Stored { value: value(&json!({})), private: Private::decode(&private) };
+        let plan = world::engine(&WIDGET).plan(&value(&json!({"seed": "s"})), Some(&state));
+        !plan.unwrap().replace.is_empty()
+    };
+    assert!(!replaces(json!({})) && replaces(json!({"owner": "user"})));
+}
+
+#[test]
+fn an_added_element_stays_hidden_when_its_list_gets_another_key() {
+    static KEYLESS: Resource = Resource { shape: WIDGET.shape, ..Resource::BASE };
+    let read = |filled| json!({"Rules": [{"Name": "own"}, {"Name": "added", "Filled": filled}]});
+    let (engine, config) = (world::engine(&WIDGET), json!({"rules": [{"name": "own"}]}));
+    let planned = engine.plan(&value(&config), None).unwrap().planned;
+    let state = engine.settle(None, &planned, &read("a")).unwrap().0;
+    let state = world::engine(&KEYLESS).refresh(&state, &read("b")).unwrap();
+    assert_eq!(world::json(&state.value)["rules"], config["rules"]);
 }

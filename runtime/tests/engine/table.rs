@@ -24,6 +24,15 @@ pub enum Kind {
     EmptyRefused,
     Follows(&'static [PropertyPath]),
     Withdrawn,
+    Ordered,
+    HoldsTags,
+    Reported,
+    ManagedElsewhere,
+    GoesWith(&'static [PropertyPath]),
+    DroppedWhenMissing,
+    ChangesOnEveryUpdate,
+    BlocksUpdates,
+    DeleteOnly,
 }
 
 /// A resource of this shape, with these facts.
@@ -59,6 +68,15 @@ fn state(facts: &mut Facts, Entry { kind, trust, .. }: Entry) {
         Kind::EmptyRefused => facts.empty_refused = true,
         Kind::Follows(paths) => facts.changes_with = Some(ChangesWith::These(paths)),
         Kind::Withdrawn => facts.withdrawn = true,
+        Kind::Ordered => facts.order = Some((Order::Ordered, trust)),
+        Kind::HoldsTags => facts.holds_tags = Some(TagKeys::OfMap),
+        Kind::Reported => facts.reads = Some(Reads::Report),
+        Kind::ManagedElsewhere => facts.managed_elsewhere = true,
+        Kind::GoesWith(paths) => facts.goes_with = paths,
+        Kind::DroppedWhenMissing => facts.dropped_when_missing = true,
+        Kind::ChangesOnEveryUpdate => facts.changes_with = Some(ChangesWith::EveryUpdate),
+        Kind::BlocksUpdates => facts.blocks_updates = true,
+        Kind::DeleteOnly => facts.delete_only = Some(KeepsData::Never),
     }
 }
 

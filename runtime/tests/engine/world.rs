@@ -1,35 +1,58 @@
 //! Terraform's part: it drives the engine, reorders sets, and holds plans and results to its rules.
 
-use ccforge_runtime::engine::{Engine, Plan, Refusals, Stored, TagPolicy};
+use std::sync::LazyLock;
+
+use ccforge_runtime::diagnostic::Diagnostic;
+use ccforge_runtime::engine::{Engine, Plan, Refusals, Settings, Stored, TagPolicy};
 use ccforge_runtime::schema::{Attribute, Resource, Type};
 use ccforge_runtime::value::{Number, Value};
+use json_patch::Patch;
 use serde_json::Value as Json;
 
-use crate::service::Service;
-
-pub struct World {
-    resource: &'static Resource,
-    pub tags: TagPolicy,
-    pub state: Stored,
-    pub service: Service,
+/// A service that has one resource.
+pub trait Cloud {
+    fn read(&self) -> Json;
+    fn update(&mut self, patch: &Patch);
 }
 
-impl World {
-    pub fn create(resource: &'static Resource, tags: TagPolicy, config: &Value, seed: u64) -> Self {
-        let (ty, engine) = (Type::Object(resource.shape), Engine { resource, tags: &tags });
+/// The engine under an empty provider block.
+pub fn engine(resource: &'static Resource) -> Engine<'static> {
+    static SETTINGS: LazyLock<Settings> = LazyLock::new(Settings::default);
+    Engine::new(resource, &SETTINGS)
+}
+
+pub struct World<S> {
+    resource: &'static Resource,
+    pub settings: Settings,
+    pub state: Stored,
+    pub service: S,
+    /// Those of every apply so far.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl<S: Cloud> World<S> {
+    pub fn create(
+        resource: &'static Resource,
+        tags: TagPolicy,
+        config: &Value,
+        start: impl FnOnce(Json) -> S,
+    ) -> Self {
+        let settings = Settings { tags, ..Settings::default() };
+        let engine = Engine::new(resource, &settings);
         let planned = engine.plan(config, None).unwrap().planned;
-        assert_valid_plan(ty, config, &Value::Null, &planned.value);
-        let service = Service::create(ty, engine.creation(&planned).unwrap().to_json(), seed);
-        let mut world = Self { resource, tags, state: Stored::default(), service };
+        assert_valid_plan(Type::Object(resource.shape), config, &Value::Null, &planned.value);
+        let service = start(engine.creation(&planned).unwrap().to_json());
+        let (state, warnings) = (Stored::default(), Vec::new());
+        let mut world = Self { resource, settings, state, service, warnings };
         world.settle(None, &planned);
         world
     }
 
-    fn engine(&self) -> Engine<'_> {
-        Engine { resource: self.resource, tags: &self.tags }
+    pub fn engine(&self) -> Engine<'_> {
+        Engine::new(self.resource, &self.settings)
     }
 
-    fn ty(&self) -> Type {
+    pub fn ty(&self) -> Type {
         Type::Object(self.resource.shape)
     }
 
@@ -41,49 +64,65 @@ impl World {
     pub fn plan(&mut self, config: &Value) -> Option<Plan> {
         self.state = self.engine().refresh(&self.state, &self.service.read()).unwrap();
         self.state.value = normalised(self.ty(), &self.state.value);
-        let mut plan = self.engine().plan(config, Some(&self.state)).unwrap();
-        assert_valid_plan(self.ty(), config, &self.state.value, &plan.planned.value);
-        plan.planned.value = normalised(self.ty(), &plan.planned.value);
+        let plan = self.plan_again(config);
         (plan.planned.value != self.state.value).then_some(plan)
+    }
+
+    /// Plans without a refresh, as an apply does.
+    pub fn plan_again(&self, config: &Value) -> Plan {
+        let mut plan = self.engine().plan(config, Some(&self.state)).unwrap();
+        if !plan.departs_from_config {
+            assert_valid_plan(self.ty(), config, &self.state.value, &plan.planned.value);
+        }
+        plan.planned.value = normalised(self.ty(), &plan.planned.value);
+        plan
     }
 
     #[track_caller]
     pub fn assert_empty_plan(&mut self, config: &Value) {
         if let Some(plan) = self.plan(config) {
             panic!(
-                "config  {}\nstate   {}\nplanned {}",
+                "config  {}\nread    {}\nstate   {}\nplanned {}\nrecords {:?}",
                 json(config),
+                self.service.read(),
                 json(&self.state.value),
-                json(&plan.planned.value)
+                json(&plan.planned.value),
+                plan.planned.value.get(MANAGED),
             );
         }
     }
 
-    pub fn update(&mut self, plan: &Plan) {
-        let prior = self.state.value.clone();
-        let update =
-            self.engine().update(&prior, &plan.planned, &self.service.read(), &Refusals::default());
-        if let Some(update) = update.unwrap() {
-            self.service.update(&serde_json::from_str(&update.patch.to_string()).unwrap());
-        }
-        self.settle(Some(&prior), &plan.planned);
+    pub fn patch(&self, plan: &Plan) -> Option<Patch> {
+        let (prior, read) = (&self.state.value, self.service.read());
+        let update = self.engine().update(prior, &plan.planned, &read, &Refusals::default());
+        Some(serde_json::from_str(&update.unwrap()?.patch.to_string()).unwrap())
     }
 
-    fn settle(&mut self, prior: Option<&Value>, planned: &Stored) {
-        let (state, warnings) =
-            self.engine().settle(prior, planned, Some(&self.service.read())).unwrap();
-        assert_eq!(
-            warnings,
-            [],
-            "planned {}\nservice {}",
-            json(&planned.value),
-            self.service.model
-        );
+    pub fn update(&mut self, plan: &Plan) {
+        let (prior, found) = (self.state.value.clone(), self.service.read());
+        if let Some(patch) = self.patch(plan) {
+            self.service.update(&patch);
+            let (read, refusals) = (self.service.read(), Refusals::default());
+            let clearing =
+                self.engine().clearing((&prior, &found), &plan.planned, &read, &refusals);
+            if let Some(patch) = clearing.unwrap() {
+                self.service.update(&serde_json::from_str(&patch.to_string()).unwrap());
+            }
+        }
+        self.settle(Some((&prior, &found)), &plan.planned);
+    }
+
+    fn settle(&mut self, prior: Option<(&Value, &Json)>, planned: &Stored) {
+        let (state, warnings) = self.engine().settle(prior, planned, &self.service.read()).unwrap();
+        self.warnings.extend(warnings);
+        let value = normalised(self.ty(), &state.value);
         assert!(
-            state.value.is_known() && fulfils(&planned.value, &state.value),
-            "{planned:?} became {state:?}"
+            value.is_known() && fulfils(self.ty(), &planned.value, &value),
+            "{} became {}",
+            json(&planned.value),
+            json(&value)
         );
-        self.state = Stored { value: normalised(self.ty(), &state.value), ..state };
+        self.state = Stored { value, ..state };
     }
 }
 
@@ -121,7 +160,10 @@ fn assert_valid_plan(ty: Type, config: &Value, prior: &Value, planned: &Value) {
                 assert_valid_plan(*ty, config.get(name), prior.get(name), planned.get(name));
             })
         }
-        Type::List(element @ Type::Object(_), ..) | Type::Set(element @ Type::Object(_), _) => {
+        Type::Set(Type::Object(_), _) => {
+            assert_eq!(config.elements().len(), planned.elements().len());
+        }
+        Type::List(element @ Type::Object(_), ..) => {
             assert_eq!(config.elements().len(), planned.elements().len());
             for (index, (config, planned)) in
                 config.elements().iter().zip(planned.elements()).enumerate()
@@ -138,20 +180,33 @@ fn assert_valid_plan(ty: Type, config: &Value, prior: &Value, planned: &Value) {
     }
 }
 
-/// Everything that was known in the plan is so in the result.
-pub fn fulfils(planned: &Value, state: &Value) -> bool {
-    match planned {
-        Value::Unknown => true,
-        Value::Object(members) => {
-            !state.is_null() && members.iter().all(|(name, each)| fulfils(each, state.get(name)))
+/// Everything that was known in the plan is so in the result. Sets are held to that loosely.
+pub fn fulfils(ty: Type, planned: &Value, later: &Value) -> bool {
+    let (ours, theirs) = (planned.elements(), later.elements());
+    match (planned, later, ty) {
+        (Value::Unknown, ..) => true,
+        (Value::Object(a), Value::Object(b), _) => a.keys().chain(b.keys()).all(|name| {
+            let inner = match ty {
+                Type::Object(shape) => shape.attribute(name).map_or(Type::Any, |each| each.ty),
+                Type::Map(element, _) => *element,
+                _ => Type::Any,
+            };
+            fulfils(inner, planned.get(name), later.get(name))
+        }),
+        (Value::List(_), Value::List(_), Type::Set(element, _)) => {
+            ours.len() >= theirs.len()
+                && ours.iter().all(|a| theirs.iter().any(|b| fulfils(*element, a, b)))
+                && theirs.iter().all(|b| ours.iter().any(|a| fulfils(*element, a, b)))
         }
-        Value::List(elements) => {
-            elements.len() == state.elements().len()
-                && elements.iter().zip(state.elements()).all(|(a, b)| fulfils(a, b))
+        (Value::List(_), Value::List(_), Type::List(element, ..)) => {
+            ours.len() == theirs.len()
+                && ours.iter().zip(theirs).all(|(a, b)| fulfils(*element, a, b))
         }
-        known => known == state,
+        _ => planned == later,
     }
 }
+
+pub const MANAGED: &str = "managed_attributes";
 
 /// How [`value`] and [`json`] spell an unknown value.
 pub const UNKNOWN: &str = "(unknown)";
@@ -170,7 +225,7 @@ pub fn value(json: &Json) -> Value {
     }
 }
 
-/// The value without its null members.
+/// The value without its null members, and without the record of managed attributes.
 pub fn json(value: &Value) -> Json {
     match value {
         Value::Null => Json::Null,
@@ -181,7 +236,7 @@ pub fn json(value: &Value) -> Json {
         Value::List(elements) => elements.iter().map(json).collect(),
         Value::Object(members) => members
             .iter()
-            .filter(|(_, each)| !each.is_null())
+            .filter(|(name, each)| !each.is_null() && *name != MANAGED)
             .map(|(name, each)| (name, json(each)))
             .collect(),
     }

@@ -7,6 +7,7 @@ mod removals;
 mod resends;
 mod spellings;
 mod stale_values;
+mod truth;
 
 use ccforge_acceptance::{Operation, Recipe, Workspace, august_bundle};
 

@@ -3,7 +3,7 @@
 use super::{QUEUE, ROLE, TOPIC, workspace};
 
 #[test]
-fn a_deleted_line_is_reset_where_we_know_how_and_otherwise_named() {
+fn a_deleted_line_is_reset_where_we_know_how_and_otherwise_emptied() {
     let config = |[role, queue, topic]: [&str; 3]| {
         format!(
             r#"resource "awscc_iam_role" "it" {{
@@ -25,9 +25,8 @@ fn a_deleted_line_is_reset_where_we_know_how_and_otherwise_named() {
     ];
     tf.write(config(lines)).apply();
 
-    let run = tf.converge(config([""; 3]));
+    tf.converge(config([""; 3])).assert_no_warnings();
     assert_eq!(tf.cloud.model(ROLE)["MaxSessionDuration"], 3600);
     assert_eq!(tf.cloud.model(QUEUE)["SqsManagedSseEnabled"], true);
-    let warning = run.warning("Removal had no effect").assert_mentions(&["display_name"]);
-    assert_eq!(warning.address.as_deref(), Some("awscc_sns_topic.it"));
+    assert_eq!(tf.cloud.model(TOPIC)["DisplayName"], "");
 }

@@ -43,7 +43,7 @@ fn text_and_numbers_go_out_as_they_were_written() {
 }
 
 #[test]
-fn a_name_that_the_service_lower_cased_imports_with_an_empty_plan() {
+fn a_name_that_the_service_lower_cased_imports_without_a_change() {
     let tf = workspace();
     let model =
         json!({"CacheSubnetGroupName": "shop-cache", "Description": "d", "SubnetIds": ["s"]});
@@ -56,5 +56,5 @@ fn a_name_that_the_service_lower_cased_imports_with_an_empty_plan() {
            }"#,
     );
     tf.import("awscc_elasticache_subnet_group.it", &id);
-    tf.assert_empty_plan();
+    tf.assert_no_real_change();
 }

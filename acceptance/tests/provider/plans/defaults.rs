@@ -56,7 +56,7 @@ fn another_value_in_an_imported_resource_stands() {
     let id =
         tf.cloud.insert(WIDGET, json!({ "Colour": "red", "Zone": "b", "Level": 7, "Ports": [22] }));
     tf.write(widget("")).import(IT, &id);
-    tf.assert_empty_plan();
+    tf.assert_no_real_change();
     tf.write(widget(r#"colour = "oak""#)).assert_plan(IT, Action::Update).apply();
     assert_eq!(tf.patched_paths(), ["/Colour"]);
 }
@@ -67,7 +67,7 @@ fn another_value_in_state_without_private_data_stands() {
     tf.write(widget(r#"colour = "red"; note = "a""#)).apply();
     let mut state = tf.state();
     state["resources"][0]["instances"][0].as_object_mut().unwrap().remove("private").unwrap();
-    tf.write_state(&state).write(widget(r#"note = "a""#)).assert_empty_plan();
+    tf.write_state(&state).write(widget(r#"note = "a""#)).assert_no_real_change();
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_member_that_the_service_adds_to_a_default_is_the_services() {
     let limits = json!({ "Soft": 1, "Hard": 2, "Unit": "kg" });
     let id = tf.cloud.insert(WIDGET, json!({ "Limits": limits }));
     tf.write(widget("")).import(IT, &id);
-    tf.assert_empty_plan();
+    tf.assert_no_real_change();
 
     tf.update(IT, widget(r#"note = "a"; limits = { soft = 1, hard = 2 }"#));
     tf.update(IT, widget(r#"note = "b""#));

@@ -66,13 +66,6 @@ fn text_cases() -> Vec<Case> {
             json!({ "a": [2, 1], "b": 1 }),
         ),
         (
-            "json_text",
-            "script = jsonencode({ a = 1, b = 2 })",
-            "Script",
-            json!("{\n \"b\": 2, \"a\": 1 }"),
-            json!(r#"{"a":1,"b":3}"#),
-        ),
-        (
             "policy",
             r#"policy = jsonencode({ Statement = [{ Effect = "Allow", Action = ["s3:Get", "s3:Put"], Resource = ["*"] }] })"#,
             "Policy",
@@ -136,6 +129,22 @@ fn a_respelled_value_is_no_drift_and_a_different_one_is() {
     tf.plan().assert_actions(&updates).apply();
     assert_eq!(tf.cloud.calls_of(Operation::Update).len(), cases.len());
     tf.assert_empty_plan();
+}
+
+#[test]
+fn each_excused_difference_is_logged_with_its_reason_and_without_its_value() {
+    let mut tf = workspace();
+    tf.cloud.on_read(WIDGET, |model| {
+        (model["Script"], model["Groups"]) = (json!("[ \"hush\" ]"), json!(["hush", "a"]));
+    });
+    tf.write(widget(r#"script = jsonencode(["hush"]); groups = ["a", "hush"]"#)).apply();
+    let log = tf.set_env("TF_LOG_PROVIDER", "DEBUG").try_plan().assert_success().stderr;
+    for (path, reason) in [("script", "the service reported it so"), ("groups", "the order means")]
+    {
+        let line = format!("{path} differs between state and the read, and is excused: {reason}");
+        assert!(log.contains(&line), "{log}");
+    }
+    assert!(!log.contains("hush"), "{log}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The rules of docs/plans.md, on a fixture type that has a property for each.
+//! The rules of docs/using/plans.md, on a fixture type that has a property for each.
 
 mod defaults;
 mod equivalence;

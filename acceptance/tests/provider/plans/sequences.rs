@@ -3,7 +3,7 @@
 use ccforge_acceptance::{Action, Failure, Operation, Step};
 use serde_json::json;
 
-use super::{IT, WIDGET, by_name, fill_in, hide, widget, workspace};
+use super::{IT, WIDGET, by_name, hide, widget, workspace};
 
 #[test]
 fn values_that_are_unknown_until_apply_converge_everywhere() {
@@ -74,12 +74,41 @@ fn an_element_that_the_service_adds_at_creation_is_no_drift_and_survives_an_edit
 }
 
 #[test]
-fn a_removed_attribute_that_the_service_keeps_stops_being_planned() {
+fn a_text_that_outlasts_its_removal_stays_planned_and_a_number_does_not() {
     let tf = workspace();
-    fill_in(&tf, "Note", json!("sticky"));
-    tf.write(widget(r#"note = "sticky""#)).apply();
-    tf.converge(widget(""));
-    assert_eq!(tf.attributes(IT)["note"], "sticky");
+    tf.cloud.on_write(WIDGET, |model, _| {
+        (model["Note"], model["Size"]) = (json!("sticky"), json!(8));
+        Ok(())
+    });
+    tf.write(widget(r#"note = "sticky"; size = 8"#)).apply();
+    let run = tf.write(widget("")).apply();
+    run.warning("note keeps its value. Its removal stays planned")
+        .assert_mentions(&["size keeps its value, which may be", "write its line again"]);
+    tf.assert_plan(IT, Action::Update);
+    tf.write(widget(r#"note = "sticky""#)).assert_empty_plan();
+}
+
+#[test]
+fn a_list_whose_line_was_deleted_while_it_was_empty_is_no_longer_ours() {
+    let tf = workspace();
+    tf.write(widget("steps = []")).apply();
+    tf.write(widget("")).assert_no_real_change().apply();
+    tf.drift(WIDGET, |model| model["Steps"] = json!(["theirs"])).assert_empty_plan();
+}
+
+#[test]
+fn an_unknown_value_may_turn_out_to_be_a_new_line_that_matches() {
+    let late = r#"resource "terraform_data" "late" { input = "theirs" }"#;
+    let tf = workspace();
+    tf.write(widget("")).apply();
+    tf.drift(WIDGET, |model| model["Note"] = json!("theirs"));
+    tf.converge(widget("note = terraform_data.late.output") + late);
+    assert!(tf.cloud.calls_of(Operation::Update).is_empty());
+
+    let plan = tf.write(widget("") + late).assert_plan(IT, Action::Update);
+    assert!(!plan.text().contains("managed_attributes"), "{}", plan.text());
+    plan.apply();
+    assert_eq!(tf.cloud.model(WIDGET).get("Note"), None);
 }
 
 #[test]
@@ -153,9 +182,7 @@ fn an_import_adopts_every_spelling_and_a_later_removal_takes_effect() {
     });
     let id = tf.cloud.insert(WIDGET, model);
     let import = format!("import {{\n  to = {IT}\n  id = {id:?}\n}}\n");
-    tf.write(import + &widget(&format!(r#"{kept}; note = "a""#)))
-        .assert_plan(IT, Action::Import)
-        .apply();
+    tf.write(import + &widget(&format!(r#"{kept}; note = "a""#))).assert_no_real_change().apply();
 
     tf.update(IT, widget(&format!(r#"{kept}; note = "b""#)));
     assert_eq!(tf.patched_paths(), ["/Note"]);

@@ -5,9 +5,7 @@ use crate::engine::document::{Document, Numeral};
 use crate::engine::likeness;
 use crate::engine::pairing::Pairs;
 use crate::engine::site::Site;
-use crate::schema::Spelling;
-use crate::schema::Trust;
-use crate::schema::Type;
+use crate::schema::{Spelling, Trust, Type};
 
 /// How much their document may differ from ours.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +16,7 @@ pub enum Tolerance {
     /// values, respelled or quoted numbers, and done what the table guesses.
     Imported,
     /// The same, and theirs may lack write-only members.
-    Report,
+    Read,
 }
 
 impl Tolerance {
@@ -59,7 +57,7 @@ impl Judge {
                 let spellings = site.table.spellings().filter(|(each, trust)| {
                     lenient || (*trust == Trust::Fact && !likeness::is_loose(*each))
                 });
-                likeness::are_alike(spellings.map(|(each, _)| each), ours, theirs)
+                site.spells_alike(spellings.map(|(each, _)| each), ours, theirs)
             }
             (Document::Object(_), Document::Object(_)) => self.objects_agree(site, ours, theirs),
             (Document::List(ours), Document::List(theirs)) => self.lists_agree(site, ours, theirs),
@@ -80,8 +78,8 @@ impl Judge {
         };
         let lenient = self.tolerance != Tolerance::Exact;
         let is_filled_in = |key: &str, added: &Document| {
-            lenient
-                && (self.is_open || added.is_empty() || site.property(key).attribute().is_some())
+            let is_declared = site.property(key).attribute().is_some();
+            lenient && (self.is_open || is_declared || (added.is_empty() && !added.is_null()))
         };
         members.iter().all(|(key, ours)| match others.get(key) {
             Some(theirs) => self.agree(site.property(key), ours, theirs),
@@ -108,16 +106,22 @@ impl Judge {
     }
 
     fn may_be_left_out(self, site: Site, ours: &Document) -> bool {
-        (site.is_unreported() && self.tolerance == Tolerance::Report)
-            || (ours.is_empty() && !matches!(ours, Document::Object(_)))
+        let says_nothing = match ours {
+            // Where no schema says otherwise, null is a value.
+            Document::Null => site.attribute().is_some(),
+            Document::Object(_) => false,
+            _ => ours.is_empty(),
+        };
+        says_nothing
+            || (site.is_unreported() && self.tolerance == Tolerance::Read)
             || site.default().is_some_and(|default| default.to_json() == ours.to_json())
     }
 }
 
 /// The document with its numbers and policies in one spelling, and its unordered lists in one
-/// order. Private state stores fingerprints of this, so it follows the schema and not the table.
+/// order. Private state stores fingerprints of this, so it must never change.
 pub fn canonical(site: Site, document: &Document) -> Document {
-    sorted(site.without_table(), &Document::from(&document.to_json()))
+    sorted(site, &Document::from(&document.to_json()))
 }
 
 fn sorted(site: Site, document: &Document) -> Document {

@@ -1,23 +1,25 @@
 //! The one equivalence that read, plan and patch share.
 
+mod excuses;
 mod extras;
+pub mod guesses;
 mod json;
 mod jsonata;
+mod leaves;
 mod policy;
+mod reason;
 mod text;
 mod transform;
 
-pub use self::extras::{extra_id, is_hidden, is_unconfigured_setting, noted_id};
+pub use self::extras::{extra_id, is_hidden, is_unconfigured_setting, may_gain_entries, noted_id};
 pub use self::json::{Tolerance, agree as documents_agree};
 pub use self::transform::Whole;
-use super::document::{Document, Numeral};
+use super::convert;
+use super::document::Document;
 use super::node::{Data, NULL, Node, Origin, Owner, Report};
 use super::pairing::{self, Pairs};
 use super::site::{Kind, Site};
-use super::{convert, likeness};
-use crate::schema::Spelling;
 use crate::schema::Trust;
-use crate::value::Value;
 
 /// What "ours" and "theirs" are in a comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,12 +29,14 @@ pub enum Mode {
     /// The same, but state may lack what a read would not have shown: is this the same element?
     Adoption,
     /// State against a read: is this free of drift?
-    Report,
+    Read,
 }
 
 #[derive(Clone, Copy)]
 pub struct Comparison<'a> {
     mode: Mode,
+    /// Ours is state, so a text that has no note of another spelling was echoed.
+    is_of_state: bool,
     /// Our whole resource and our nearest object, which are what transforms refer to.
     whole: &'a Whole<'a>,
     parent: (Site, &'a Node),
@@ -40,7 +44,12 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(mode: Mode, whole: &'a Whole<'a>) -> Self {
-        Self { mode, whole, parent: (whole.site, whole.node) }
+        Self { mode, is_of_state: false, whole, parent: (whole.site, whole.node) }
+    }
+
+    /// For state against a later read.
+    pub fn of_state(whole: &'a Whole<'a>) -> Self {
+        Self { is_of_state: true, ..Self::new(Mode::Read, whole) }
     }
 
     pub fn with_mode(self, mode: Mode) -> Self {
@@ -53,16 +62,16 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn agrees(self, site: Site, ours: &'a Node, theirs: &Node) -> bool {
-        if site.read_only || (site.write_only && self.mode == Mode::Report) {
+        if site.read_only || (site.write_only && self.mode == Mode::Read) {
             return true;
         }
         match (&ours.data, site.kind()) {
-            (Data::Unknown, _) => self.mode == Mode::Report,
-            (Data::Null, _) => {
-                self.mode == Mode::Report || self.may_stay_unconfigured(site, theirs)
-            }
+            (Data::Unknown, _) => self.mode == Mode::Read,
+            (Data::Null, _) => self.mode == Mode::Read || self.may_stay_unconfigured(site, theirs),
             _ if theirs.is_null() => self.may_be_absent(site, ours),
-            (_, Kind::Leaf) => self.leaves_agree(site, ours, theirs),
+            (_, Kind::Leaf) => {
+                ours.is_identical(theirs) || self.excuse(site, ours, theirs).is_some()
+            }
             (_, Kind::Object(_)) => {
                 let inner = self.within(site, ours);
                 site.members().all(|(each, site)| {
@@ -84,17 +93,45 @@ impl<'a> Comparison<'a> {
         self.with_mode(Mode::Edit).agrees(site, &default, node)
     }
 
+    /// Whether the value is what a deleted line is planned back to.
+    pub fn is_fallback(self, site: Site, node: &Node) -> bool {
+        let Some(fallback) = convert::fallback(site) else { return false };
+        self.with_mode(Mode::Edit).agrees(site, &fallback, node)
+    }
+
+    /// Whether the value is one that the service would have unasked.
+    pub fn is_usual(self, site: Site, node: &Node) -> bool {
+        let known = [site.table.usual, site.table.reset].into_iter().flatten();
+        let mut known = known.map(|each| convert::read(site, &Document::from(*each)));
+        let lenient = self.with_mode(Mode::Read);
+        known.any(|usual| !usual.is_null() && lenient.agrees(site, &usual, node))
+            || self.is_default(site, node)
+    }
+
+    /// Whether a read that reports this place has to show something of the configured value.
+    pub fn must_show(self, site: Site, node: &Node) -> bool {
+        let is_never_shown = site.is_unreported() || site.is_inert || site.table.has_twin();
+        if is_never_shown || !node.is_configured() || node.is_empty() || self.is_usual(site, node) {
+            return false;
+        }
+        match site.kind() {
+            Kind::Leaf => !node.is_off() || site.attribute().is_none(),
+            Kind::List => node.children().any(|each| self.must_show(site.element(), each)),
+            _ => node.members().any(|(name, each)| self.must_show(site.child(name), each)),
+        }
+    }
+
     fn may_stay_unconfigured(self, site: Site, prior: &Node) -> bool {
         match prior.note.owner {
             _ if prior.is_null() => true,
             Owner::Service => true,
-            Owner::Default => site.holds_create_only(prior) || self.is_default(site, prior),
-            Owner::User | Owner::Adopted => {
-                match site.attribute().and_then(|attribute| attribute.default) {
-                    Some(_) => self.is_default(site, prior),
-                    None => site.is_blank(prior),
-                }
+            Owner::Default => {
+                site.may_drift() || site.holds_create_only(prior) || self.is_fallback(site, prior)
             }
+            Owner::User | Owner::Adopted => match convert::fallback(site) {
+                Some(_) => self.is_fallback(site, prior),
+                None => site.is_blank(prior),
+            },
         }
     }
 
@@ -106,7 +143,7 @@ impl<'a> Comparison<'a> {
         let unseen = |site, part| self.agrees(site, part, &NULL);
         ours.is_omitted()
             || site.write_only
-            || (site.table.is_not_read_back && self.mode == Mode::Report)
+            || (site.table.is_not_read_back && self.mode == Mode::Read)
             || site.is_blank(ours)
             || self.is_default(site, ours)
             || match site.kind() {
@@ -134,7 +171,7 @@ impl<'a> Comparison<'a> {
     /// Whether an entry that only they have is the service's own.
     fn is_spare(self, site: Site, ours: &Node, key: Option<&str>, entry: &Node) -> bool {
         match self.mode {
-            Mode::Report => is_hidden(site, ours, key, entry),
+            Mode::Read => is_hidden(site, ours, key, entry),
             _ => is_unconfigured_setting(site, entry),
         }
     }
@@ -151,14 +188,14 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn order_matters(self, site: Site, ours: &Node, theirs: &Node) -> bool {
-        let state = if self.mode == Mode::Report { ours } else { theirs };
-        let is_edit = self.mode != Mode::Report && state.note.owner == Owner::User;
+        let state = if self.mode == Mode::Read { ours } else { theirs };
+        let is_edit = self.mode != Mode::Read && state.note.owner == Owner::User;
         state.note.report != Some(Report::Reordered)
             && match site.unordered() {
                 Some(Trust::Fact) => false,
                 Some(Trust::Guess) => is_edit,
                 // After an import, the order may be the service's own, and that is no reason to replace.
-                None => is_edit || self.mode == Mode::Report || !site.is_create_only(),
+                None => is_edit || self.mode == Mode::Read || !site.is_create_only(),
             }
     }
 
@@ -183,7 +220,7 @@ impl<'a> Comparison<'a> {
             });
         }
         pairs.closest([left, right], |a, b| {
-            let hidden = self.mode == Mode::Report && is_hidden(site, ours, None, &right[b]);
+            let hidden = self.mode == Mode::Read && is_hidden(site, ours, None, &right[b]);
             let same_key = || extra_id(site, &left[a]) == extra_id(site, &right[b]);
             pairing::resemblance(element, &left[a], &right[b]).filter(|_| !hidden || same_key())
         })
@@ -202,98 +239,9 @@ impl<'a> Comparison<'a> {
             },
         )
     }
-
-    fn leaves_agree(self, site: Site, ours: &'a Node, theirs: &Node) -> bool {
-        if ours.is_identical(theirs) {
-            return true;
-        }
-        match (&ours.data, &theirs.data) {
-            (Data::Scalar(Value::Number(a)), Data::Scalar(Value::Number(b)))
-                if Numeral::from(a).has_value_of(&b.into()) =>
-            {
-                true
-            }
-            _ if self.mode == Mode::Report => self.is_reported_as(site, ours, theirs),
-            _ => self.is_no_edit(site, ours, theirs),
-        }
-    }
-
-    fn is_reported_as(self, site: Site, state: &'a Node, live: &Node) -> bool {
-        let (Some(ours), Some(theirs)) = (state.as_str(), live.as_str()) else {
-            return self.is_transformed(site, state, live);
-        };
-        match &state.note.report {
-            Some(known) if *known == text::spelling(site, theirs) => true,
-            // A bare id stood for one ARN. It does not also stand for another account's.
-            Some(Report::Spelled(known)) if likeness::are_rival_arns(known, theirs) => false,
-            _ => {
-                text::may_be_reported_as(site, ours, theirs, Tolerance::Report)
-                    || self.is_transformed(site, state, live)
-            }
-        }
-    }
-
-    /// Judges an edit against what the service last reported.
-    fn is_no_edit(self, site: Site, config: &'a Node, prior: &Node) -> bool {
-        let was_sent = prior.note.owner == Owner::User;
-        let (Some(new), Some(old)) = (config.as_str(), prior.as_str()) else {
-            // A transform may map several numbers to one, but a user who changes one means it.
-            return !was_sent && self.is_transformed(site, config, prior);
-        };
-        let report = prior.note.report.as_ref();
-        if report.is_some_and(|report| text::is_as_reported(site, new, old, report)) {
-            return true;
-        }
-        let reported = match report {
-            Some(Report::Spelled(reported)) => reported,
-            _ => old,
-        };
-        let tolerance =
-            if self.mode == Mode::Adoption { Tolerance::Report } else { Tolerance::Imported };
-        // State that we never sent holds the service's own words, which a guess may excuse.
-        let is_rewritten =
-            prior.note.written.as_ref().is_some_and(|it| *it != site.fingerprint(config));
-        let is_alike = if was_sent || is_rewritten {
-            text::is_no_edit(site, new, old, report)
-        } else {
-            text::may_be_reported_as(site, new, reported, tolerance)
-        };
-        let has_transform = site.attribute().is_some_and(|each| each.transform.is_some());
-        (is_alike || has_transform)
-            && !likeness::are_rival_arns(new, old)
-            && (is_alike || self.is_transformed(site, config, &Node::from(&Value::from(reported))))
-    }
-
-    /// Whether the attribute's transform turns our value into theirs. The format does not say
-    /// whether its names start at the property's parent or at the model's root, and schemas do both.
-    pub fn is_transformed(self, site: Site, ours: &Node, theirs: &Node) -> bool {
-        let Some(source) = site.attribute().and_then(|attribute| attribute.transform) else {
-            return false;
-        };
-        if !ours.is_known() || theirs.is_null() {
-            return false;
-        }
-        let reported = convert::write(site, theirs);
-        let fits = |result: &Document| {
-            let converted = convert::write(site, &convert::read(site, result));
-            json::agree(site, &converted, &reported, Tolerance::Exact)
-                || (self.mode == Mode::Report
-                    && transform::matches_as_pattern(result, ours.as_str(), &reported))
-        };
-        let (parent, object) = self.parent;
-        (!parent.is_root() && transform::results(source, parent, object).iter().any(fits))
-            || self.whole.results(source).iter().any(fits)
-    }
 }
 
 /// How private state records the service's spelling of a string.
 pub fn spelling(site: Site, reported: &Node) -> Option<Report> {
     Some(text::spelling(site, reported.as_str()?))
-}
-
-/// Whether the service may have put what an alias stands for in its place. Any key would pass, so
-/// this can explain the read after a write and no other.
-pub fn may_be_resolved(site: Site, sent: &Node, live: &Node) -> bool {
-    site.table.spelling(Spelling::ArnOrId).is_some()
-        && sent.as_str().zip(live.as_str()).is_some_and(|(a, b)| likeness::may_be_alias_of(a, b))
 }

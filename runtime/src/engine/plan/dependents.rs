@@ -3,42 +3,44 @@
 use crate::engine::compare::Comparison;
 use crate::engine::node::{Data, NULL, Node};
 use crate::engine::site::{Kind, Site};
-use crate::engine::table::Link;
+use crate::engine::table::{Link, Tie};
 use crate::schema::{ChangesWith, PropertyPath};
-use crate::value::Value;
 
 pub struct Update<'a> {
     pub comparison: Comparison<'a>,
-    pub imported: bool,
+    pub is_trusting: bool,
     /// Where the tags are, if the default ones change.
     pub retagged: Option<PropertyPath>,
 }
 
 impl Update<'_> {
-    /// Forgets twins, derived values and read-only values that follow a change.
-    pub fn forget_dependents(&self, site: Site, planned: &mut Node, prior: &Node) {
+    /// Forgets twins, derived values and read-only values that follow a change, and marks the
+    /// write-only values that go out with it.
+    pub fn follow_links(&self, site: Site, planned: &mut Node, prior: &Node) {
         if !site.table.has_links() || planned.is_null() || prior.is_null() {
             return;
         }
         if matches!(site.kind(), Kind::List) && !planned.is_identical(prior) {
             let origins = self.comparison.origins(site, planned, prior);
             for (index, element) in children(site, planned).into_iter().enumerate() {
-                self.forget_dependents(site.element(), element, prior.at(origins.theirs(index)));
+                self.follow_links(site.element(), element, prior.at(origins.theirs(index)));
             }
-        } else if let Data::Object(members) = &mut planned.data {
+        } else if let Data::Object(members) = &mut planned.data
+            && !site.is_plain()
+        {
             for (name, member) in members {
-                let declared = site.members().find(|(each, _)| each.name == name);
-                let below = declared.map_or_else(|| site.element(), |(_, site)| site);
-                if !is_plain(site, below) {
-                    self.forget_dependents(below, member, prior.get(name));
-                }
+                self.follow_links(site.child(name), member, prior.get(name));
             }
         }
         // A value that is forgotten may be what another comes from.
         let mut waiting = site.table.links();
         while let Some(at) = waiting.iter().position(|link| self.fires(link, site, planned, prior))
         {
-            forget(site, planned, &waiting.swap_remove(at).place);
+            let Link { place, tie, .. } = waiting.swap_remove(at);
+            match tie {
+                Tie::Twin | Tie::Derived => forget(site, planned, &place),
+                Tie::GoesWith => mark_due(site, planned, &place),
+            }
         }
     }
 
@@ -74,7 +76,8 @@ impl Update<'_> {
                     .any(|(new, old)| self.changes(link, rest, site.element(), new, old))
             }
             // An import may have read this value as its twin, which then says the same.
-            _ if prior.is_null() => !(site.is_blank(planned) || (self.imported && link.is_twin)),
+            _ if prior.is_null() && self.is_trusting && link.tie == Tie::Twin => false,
+            _ if prior.is_null() => !site.is_blank(planned),
             _ => planned.is_null() || !self.comparison.agrees(site, planned, prior),
         }
     }
@@ -84,7 +87,9 @@ fn forget(site: Site, planned: &mut Node, path: &[&str]) {
     match (path, site.kind()) {
         ([], _) if site.read_only || may_be_left_out(site, planned) => *planned = Node::unknown(),
         // What is about to appear brings its parent with it.
-        _ if planned.is_null() && site.read_only => *planned = Node::unknown(),
+        _ if planned.is_null() && leads_to_read_only(site, planned, path) => {
+            *planned = Node::unknown()
+        }
         ([property, rest @ ..], Kind::Object(shape)) => {
             if let (Data::Object(members), Some(each)) =
                 (&mut planned.data, shape.property(property))
@@ -99,38 +104,61 @@ fn forget(site: Site, planned: &mut Node, path: &[&str]) {
     }
 }
 
-fn may_be_left_out(site: Site, planned: &Node) -> bool {
-    let is_fixed = site.write_only || site.is_required() || site.holds_create_only(planned);
-    !(is_fixed || planned.is_null() || planned.note.owner.is_configured())
-        && site.attribute().is_some()
-        && !site.sends_default()
+fn leads_to_read_only(site: Site, planned: &Node, path: &[&str]) -> bool {
+    let end = path.iter().fold(site, |site, property| site.property(property));
+    end.read_only && (site.read_only || may_be_left_out(site, planned))
 }
 
-/// Makes unknown the read-only values that are null and of which the table says nothing, if the
-/// update turns something on. It may be what makes them appear.
-pub fn forget_absent_values(root: Site, planned: &mut Node, prior: &Node) {
-    fn turns_on(site: Site, planned: &Node, prior: &Node) -> bool {
-        let is_off =
-            |it: &Node| site.is_blank(it) || matches!(it.data, Data::Scalar(Value::Bool(false)));
-        let is_candidate =
-            planned.note.owner.is_configured() && !site.is_unreported() && !site.holds_tags();
-        is_candidate
-            && ((is_off(prior) && !is_off(planned))
-                || site
-                    .members()
-                    .any(|(it, site)| turns_on(site, planned.get(it.name), prior.get(it.name))))
-    }
-    fn forget_absent(site: Site, planned: &mut Node) {
-        let Data::Object(members) = &mut planned.data else { return };
-        for (each, site) in site.members().filter(|(_, it)| !it.table.follows() && !it.write_only) {
-            match members.entry(each.name.to_owned()).or_default() {
-                member if member.is_null() && site.read_only => *member = Node::unknown(),
-                member => forget_absent(site, member),
-            }
+fn may_be_left_out(site: Site, planned: &Node) -> bool {
+    let is_fixed = site.write_only
+        || site.is_required()
+        || site.is_create_only()
+        || site.holds_create_only(planned)
+        || site.sends_default();
+    site.attribute().is_some() && !is_fixed && !planned.is_configured()
+}
+
+fn mark_due(site: Site, planned: &mut Node, path: &[&str]) {
+    let [step, rest @ ..] = path else {
+        planned.note.is_due = !planned.is_null();
+        return;
+    };
+    for (below, child) in site.children_of(planned) {
+        if below.attribute().is_none_or(|attribute| attribute.property == *step) {
+            mark_due(below, child, rest);
         }
     }
+}
+
+/// Makes unknown the read-only values that are null and of which no fact speaks, if the update
+/// turns something on. It may be what makes them appear.
+pub fn forget_absent_values(root: Site, planned: &mut Node, prior: &Node) {
     if turns_on(root, planned, prior) {
         forget_absent(root, planned);
+    }
+}
+
+fn turns_on(site: Site, planned: &Node, prior: &Node) -> bool {
+    if !planned.is_configured() || site.is_unreported() || site.holds_tags() {
+        return false;
+    }
+    let is_off = |it: &Node| site.is_blank(it) || it.is_off();
+    let hides_members = planned.is_unknown() && matches!(site.kind(), Kind::Object(_));
+    hides_members
+        || (is_off(prior) && !is_off(planned))
+        || site.members().any(|(it, site)| turns_on(site, planned.get(it.name), prior.get(it.name)))
+}
+
+fn forget_absent(site: Site, planned: &mut Node) {
+    let is_open = |site: Site| !site.table.follows() && !site.write_only;
+    for (each, site) in site.members().filter(|(_, site)| is_open(*site)) {
+        let Some(member) = planned.get_mut(each.name) else { return };
+        let holds_one = || site.members().any(|(_, inner)| inner.read_only && is_open(inner));
+        if !member.is_null() {
+            forget_absent(site, member);
+        } else if site.read_only || (may_be_left_out(site, member) && holds_one()) {
+            *member = Node::unknown();
+        }
     }
 }
 
@@ -155,15 +183,9 @@ pub fn forget_changing_values(site: Site, planned: &mut Node) {
 /// The entries of a collection, where a plan may leave parts of them unknown.
 fn children(site: Site, collection: &mut Node) -> Vec<&mut Node> {
     match &mut collection.data {
-        _ if is_plain(site, site.element()) => Vec::new(),
+        _ if site.is_plain() => Vec::new(),
         Data::List(elements) => elements.iter_mut().collect(),
         Data::Object(entries) => entries.values_mut().collect(),
         _ => Vec::new(),
     }
-}
-
-/// A collection of collections is a plain value to Terraform, with nothing computed inside it.
-pub fn is_plain(parent: Site, child: Site) -> bool {
-    !parent.read_only
-        && [parent, child].iter().all(|it| matches!(it.kind(), Kind::List | Kind::Map))
 }

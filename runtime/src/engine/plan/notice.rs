@@ -7,11 +7,14 @@ use crate::diagnostic::{Diagnostic, Path};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Notice {
     Adopted,
+    SecretAdopted,
     Stays,
     MayBeRefused,
     Refused,
     RemovalIgnored,
     SentAgain,
+    GoesAlong,
+    LeftOut,
 }
 
 impl Notice {
@@ -25,6 +28,15 @@ impl Notice {
                     "The service never reports {path}, and cannot change it. This resource was \
                      imported, so the configured value is taken to be the one that it has, and \
                      nothing is sent. Giving it another takes {REPLACE}."
+                ),
+            ),
+            Self::SecretAdopted => (
+                codes::plans::WRITE_ONLY_ADOPTED,
+                "Write-only value adopted",
+                format!(
+                    "The service never reports {path}. This resource was imported, so the \
+                     configured value is taken to be the one that it has, and is no reason for an \
+                     update. To send a value, change it after this apply."
                 ),
             ),
             Self::Stays => (
@@ -57,7 +69,8 @@ impl Notice {
                 "Removal will be ignored",
                 format!(
                     "The service keeps {path} when an update takes it out, and no value is known \
-                     to reset it. To change it, set the value that you want."
+                     to reset it. The apply tries the empty value where there is one. To be sure, \
+                     set the value that you want."
                 ),
             ),
             Self::SentAgain => (
@@ -67,6 +80,24 @@ impl Notice {
                     "{path} has not changed, but the schema requires it and reads leave it out, so \
                      this update carries it. The service may act on it again, and undo a change \
                      that was made to it outside Terraform."
+                ),
+            ),
+            Self::GoesAlong => (
+                codes::plans::SENT_AGAIN,
+                "Unchanged value is sent again",
+                format!(
+                    "{path} has not changed, but the service takes another of these changes only \
+                     together with it, so this update carries it. That undoes any change that was \
+                     made to it outside Terraform."
+                ),
+            ),
+            Self::LeftOut => (
+                codes::plans::BLOCK_LEFT_OUT,
+                "Block is left out of the update",
+                format!(
+                    "{path} has a member that is required, write-only and create-only, so Cloud \
+                     Control takes it in no update. This one leaves all of it out. The service may \
+                     set its other members back to their defaults, and no read would show that."
                 ),
             ),
         };

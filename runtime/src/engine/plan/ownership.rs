@@ -66,7 +66,7 @@ pub(super) fn release(at: &Cursor, prior: &Node) -> Node {
         return prior.clone();
     }
     let mut released = prior.disowned();
-    refresh::hold_to_default(at.comparison, at.site, &mut released);
+    refresh::hold_to_fallback(at.comparison, at.site, &mut released);
     released
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ccforge_constraints::codes;
+use ccforge_constraints::codes::{self, Code};
 
 use crate::diagnostic::{Diagnostic, Path};
 
@@ -11,74 +11,97 @@ const MOST_LISTED: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difference {
-    Omitted,
+    Unseen,
     Respelled,
     Reordered,
     Extended,
     OtherDefault,
     OtherValue,
-    NotRemoved,
+    Missing,
+    NotEmpty,
+    /// It was to be removed, like the next.
+    MayBeOwnChoice,
+    Stayed,
 }
 
 #[derive(Default)]
-pub struct Differences(BTreeSet<(Path, Difference)>);
+pub struct Differences {
+    all: BTreeSet<(Path, Difference)>,
+    contradictions: usize,
+}
 
 impl Differences {
     pub fn note(&mut self, path: &Path, difference: Difference) {
-        self.0.insert((path.clone(), difference));
+        use Difference::{Missing, NotEmpty, OtherValue};
+        self.contradictions += usize::from(matches!(difference, OtherValue | Missing | NotEmpty));
+        self.all.insert((path.clone(), difference));
+    }
+
+    /// How often the read has contradicted a planned value so far.
+    pub fn contradictions(&self) -> usize {
+        self.contradictions
     }
 
     pub fn warnings(self) -> Vec<Diagnostic> {
-        let (kept, others): (Vec<_>, Vec<_>) =
-            self.0.into_iter().partition(|(_, each)| *each == Difference::NotRemoved);
-        let differs = list(&others).map(|(first, lines)| {
-            let detail = format!("The read after this change differs from the plan:\n{lines}");
-            Diagnostic::warning("The service reports other values than were applied", detail)
-                .at(first)
-                .code(codes::plans::VALUES_DIFFER)
-        });
-        let stays = list(&kept).map(|(first, lines)| {
-            let detail = format!(
-                "The update took these out, and the service still reports them:\n{lines}\n\nEither \
-                 that is the service's own default, or it ignores a removal. To change such a \
-                 value, set the one that you want."
-            );
-            Diagnostic::warning("Removal had no effect", detail)
-                .at(first)
-                .code(codes::plans::REMOVAL_IGNORED)
-        });
+        let (removals, others): (Vec<_>, Vec<_>) =
+            self.all.into_iter().partition(|(_, each)| *each >= Difference::MayBeOwnChoice);
+        let differs = warning(
+            &others,
+            "The service reports other values than were applied",
+            "The read after this change differs from the plan:",
+            "To report this, apply again with CCFORGE_RECORD=trace.jsonl, which records the calls \
+             with secrets masked.",
+            codes::plans::VALUES_DIFFER,
+        );
+        let stays = warning(
+            &removals,
+            "Removal had no effect",
+            "The update took these out, and the service still reports them:",
+            "To keep such a value, write its line again. To be rid of it, set the value that you \
+             want, clear it outside Terraform, or use -replace, which destroys the resource with \
+             all that it holds.",
+            codes::plans::REMOVAL_IGNORED,
+        );
         differs.into_iter().chain(stays).collect()
     }
 }
 
-/// The first path, and a line for each difference.
-fn list(differences: &[(Path, Difference)]) -> Option<(Path, String)> {
+fn warning(
+    differences: &[(Path, Difference)],
+    summary: &str,
+    opening: &str,
+    advice: &str,
+    code: Code,
+) -> Option<Diagnostic> {
     let (first, _) = differences.first()?;
-    let mut lines: Vec<_> =
-        differences.iter().take(MOST_LISTED).map(|(path, each)| each.line(path)).collect();
+    let listed = differences.iter().take(MOST_LISTED);
+    let mut lines: Vec<_> = listed.map(|(path, it)| format!("- {path} {}", it.words())).collect();
     if differences.len() > MOST_LISTED {
         lines.push(format!("- and {} more", differences.len() - MOST_LISTED));
     }
-    Some((first.clone(), lines.join("\n")))
+    let detail = format!("{opening}\n{}\n\n{advice}", lines.join("\n"));
+    Some(Diagnostic::warning(summary, detail).at(first.clone()).code(code))
 }
 
 impl Difference {
-    fn line(self, path: &Path) -> String {
-        const ACCEPTED: &str = "That is not drift for as long as it stays so.";
+    fn words(self) -> &'static str {
         match self {
-            Self::Omitted => format!("- {path} is left out. {ACCEPTED}"),
-            Self::Respelled => format!("- {path} is spelled another way. {ACCEPTED}"),
-            Self::Reordered => {
-                format!("- {path} is in another order. Its order is ignored from now on.")
+            Self::Unseen => {
+                "is left out, and reads are not known to hold it. State keeps it, unconfirmed."
             }
-            Self::Extended => format!("- {path} has entries that the service added. {ACCEPTED}"),
-            Self::OtherDefault => {
-                format!("- {path} is not its documented default. The service's value stands.")
+            Self::Respelled => "is spelled another way. That is not drift while it stays so.",
+            Self::Reordered => "is in another order. Its order is ignored from now on.",
+            Self::Extended => {
+                "has entries that the service added. That is not drift while they stay."
             }
-            Self::OtherValue => {
-                format!("- {path} has another value. If it still does, the next plan will show it.")
+            Self::OtherDefault => "is not its documented default. The service's value stands.",
+            Self::OtherValue => "has another value. It stays planned until it has yours.",
+            Self::Missing => "is missing. It stays planned until the resource has it.",
+            Self::NotEmpty => "is configured empty, and has entries. Their removal stays planned.",
+            Self::MayBeOwnChoice => {
+                "keeps its value, which may be the service's own choice. It is not planned again."
             }
-            Self::NotRemoved => format!("- {path} keeps the value that was configured."),
+            Self::Stayed => "keeps its value. Its removal stays planned.",
         }
     }
 }

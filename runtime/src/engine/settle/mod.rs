@@ -1,51 +1,104 @@
 //! Makes the state after a create or an update.
 //!
 //! Terraform demands the planned values back, so the read after the write only fills in the unknown
-//! ones. Where it differs from the plan, the difference is noted, so that a refresh can tell the
-//! service's habits from drift.
+//! ones. A planned value that the read confirms in another spelling, or cannot show, gets a note,
+//! by which a refresh tells the service's habits from drift. One that the read contradicts gets
+//! none, so the next refresh shows the truth and the next plan shows the difference.
 
+mod collection;
 mod difference;
+mod removal;
 
 use self::difference::{Difference, Differences};
-use super::compare::{self, Comparison, Mode, Whole};
-use super::document::Document;
+pub use self::removal::empty_what_stayed;
+use super::compare::{self, Comparison, Mode, Whole, guesses};
+use super::filled::Filled;
 use super::node::{Data, Node, Owner, Report};
-use super::pairing::{self, Pairs};
+use super::refresh;
 use super::site::{Kind, Site};
-use super::{convert, refresh};
 use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::schema::Trust;
 
-pub fn settle(root: Site, planned: &Node, before: &Node, live: &Node) -> (Node, Vec<Diagnostic>) {
-    let mut settler = Settler { differences: Differences::default() };
-    let whole = Whole::new(root, planned);
-    let comparison = Comparison::new(Mode::Report, &whole);
-    let at = Cursor { site: root, path: Path::default(), comparison };
-    let state = settler.value(&at, Sides { planned, before, live });
-    (state, settler.differences.warnings())
+pub struct Settled {
+    pub state: Node,
+    pub filled: Filled,
+    pub warnings: Vec<Diagnostic>,
 }
 
-/// The state when the resource could not be read: what was planned, with null for the rest.
-pub fn unread(planned: &Node) -> Node {
+/// `missing` are the values outside `sides` that the read ought to have, and lacks.
+pub fn settle(root: Site, sides: Sides, filled: &Filled, missing: &[Path]) -> Settled {
+    let whole = Whole::new(root, sides.planned);
+    let comparison = Comparison::new(Mode::Read, &whole);
+    let at = Cursor { site: root, path: Path::default(), comparison, is_expected: false };
+    let mut settler = Settler { differences: Differences::default(), filled: Filled::default() };
+    settler.filled.inherit(filled, &Filled::of(root, &at.path, &refresh::adopt(root, sides.live)));
+    missing.iter().for_each(|path| settler.differences.note(path, Difference::Missing));
+    let state = settler.value(&at, sides);
+    Settled { state, filled: settler.filled, warnings: settler.differences.warnings() }
+}
+
+/// What was planned, with null for the rest.
+pub fn as_planned(planned: &Node) -> Node {
     let mut state = planned.clone();
     state.visit(&|part| {
-        if matches!(part.data, Data::Unknown) {
+        if part.is_unknown() {
             part.data = Data::Null;
         }
-        part.note.origin = None;
+        (part.note.origin, part.note.is_due) = (None, false);
     });
     state
 }
 
+/// Where no read followed an update, notes that reads may leave out what they have never held.
+pub fn presume_unseen(site: Site, state: &mut Node, before: &Node) {
+    let was_never_read = (before.is_null() && !before.note.was_read) || before.is_omitted();
+    if state.is_configured() && was_never_read && !site.table.is_reported() {
+        state.note.report = Some(Report::Omitted);
+    }
+    for (each, site) in site.members() {
+        if let Some(member) = state.get_mut(each.name) {
+            presume_unseen(site, member, before.get(each.name));
+        }
+    }
+}
+
+/// One value as planned, as it was in state, as the read before the write had it, and as it is now.
+#[derive(Clone, Copy)]
+pub struct Sides<'a> {
+    pub planned: &'a Node,
+    pub before: &'a Node,
+    pub found: &'a Node,
+    pub live: &'a Node,
+}
+
+impl Sides<'_> {
+    fn get(self, name: &str) -> Self {
+        let [planned, before, found, live] =
+            [self.planned, self.before, self.found, self.live].map(|side| side.get(name));
+        Self { planned, before, found, live }
+    }
+
+    /// The write neither meant to change the value nor did. Any drift is the next plan's.
+    fn is_untouched(self) -> bool {
+        self.planned.is_identical(self.before) && self.live.is_identical(self.found)
+    }
+
+    fn was_read(self) -> bool {
+        !self.found.is_empty() || self.before.note.was_read
+    }
+}
+
+#[derive(Clone)]
 struct Cursor<'a> {
     site: Site,
     path: Path,
     comparison: Comparison<'a>,
+    /// What holds this value is known to be reported, and vouches for it.
+    is_expected: bool,
 }
 
 impl<'a> Cursor<'a> {
-    fn descend(&self, site: Site, step: Step) -> Self {
-        Self { site, path: self.path.join(step), comparison: self.comparison }
+    fn descend(&self, site: Site, step: Step, is_expected: bool) -> Self {
+        Self { site, path: self.path.join(step), comparison: self.comparison, is_expected }
     }
 
     /// Whether the read shows this value from state.
@@ -53,54 +106,16 @@ impl<'a> Cursor<'a> {
         !state.is_null() && self.comparison.agrees(site, state, live)
     }
 
-    /// Whether the value is one that the service would have unasked.
-    fn is_usual(&self, site: Site, value: &Node) -> bool {
-        let known = [site.table.usual, site.table.reset].into_iter().flatten();
-        known
-            .map(|each| convert::read(site, &Document::from(*each)))
-            .any(|usual| !usual.is_null() && self.comparison.agrees(site, &usual, value))
-            || self.comparison.is_default(site, value)
-    }
-
-    /// Whether the read still has something that was configured here, and that it would not have
-    /// anyway.
-    fn lingers(&self, site: Site, before: &'a Node, live: &Node) -> bool {
-        if !before.note.owner.is_configured()
-            || site.is_blank(live)
-            || site.is_protected()
-            || site.table.has_twin()
-        {
-            return false;
-        }
-        match site.kind() {
-            Kind::Object(_) => site
-                .members()
-                .any(|(each, site)| self.lingers(site, before.get(each.name), live.get(each.name))),
-            _ => !site.write_only && self.shows(site, before, live) && !self.is_usual(site, live),
-        }
-    }
-}
-
-/// One value as planned, as it was in state before, and as the service now reports it.
-#[derive(Clone, Copy)]
-struct Sides<'a> {
-    planned: &'a Node,
-    before: &'a Node,
-    live: &'a Node,
-}
-
-impl Sides<'_> {
-    fn get(self, name: &str) -> Self {
-        Self {
-            planned: self.planned.get(name),
-            before: self.before.get(name),
-            live: self.live.get(name),
-        }
+    /// Whether reads are known to hold a value here when the resource has one.
+    fn is_reported(&self, sides: Sides) -> bool {
+        let was_read = self.site.attribute().is_some() && sides.was_read();
+        self.is_expected || self.site.table.is_reported() || was_read
     }
 }
 
 struct Settler {
     differences: Differences,
+    filled: Filled,
 }
 
 impl Settler {
@@ -109,211 +124,119 @@ impl Settler {
     }
 
     fn value<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
-        let Sides { planned, before, live } = sides;
-        let site = at.site;
+        let (site, planned) = (at.site, sides.planned);
         let is_ours = planned.note.owner != Owner::Service && !site.read_only;
-        match &planned.data {
-            Data::Unknown => {
-                if at.lingers(site, before, live) {
-                    self.note(at, Difference::NotRemoved);
-                }
-                return refresh::adopt(site, live);
-            }
+        if planned.is_unknown() {
+            return self.left_to_service(at, sides);
+        }
+        if site.write_only && is_ours {
             // Noted although the schema says as much, because a later schema may not.
-            _ if site.write_only && is_ours => {
-                return unread(planned).reported(Some(Report::Omitted));
-            }
-            _ if site.write_only => return unread(planned),
-            _ if planned.is_null() || (!is_ours && planned.is_known()) => return unread(planned),
-            _ => {}
+            return as_planned(planned).reported(Some(Report::Omitted));
         }
-        // Unless this write was to restore the default, another value is the service's own choice.
-        let is_untouched_default = planned.note.owner == Owner::Default
-            && (before.is_null() || before.is_identical(planned))
-            && site.attribute().is_some();
-        if is_untouched_default && !live.is_null() && !at.comparison.agrees(site, planned, live) {
-            if !site.is_blank(live) && !at.is_usual(site, live) {
-                self.note(at, Difference::OtherDefault);
-            }
-            return self.value(at, Sides { planned: &planned.disowned(), before, live });
+        let is_the_services = !is_ours && planned.is_known();
+        if site.write_only || planned.is_null() || is_the_services || sides.is_untouched() {
+            return as_planned(planned);
         }
-        let mut state = match site.kind() {
-            Kind::Leaf => return self.leaf(at, sides),
+        if self.gives_way(at, sides) {
+            return self.value(at, Sides { planned: &planned.disowned(), ..sides });
+        }
+
+        let contradictions = self.differences.contradictions();
+        let mut state = self.by_kind(at, sides);
+        if self.differences.contradictions() == contradictions {
+            if sides.live.is_null() && is_ours {
+                state.note.report = Some(Report::Omitted);
+            }
+        } else if site.may_drift() && planned.note.owner == Owner::Default {
+            // The removal has yet to take, and nothing else would plan it again.
+            state.note.owner = sides.before.note.owner;
+        }
+        state
+    }
+
+    /// Whether the service has chosen another value than a planned default or reset, which stands.
+    fn gives_way<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> bool {
+        let (site, Sides { planned, before, live, .. }) = (at.site, sides);
+        let is_fallback = planned.note.owner == Owner::Default && site.attribute().is_some();
+        if !is_fallback || live.is_null() || at.comparison.agrees(site, planned, live) {
+            return false;
+        }
+        let was_to_restore = !before.is_null() && !before.is_identical(planned);
+        if site.default().is_none() && site.table.reset.is_some() {
+            return !was_to_restore || !at.shows(site, before, live);
+        }
+        if !was_to_restore && !site.is_blank(live) && !at.comparison.is_usual(site, live) {
+            self.note(at, Difference::OtherDefault);
+        }
+        !was_to_restore
+    }
+
+    fn by_kind<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
+        let (site, planned) = (at.site, sides.planned);
+        match site.kind() {
+            Kind::Leaf => self.leaf(at, sides),
+            _ if at.comparison.is_transformed(site, planned, sides.live) => as_planned(planned),
+            Kind::Map => self.map(at, sides),
+            Kind::List => self.list(at, sides),
             Kind::Object(_) => {
-                let within = Cursor {
-                    site,
-                    path: at.path.clone(),
-                    comparison: at.comparison.within(site, planned),
-                };
-                let members = site.members().map(|(attribute, site)| {
-                    let name = attribute.name.to_owned();
-                    let at = within.descend(site, Step::Attribute(name.clone()));
-                    (name, self.value(&at, sides.get(attribute.name)))
+                let within =
+                    Cursor { comparison: at.comparison.within(site, planned), ..at.clone() };
+                let is_expected = sides.live.is_null() && at.is_reported(sides);
+                let members = site.members().map(|(each, site)| {
+                    let at = within.descend(site, Step::Attribute(each.name.into()), is_expected);
+                    (each.name.to_owned(), self.value(&at, sides.get(each.name)))
                 });
                 Node::new(Data::Object(members.collect()), planned.note.owner)
             }
-            Kind::Map => self.map(at, sides),
-            Kind::List => self.list(at, sides),
-        };
-        if live.is_null() && is_ours {
-            state.note.report = Some(Report::Omitted);
+        }
+    }
+
+    fn leaf<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
+        let mut state = Node::new(sides.planned.data.clone(), sides.planned.note.owner);
+        state.note.written.clone_from(&sides.planned.note.written);
+        if !state.is_identical(sides.live) {
+            state.note.report = self.judge(at, &state, sides);
         }
         state
     }
 
-    fn leaf<'a>(&mut self, at: &Cursor<'a>, Sides { planned, before, live }: Sides<'a>) -> Node {
-        let site = at.site;
-        let mut state = Node::new(planned.data.clone(), planned.note.owner);
-        state.note.written.clone_from(&planned.note.written);
-        if state.is_identical(live) {
-            return state;
-        }
-        let is_explained = at.comparison.agrees(site, &state, live)
-            || (compare::may_be_resolved(site, planned, live) && !before.is_identical(live));
-        let is_edited = !at.comparison.with_mode(Mode::Edit).agrees(site, planned, before);
-        if live.is_null() || (live.is_empty() && !is_explained && !before.is_identical(live)) {
-            let is_expected =
-                site.is_unreported() || site.table.has_twin() || at.is_usual(site, planned);
-            if !is_explained && !is_expected && !before.is_omitted() {
-                self.note(at, Difference::Omitted);
-            }
-            return state.reported(Some(Report::Omitted));
+    /// The note for a leaf that the read has in another way. `None` where the read contradicts it.
+    fn judge<'a>(&mut self, at: &Cursor<'a>, sent: &Node, sides: Sides<'a>) -> Option<Report> {
+        let (site, Sides { planned, before, live, .. }) = (at.site, sides);
+        let is_news = !before.is_identical(live);
+        let is_explained = at.comparison.agrees(site, sent, live)
+            || (is_news && guesses::by_key_alias(site, sent, live).is_some());
+        if live.is_null() || (live.is_empty() && !is_explained && is_news) {
+            return self.absent(at, sides, is_explained);
         }
         let is_as_before = at.shows(site, before, live);
-        if is_explained || (is_as_before && (!is_edited || live.is_mask())) {
-            return state.reported(compare::spelling(site, live));
+        let is_unedited = at.comparison.with_mode(Mode::Edit).agrees(site, planned, before);
+        if is_explained || (is_as_before && (is_unedited || guesses::by_mask(live).is_some())) {
+            return compare::spelling(site, live);
         }
         // Another boolean, number or enum value is another setting, and the old value is an update
-        // that has not taken. The next refresh must show both.
+        // that has not taken.
         if live.as_str().is_none() || site.allowed_strings().is_some() || is_as_before {
             self.note(at, Difference::OtherValue);
-            return state;
+            return None;
         }
         self.note(at, Difference::Respelled);
-        state.reported(compare::spelling(site, live))
+        compare::spelling(site, live)
     }
 
-    fn map<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
-        let Sides { planned, before, live } = sides;
-        let entries = planned.members().map(|(key, _)| {
-            (
-                key.clone(),
-                self.value(&at.descend(at.site.element(), Step::Key(key.clone())), sides.get(key)),
-            )
-        });
-        let mut state = Node::new(Data::Object(entries.collect()), planned.note.owner);
-        for (key, entry) in live.members().filter(|(key, _)| planned.get(key).is_null()) {
-            let old = before.get(key);
-            let was_ours = !old.is_null() && old.note.owner != Owner::Service;
-            // A setting that is taken out of an extended map stays, with the service's own value.
-            let lingers = was_ours
-                && (at.site.extended().is_none() || at.shows(at.site.element(), old, entry));
-            self.extra(at, &mut state, before, (Some(key), entry), lingers);
+    fn absent(&mut self, at: &Cursor, sides: Sides, is_explained: bool) -> Option<Report> {
+        let (site, planned) = (at.site, sides.planned);
+        if at.is_reported(sides) && at.comparison.must_show(site, planned) {
+            self.note(at, Difference::Missing);
+            return None;
         }
-        state
+        let is_expected = site.is_unreported()
+            || site.table.has_twin()
+            || at.comparison.is_usual(site, planned)
+            || (at.is_reported(sides) && planned.is_off());
+        if !is_explained && !is_expected && !sides.before.is_omitted() {
+            self.note(at, Difference::Unseen);
+        }
+        Some(Report::Omitted)
     }
-
-    fn list<'a>(&mut self, at: &Cursor<'a>, Sides { planned, before, live }: Sides<'a>) -> Node {
-        let (site, element) = (at.site, at.site.element());
-        let earlier = at.comparison.origins(site, planned, before);
-        let pairs = at.comparison.pairs(site.as_settable(), planned, live);
-        let new = live.elements();
-        let removed = earlier.theirs_alone().into_iter().map(|index| &before.elements()[index]);
-        let removed: Vec<_> = removed.filter(|old| old.note.owner != Owner::Service).collect();
-        let unplanned = pairs.theirs_alone();
-        let entries: Vec<_> = unplanned.iter().map(|index| &new[*index]).collect();
-        let lingering = Pairs::none(removed.len(), entries.len())
-            .first_fit([&removed, &entries], |a, b| at.shows(element, removed[a], entries[b]));
-        let was_removed = |index: usize| {
-            unplanned.binary_search(&index).is_ok_and(|rank| lingering.ours(rank).is_some())
-        };
-        let is_foreign = |index: usize| {
-            compare::is_hidden(site, before, None, &new[index]) || was_removed(index)
-        };
-        let pairs = pair_respelled(pairs, planned, live, is_foreign);
-        let elements = planned.elements().iter().enumerate().map(|(index, planned)| {
-            let sides = Sides {
-                planned,
-                before: before.at(earlier.theirs(index)),
-                live: live.at(pairs.theirs(index)),
-            };
-            self.value(&at.descend(element, site.step(index)), sides)
-        });
-        let mut state = Node::new(Data::List(elements.collect()), planned.note.owner);
-        for index in pairs.theirs_alone() {
-            self.extra(at, &mut state, before, (None, &new[index]), was_removed(index));
-        }
-        if before.note.report == Some(Report::Reordered) {
-            state.note.report = Some(Report::Reordered);
-        } else if !pairs.keeps_order() && site.unordered() != Some(Trust::Fact) && !site.read_only {
-            let is_old_order =
-                !earlier.keeps_order() && at.comparison.matches(site, before, live).keeps_order();
-            match site.unordered() {
-                Some(_) => state.note.report = Some(Report::Reordered),
-                None if is_old_order || site.table.ordered() == Some(Trust::Fact) => {
-                    self.note(at, Difference::OtherValue);
-                }
-                None => {
-                    self.note(at, Difference::Reordered);
-                    state.note.report = Some(Report::Reordered);
-                }
-            }
-        }
-        state
-    }
-
-    /// Notes an entry that the read has and the plan has not. One that `lingers` was to be removed.
-    fn extra(
-        &mut self,
-        at: &Cursor,
-        state: &mut Node,
-        before: &Node,
-        (key, entry): (Option<&str>, &Node),
-        lingers: bool,
-    ) {
-        if state.note.owner == Owner::Service || at.site.is_system_tag(key, entry) {
-            return;
-        }
-        match at.site.extended() {
-            None if lingers => return self.note(at, Difference::OtherValue),
-            Some(_) if lingers => self.note(at, Difference::NotRemoved),
-            _ => {}
-        }
-        if at.site.extended() == Some(Trust::Fact) && state.note.owner.is_configured() {
-            return;
-        }
-        if at.site.extended().is_none() && compare::noted_id(at.site, before, key, entry).is_none()
-        {
-            self.note(at, Difference::Extended);
-        }
-        state
-            .note
-            .extras
-            .insert(key.map_or_else(|| compare::extra_id(at.site, entry), str::to_owned));
-    }
-}
-
-/// Pairs what is left in order, when as much is left on each side: the service respelled those.
-fn pair_respelled(
-    mut pairs: Pairs,
-    planned: &Node,
-    live: &Node,
-    is_foreign: impl Fn(usize) -> bool,
-) -> Pairs {
-    let ours = pairs.ours_alone();
-    let theirs: Vec<_> =
-        pairs.theirs_alone().into_iter().filter(|index| !is_foreign(*index)).collect();
-    if ours.len() == theirs.len() {
-        for (ours, theirs) in ours.into_iter().zip(theirs) {
-            let (sent, reported) = (&planned.elements()[ours], &live.elements()[theirs]);
-            let is_only = planned.elements().len() == 1 && live.elements().len() == 1;
-            if matches!(sent.data, Data::Scalar(_))
-                || is_only
-                || pairing::overlap(sent, reported).0 > 0
-            {
-                pairs.join(ours, theirs);
-            }
-        }
-    }
-    pairs
 }

@@ -8,7 +8,6 @@ mod model;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 
 use self::model::{TagSet, Tagging};
 use super::document::Document;
@@ -16,7 +15,7 @@ use super::node::{Data, Node};
 use super::site::is_system_tag_key;
 use super::update::target::Target;
 use super::{Engine, Opened, convert};
-use crate::diagnostic::{Diagnostic, Path};
+use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::value::Value;
 
 /// The provider block's `default_tags` and `ignore_tags`.
@@ -83,19 +82,19 @@ impl Engine<'_> {
         Value::Object(all.map(|(key, value)| (key, Value::String(value))).collect())
     }
 
-    /// Decides which default tags the resource gets, and plans the all-tags attribute. `prior` is the
-    /// state before, with its all-tags attribute.
+    /// Decides which default tags the resource gets, and plans the all-tags attribute.
     pub(super) fn plan_tags(
         &self,
         tagging: Tagging,
         config: &Document,
-        prior: Option<(&Opened, &Value)>,
+        prior: Option<&Opened>,
         planned: &mut Opened,
         warnings: &mut Vec<Diagnostic>,
     ) -> Value {
         let are_known = tagging.are_known(config);
         let configured = tagging.read(config);
         let applicable = self
+            .settings
             .tags
             .defaults
             .iter()
@@ -103,8 +102,8 @@ impl Engine<'_> {
         planned.provided = applicable
             .map(|(key, value)| (key.clone(), ProvidedTag { value: value.clone(), omitted: false }))
             .collect();
-        let mut defaults_unknown = self.tags.defaults_unknown;
-        if let Some((prior, _)) = prior {
+        let mut defaults_unknown = self.settings.tags.defaults_unknown;
+        if let Some(prior) = prior {
             for (key, tag) in &mut planned.provided {
                 tag.omitted = prior
                     .provided
@@ -130,7 +129,7 @@ impl Engine<'_> {
                 Value::Unknown
             }
             // State from another provider has no such attribute, and gaining it is no change.
-            Some((prior, stored)) if self.all_tags(prior) == all => stored.clone(),
+            Some(prior) if self.all_tags(prior) == all => prior.all_tags.clone(),
             _ => all,
         }
     }
@@ -150,50 +149,88 @@ impl Engine<'_> {
         let is_retired = |key: &str| {
             prior.provided.contains_key(key) && !is_default(key) && !own.contains_key(key)
         };
-        let is_foreign =
-            |key: &str| self.tags.ignores(key) && !own.contains_key(key) && !is_retired(key);
+        let is_foreign = |key: &str| {
+            self.settings.tags.ignores(key) && !own.contains_key(key) && !is_retired(key)
+        };
 
         let mut target = target_from(
             &tagging.without(live, |key| is_default(key) || is_retired(key) || is_foreign(key)),
         );
-        tagging.restore(&mut target.model, &planned.provided, live, is_foreign);
+        // A default tag that the plan does not change stays as the read has it.
+        let mut sent = planned.provided.clone();
+        sent.retain(|key, tag| tag.omitted || prior.provided.get(key) != Some(tag));
+        let is_kept = |key: &str| is_foreign(key) || is_default(key);
+        tagging.restore(&mut target.model, &sent, live, is_kept);
         let reported = tagging.read(live);
         let is_stale = |(key, tag): (&String, &ProvidedTag)| {
             !tag.omitted && reported.get(key) != Some(&tag.value)
         };
-        target.is_needed |= prior.provided.keys().any(|key| is_retired(key))
-            || planned.provided.iter().any(is_stale);
+        target.is_needed |=
+            prior.provided.keys().any(|key| is_retired(key)) || sent.iter().any(is_stale);
         target
     }
 
-    /// Notes which default tags the read after a write leaves out, and gives the rest of that read.
-    pub(super) fn settle_tags(&self, state: &mut Opened, before: &Opened, live: &Document) -> Node {
-        let reported = self.tagging().map(|tagging| tagging.read(live)).unwrap_or_default();
-        state.provided.iter_mut().for_each(|(key, tag)| tag.omitted = !reported.contains_key(key));
+    /// Notes which default tags reads leave out, and gives those that are missing from the read after
+    /// a write although reads hold tags.
+    pub(super) fn settle_tags(
+        &self,
+        state: &mut Opened,
+        before: &Opened,
+        live: &Document,
+    ) -> Vec<Path> {
+        let Some(tagging) = self.tagging() else { return Vec::new() };
+        let reported = tagging.read(live);
+        let place = tagging.tags.path.iter().fold(self.root(), |site, step| site.property(step));
+        let reads_hold_tags = place.table.is_reported()
+            || reported.keys().any(|key| !is_system_tag_key(key))
+            || before.provided.values().any(|tag| !tag.omitted);
+        let mut missing = Vec::new();
+        for (key, tag) in &mut state.provided {
+            let is_new = before.provided.get(key) != Some(tag);
+            tag.omitted = !reported.contains_key(key) && !reads_hold_tags;
+            if is_new && !tag.omitted && !reported.contains_key(key) {
+                missing.push(Path::of([tagging.all_name]).join(Step::Key(key.clone())));
+            }
+        }
+        missing
+    }
+
+    /// A read around a write, without its default and ignored tags.
+    pub(super) fn without_others_tags(
+        &self,
+        state: &Opened,
+        before: &Opened,
+        read: &Document,
+    ) -> Node {
         let own = self.own_tags(&state.node);
         let is_default =
             |key: &str| state.provided.contains_key(key) || before.provided.contains_key(key);
-        self.read_without(live, |key| {
-            !own.contains_key(key) && (is_default(key) || self.tags.ignores(key))
+        self.read_without(read, |key| {
+            !own.contains_key(key) && (is_default(key) || self.settings.tags.ignores(key))
         })
     }
 
+    /// How the record of a failed update names a default tag.
+    pub(super) fn place_of_default_tag(&self, key: &str) -> String {
+        format!("{}.{key}", self.resource.own.all_tags.unwrap_or_default())
+    }
+
     /// Brings the default tags up to date with a read, and gives the rest of the read.
-    pub(super) fn refresh_tags(&self, state: &mut Opened, live: &Json) -> Node {
-        let live = Document::from(live);
-        let reported = self.tagging().map(|tagging| tagging.read(&live)).unwrap_or_default();
+    pub(super) fn refresh_tags(&self, state: &mut Opened, live: &Document) -> Node {
+        let reported = self.tagging().map(|tagging| tagging.read(live)).unwrap_or_default();
         let (own, configured) = (self.own_tags(&state.node), self.configured_tags(&state.node));
         state.provided.retain(|key, tag| tag.omitted || reported.contains_key(key));
         for (key, value) in reported {
-            let is_default =
-                !own.contains_key(&key) && self.tags.defaults.get(&key) == Some(&value);
+            let was_sent = state.history.attempted.contains(&self.place_of_default_tag(&key));
+            let is_default = !own.contains_key(&key)
+                && (was_sent || self.settings.tags.defaults.get(&key) == Some(&value));
             if is_default || state.provided.contains_key(&key) {
                 state.provided.insert(key, ProvidedTag { value, omitted: false });
             }
         }
-        self.read_without(&live, |key| {
+        self.read_without(live, |key| {
             state.provided.contains_key(key)
-                || (self.tags.ignores(key) && !configured.contains_key(key))
+                || (self.settings.tags.ignores(key) && !configured.contains_key(key))
         })
     }
 }

@@ -9,4 +9,5 @@ pub mod patch;
 pub mod protected;
 pub mod refusals;
 mod resend;
+pub mod sieve;
 pub mod target;

@@ -9,7 +9,7 @@ use super::protected::protected_part;
 use crate::engine::document::Document;
 use crate::engine::pairing::Pairs;
 use crate::engine::site::{Kind, Site};
-use crate::schema::Trust;
+use crate::schema::{Trust, Type};
 
 /// It displays as JSON text, with each number as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +45,21 @@ pub fn between(
     (!operations.is_empty()).then(|| Patch(Document::List([guards, operations].concat())))
 }
 
+/// A patch that changes nothing, and so makes the handler see a model without its write-only values.
+/// Cloud Control refuses an empty one.
+pub fn without_effect(root: Site, live: &Document) -> Option<Patch> {
+    let members = || live.members().filter(|(_, value)| !value.is_hollow());
+    let is_writable = |(key, value): &(&String, &Document)| {
+        let site = root.property(key);
+        site.attribute().is_some() && !site.write_only && protected_part(site, value).is_null()
+    };
+    let writable = members().filter(is_writable).min_by_key(|(_, it)| it.children().count());
+    let name = if writable.is_some() { "replace" } else { "test" };
+    let (key, value) = writable.or(members().next())?;
+    let path = PointerBuf::new().with_trailing_token(key.as_str());
+    Some(Patch(Document::List(vec![operation(name, &path, Some(("value", value.clone())))])))
+}
+
 fn operation(name: &str, path: &PointerBuf, rest: Option<(&str, Document)>) -> Document {
     let members = [("op", name.into()), ("path", path.as_str().into())].into_iter().chain(rest);
     Document::Object(members.map(|(key, member)| (key.to_owned(), member)).collect())
@@ -59,7 +74,7 @@ struct Writer {
 impl Writer {
     fn value(&mut self, site: Site, path: &PointerBuf, live: &Document, target: &Document) {
         let site = site.inside();
-        let is_resent = site.write_only && site.table.resends && !site.table.is_withdrawn;
+        let is_resent = site.write_only && site.table.resends && !site.is_inert;
         if site.is_protected() || (live == target && (!is_resent || target.is_null())) {
             return;
         }
@@ -68,88 +83,90 @@ impl Writer {
             // The service takes no other operation on a write-only path.
             _ if live.is_null() || site.write_only => self.add(path.clone(), target),
             (Document::Object(before), Document::Object(after), Kind::Object(_) | Kind::Map) => {
-                for key in
-                    before.keys().chain(after.keys().filter(|key| !before.contains_key(*key)))
-                {
-                    let (site, path) = (site.property(key), path.with_trailing_token(key.as_str()));
-                    match (before.get(key), after.get(key)) {
-                        // A read should hold no nulls, and a model that does fails validation.
-                        (Some(Document::Null), None)
-                            if site.attribute().is_some() && !site.is_protected() =>
-                        {
-                            self.remove(path)
-                        }
-                        _ => self.value(site, &path, live.get(key), target.get(key)),
-                    }
+                let added = after.keys().filter(|key| !before.contains_key(*key));
+                for key in before.keys().chain(added) {
+                    let path = path.with_trailing_token(key.as_str());
+                    self.member(site, key, path, before.get(key), after.get(key));
                 }
             }
-            (Document::List(before), Document::List(after), Kind::List) => {
-                let pairs = Pairs::none(after.len(), before.len()).by_key(
-                    |a| &after[a],
-                    |b| &before[b],
-                    |_, _| true,
-                );
-                if pairs.is_complete() && site.unordered() == Some(Trust::Fact) {
-                    return;
-                }
-                if self.edits_in_place && !protected_part(site, live).is_null() {
-                    self.elements(site, path, before, after, pairs);
-                } else {
-                    self.replace(site, path, target);
-                }
+            (Document::List(_), Document::List(_), Kind::List) => {
+                self.list(site, path, live, target)
             }
             _ => self.replace(site, path, target),
         }
     }
 
-    fn elements(
+    fn member(
         &mut self,
-        site: Site,
-        path: &PointerBuf,
-        live: &[Document],
-        target: &[Document],
-        pairs: Pairs,
+        parent: Site,
+        key: &str,
+        path: PointerBuf,
+        live: Option<&Document>,
+        target: Option<&Document>,
     ) {
-        let element = site.element();
-        let at = |index: usize| path.with_trailing_token(index);
-        // Elements with the same protected values are one element, changed.
-        let pairs = pairs.closest([target, live], |a, b| {
-            let protected = protected_part(element, &live[b]);
-            let shared =
-                target[a].members().filter(|(key, member)| live[b].get(key) == *member).count();
-            (protected == protected_part(element, &target[a])
-                && (shared > 0 || !protected.is_null()))
-            .then_some(shared)
-        });
+        const NULL: &Document = &Document::Null;
+        let site = parent.property(key);
+        // In free-form JSON null is a value. Anywhere else a model that holds one fails validation.
+        let is_free = matches!(site.ty, Type::Any);
+        let is_declared = site.attribute().is_some() || matches!(parent.kind(), Kind::Map);
+        if is_free && target == Some(NULL) && live != target {
+            self.add(path, NULL);
+        } else if is_declared && (live, target) == (Some(NULL), None) && !site.is_protected() {
+            self.remove(path);
+        } else {
+            self.value(site, &path, live.unwrap_or(NULL), target.unwrap_or(NULL));
+        }
+    }
+
+    fn list(&mut self, site: Site, path: &PointerBuf, live: &Document, target: &Document) {
+        let (before, after) = (live.elements(), target.elements());
+        let same = Pairs::none(after.len(), before.len());
+        let same = same.by_key(|a| &after[a], |b| &before[b], |_, _| true);
         let is_ordered = site.unordered() != Some(Trust::Fact);
+        if same.is_complete() && !is_ordered {
+            return;
+        }
+        if !self.edits_in_place || protected_part(site, live).is_null() {
+            return self.replace(site, path, target);
+        }
+        let pairs =
+            same.closest([after, before], |a, b| likeness(site.element(), &after[a], &before[b]));
         let moves = is_ordered && !pairs.keeps_order();
-        for (index, before) in live.iter().enumerate() {
-            let after = pairs.ours(index).map(|partner| &target[partner]);
-            if after != Some(before) || moves {
-                self.guard(element, &at(index), before);
+        for (index, old) in before.iter().enumerate() {
+            let (path, new) = (path.with_trailing_token(index), pairs.ours(index));
+            if moves || new.is_none_or(|new| after[new] != *old) {
+                self.guard(site.element(), &path, old);
             }
-            if let Some(after) = after {
-                self.value(element, &at(index), before, after);
+            if let Some(new) = new {
+                self.value(site.element(), &path, old, &after[new]);
             }
         }
         for index in pairs.theirs_alone().into_iter().rev() {
-            self.remove(at(index));
+            self.remove(path.with_trailing_token(index));
         }
+        if is_ordered {
+            return self.arrange(path, before.len(), after, &pairs);
+        }
+        for index in pairs.ours_alone() {
+            self.add(path.with_trailing_token("-"), &after[index]);
+        }
+    }
+
+    /// Puts each element of the target in its place, once those that go have gone.
+    fn arrange(&mut self, path: &PointerBuf, length: usize, target: &[Document], pairs: &Pairs) {
+        let at = |index: usize| path.with_trailing_token(index);
         // The elements that have yet to reach their place, in the order in which they stand.
-        let mut standing: VecDeque<_> = (0..live.len()).filter_map(|it| pairs.ours(it)).collect();
+        let mut standing: VecDeque<_> = (0..length).filter_map(|it| pairs.ours(it)).collect();
         for (index, wanted) in target.iter().enumerate() {
-            match pairs.theirs(index) {
-                None if is_ordered => self.add(at(index), wanted),
-                None => self.add(path.with_trailing_token("-"), wanted),
-                Some(_) if moves => {
-                    let offset = standing.iter().take_while(|each| **each != index).count();
-                    standing.remove(offset);
-                    if offset > 0 {
-                        let from = Some(("from", at(index + offset).as_str().into()));
-                        self.operations.push(operation("move", &at(index), from));
-                    }
-                }
-                Some(_) => {}
+            if pairs.theirs(index).is_none() {
+                self.add(at(index), wanted);
+                continue;
+            }
+            let offset = standing.iter().take_while(|each| **each != index).count();
+            standing.remove(offset);
+            if offset > 0 {
+                let from = Some(("from", at(index + offset).as_str().into()));
+                self.operations.push(operation("move", &at(index), from));
             }
         }
     }
@@ -184,6 +201,17 @@ impl Writer {
     fn remove(&mut self, path: PointerBuf) {
         self.operations.push(operation("remove", &path, None));
     }
+}
+
+/// How many members two elements share. `None` unless they can be one element, changed, for which
+/// they need the same protected values.
+fn likeness(site: Site, target: &Document, live: &Document) -> Option<usize> {
+    let protected = protected_part(site, live);
+    let shared = target.members().filter(|(key, member)| live.get(key) == *member).count();
+    if protected != protected_part(site, target) || (shared == 0 && protected.is_null()) {
+        return None;
+    }
+    Some(shared)
 }
 
 /// Only a member's value counts: at a list's index, `add` would insert and not replace.

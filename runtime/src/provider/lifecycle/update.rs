@@ -8,8 +8,22 @@ use serde_json::Value as Json;
 use super::instance::{Action, Instance};
 use super::{Answer, Applied, Lifecycle, identifier, place};
 use crate::cloud_control::{Change, Client, Failure, LAG, Resubmissions, Stage};
-use crate::engine::{Refusals, Stored, Update};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Next, Refusals, Stored, Update};
 use crate::value::Value;
+
+/// Why the state is to stay as it was.
+pub struct Unapplied {
+    pub error: Diagnostic,
+    /// A request may have had some or all of its effect, or may yet have it.
+    pub was_sent: bool,
+}
+
+impl From<Unapplied> for Diagnostic {
+    fn from(unapplied: Unapplied) -> Self {
+        unapplied.error
+    }
+}
 
 /// What the engine builds one try from.
 struct Attempt {
@@ -19,71 +33,146 @@ struct Attempt {
     refusals: Refusals,
 }
 
-impl Lifecycle {
-    /// Fails when the state is to stay as it was.
-    pub async fn update(&self, prior: Instance, mut planned: Instance) -> Answer<Applied> {
-        let client = &self.client.within(planned.timeout(Action::Update)?);
-        place::check(client, &prior).await?;
-        planned.record = prior.record.clone();
-        place::record(client, &mut planned, place::account(client).await);
+/// One update, through all its tries.
+struct Updating<'a> {
+    lifecycle: &'a Lifecycle,
+    client: Client,
+    prior: Instance,
+    planned: Instance,
+    identifier: String,
+    was_sent: bool,
+}
 
-        let subject = self.subject(&planned, Some(&prior));
-        let explain = |failure: Failure| {
-            subject.explain_change(Action::Update, &failure).code(codes::requests::UPDATE_REFUSED)
-        };
-        let id = prior.id.as_str().ok_or_else(|| explain(Failure::no_id()))?;
-        let identifier = &identifier::address(prior.resource, id, &prior.model.value);
+impl Lifecycle {
+    pub async fn update(&self, prior: Instance, planned: Instance) -> Result<Applied, Unapplied> {
+        self.confide(&prior);
+        let unsent = |error| Unapplied { error, was_sent: false };
+        let mut updating = Updating::start(self, prior, planned).await.map_err(unsent)?;
+        let applied = updating.apply().await;
+        applied.map_err(|error| Unapplied { error, was_sent: updating.was_sent })
+    }
+}
+
+impl<'a> Updating<'a> {
+    async fn start(
+        lifecycle: &'a Lifecycle,
+        prior: Instance,
+        mut planned: Instance,
+    ) -> Answer<Self> {
+        let client = lifecycle.client.within(planned.timeout(Action::Update)?);
+        place::check(&client, &prior).await?;
+        planned.record = prior.record.clone();
+        place::record(&client, &mut planned, place::account(&client).await);
+        let id = prior.id.as_str().unwrap_or_default();
+        let identifier = identifier::address(prior.resource, id, &prior.model.value);
+        let updating = Self { lifecycle, client, prior, planned, identifier, was_sent: false };
+        match updating.prior.id.as_str() {
+            Some(_) => Ok(updating),
+            None => Err(updating.refused(&Failure::no_id())),
+        }
+    }
+
+    async fn apply(&mut self) -> Answer<Applied> {
         let (mut sent, mut refusals) = (Resubmissions::default(), Refusals::default());
-        let (attempt, left_out) = loop {
+        loop {
             // A failed request may have changed some things, so each try starts from a new read.
-            let attempt = Arc::new(Attempt {
-                prior: prior.model.value.clone(),
-                planned: planned.model.clone(),
-                live: current(client, identifier).await.map_err(explain)?,
-                refusals: refusals.clone(),
-            });
-            let update = self.build(&attempt).await?.filter(|_| prior.resource.updatable);
-            let Some(Update { patch, warning }) = update else {
-                return self.settle(Some(&prior), planned, attempt.live.clone()).await;
+            let attempt = self.attempt(refusals.clone()).await?;
+            let Some(Update { patch, warning }) = self.build(&attempt).await? else {
+                let (before, live) = (Some((&self.prior, &attempt.live)), attempt.live.clone());
+                return self.lifecycle.settle(before, self.planned.clone(), live).await;
             };
-            log::debug!("{}: patching {id} in {} steps", prior.resource.type_name, patch.len());
-            let change = Change::Update { identifier, patch: &patch.to_string() };
-            let failure = match client.request(change).await {
-                Err(failure) if !failure.is_nothing_to_update() => failure,
-                _ => break (attempt, warning),
+            let Err(failure) = self.send(&patch.to_string()).await else {
+                let subject = self.lifecycle.subject(&self.planned, Some(&self.prior));
+                let objections = self.lifecycle.objections(&subject);
+                let mut applied = self.finish(attempt).await?;
+                applied.diagnostics.extend(objections.into_iter().chain(warning));
+                return Ok(applied);
             };
-            if client.should_resubmit(&failure, &mut sent).await
-                || client.should_resubmit_after_miss(&failure, &mut sent).await
-            {
-                continue;
+            let is_passing = self.client.should_resubmit(&failure, &mut sent).await
+                || self.client.should_resubmit_after_miss(&failure, &mut sent).await;
+            if !is_passing {
+                refusals = self.after_refusal(attempt, &failure).await?;
             }
-            match self.after_refusal(attempt, &failure).await? {
-                Some(next) => refusals = next,
-                None => return Err(explain(failure)),
-            }
-        };
-        let mut applied = self.read_back(client, planned, Some((&prior, &attempt.live))).await?;
-        applied.diagnostics.extend(left_out);
-        Ok(applied)
+        }
+    }
+
+    async fn attempt(&self, refusals: Refusals) -> Answer<Arc<Attempt>> {
+        let live = current(&self.client, &self.identifier).await.map_err(|it| self.refused(&it))?;
+        let (prior, planned) = (self.prior.model.value.clone(), self.planned.model.clone());
+        Ok(Arc::new(Attempt { prior, planned, live, refusals }))
     }
 
     async fn build(&self, attempt: &Arc<Attempt>) -> Answer<Option<Update>> {
+        if !self.prior.resource.updatable {
+            return Ok(None);
+        }
         let it = Arc::clone(attempt);
-        self.engine
+        let engine = &self.lifecycle.engine;
+        engine
             .run(move |engine| engine.update(&it.prior, &it.planned, &it.live, &it.refusals))
             .await
     }
 
+    async fn send(&mut self, patch: &str) -> Result<(), Failure> {
+        let change = Change::Update { identifier: &self.identifier, patch };
+        let Err(failure) = self.client.request(change).await else {
+            self.was_sent = true;
+            return Ok(());
+        };
+        self.was_sent |= !matches!(failure.stage, Stage::Unsent | Stage::Refused);
+        if failure.is_nothing_to_update() { Ok(()) } else { Err(failure) }
+    }
+
     /// What to leave out of the next try, if the service may have refused only its own read.
-    async fn after_refusal(&self, it: Arc<Attempt>, failure: &Failure) -> Answer<Option<Refusals>> {
+    async fn after_refusal(&self, it: Arc<Attempt>, failure: &Failure) -> Answer<Refusals> {
         if !failure.is_invalid() {
-            return Ok(None);
+            return Err(self.refused(failure));
         }
         let message = failure.message.clone();
-        let next = self.engine.run(move |engine| {
+        let next = self.lifecycle.engine.run(move |engine| {
             engine.after_refusal(&it.prior, &it.planned, &it.live, &it.refusals, &message)
         });
-        next.await
+        match next.await? {
+            Next::Retry(refusals) => Ok(refusals),
+            Next::GiveUp => Err(self.refused(failure)),
+            Next::Ask(advice) => {
+                let mut error = self.explain(failure);
+                error.detail = format!("{}\n\n{advice}", error.detail.trim_end());
+                Err(error.code(codes::plans::UNCONFIGURED_REFUSED))
+            }
+        }
+    }
+
+    /// Reads the resource back. If the service has ignored a removal, tries the empty value.
+    async fn finish(&mut self, attempt: Arc<Attempt>) -> Answer<Applied> {
+        let (applied, live) = self.confirm(&attempt).await?;
+        let Some(live) = live.filter(|_| !applied.diagnostics.is_empty()) else {
+            return Ok(applied);
+        };
+        let it = Arc::clone(&attempt);
+        let clearing = self.lifecycle.engine.run(move |engine| {
+            engine.clearing((&it.prior, &it.live), &it.planned, &live, &it.refusals)
+        });
+        // The update itself has succeeded, and its warning stands if this does not.
+        let Ok(Some(patch)) = clearing.await else { return Ok(applied) };
+        if self.send(&patch.to_string()).await.is_err() {
+            return Ok(applied);
+        }
+        Ok(self.confirm(&attempt).await?.0)
+    }
+
+    async fn confirm(&self, attempt: &Attempt) -> Answer<(Applied, Option<Json>)> {
+        let before = Some((&self.prior, &attempt.live));
+        self.lifecycle.confirm(&self.client, self.planned.clone(), before).await
+    }
+
+    fn explain(&self, failure: &Failure) -> Diagnostic {
+        let subject = self.lifecycle.subject(&self.planned, Some(&self.prior));
+        subject.explain_change(Action::Update, failure)
+    }
+
+    fn refused(&self, failure: &Failure) -> Diagnostic {
+        self.explain(failure).code(codes::requests::UPDATE_REFUSED)
     }
 }
 

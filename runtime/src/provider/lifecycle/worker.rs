@@ -5,19 +5,19 @@ use std::sync::Arc;
 use super::Answer;
 use crate::cloud_control::Stop;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Engine, Settings, TagPolicy};
+use crate::engine::{Engine, Settings};
 use crate::schema::Resource;
 
 #[derive(Clone)]
 pub struct Worker {
     pub resource: &'static Resource,
-    pub tags: Arc<TagPolicy>,
-    pub stop: Stop,
+    settings: Arc<Settings>,
+    stop: Stop,
 }
 
 impl Worker {
     pub fn new(resource: &'static Resource, settings: Arc<Settings>, stop: Stop) -> Self {
-        Self { resource, tags: Arc::new(settings.tags.clone()), stop }
+        Self { resource, settings, stop }
     }
 
     /// Fails soon after a stop, without waiting for the work to end.
@@ -33,6 +33,6 @@ impl Worker {
 
     /// For work that is short, or that must be done even after a stop.
     pub fn here(&self) -> Engine<'_> {
-        Engine { resource: self.resource, tags: &self.tags }
+        Engine::new(self.resource, &self.settings)
     }
 }

@@ -1,4 +1,4 @@
-//! The target of a map or a list: the planned entries, and those that are the service's to keep.
+//! The target of a map or a list: the planned entries, and those that are not the plan's to remove.
 
 use super::{Builder, Sides};
 use crate::engine::compare::{self, Comparison, Mode};
@@ -25,11 +25,10 @@ impl Builder<'_, '_> {
         };
         let mut entries = Vec::new();
         for (key, entry) in live.members().filter(|(key, _)| is_unplanned(key) && !is_ours(key)) {
-            let is_kept = !prior.get(key).is_null()
-                || [prior, planned].iter().any(|it| compare::is_hidden(site, it, Some(key), &NULL));
-            self.is_needed |= !is_kept;
-            let is_system = site.is_system_tag(Some(key), &NULL);
-            if is_kept && (is_system || !self.sieve.drops(|| Condition::Added(key.clone()))) {
+            let alone = Document::object([(key, entry.clone())]);
+            if site.is_system_tag(Some(key), &NULL)
+                || !self.sieve.drops_read(site, &alone, || Condition::Added(key.clone()))
+            {
                 entries.push((key, entry.clone()));
             }
         }
@@ -48,6 +47,76 @@ impl Builder<'_, '_> {
         sides: Sides<'a>,
     ) -> Document {
         let (Sides { planned, prior, live }, element) = (sides, site.element());
+        let lists = Lists::new(comparison, site, sides);
+        self.target.is_needed |= !lists.removed.is_empty() || lists.is_reordered();
+
+        let mut elements = Vec::new();
+        for (index, planned) in planned.elements().iter().enumerate() {
+            let partner = lists.pairs.theirs(index);
+            let live = partner.map_or(&Document::Null, |index| &live.elements()[index]);
+            let mut sides = Sides { planned, prior: prior.at(lists.earlier.theirs(index)), live };
+            if !lists.keeps_drift && sides.has_vanished(comparison, element) {
+                sides.prior = &NULL;
+            }
+            self.target.is_needed |= partner.is_none() && sides.prior.is_null();
+            elements.push((partner, self.below("*", |it| it.value(comparison, element, sides))));
+        }
+        let mut kept = Vec::new();
+        for index in lists.pairs.theirs_alone() {
+            let reported = &lists.reported.elements()[index];
+            let is_kept = match lists.current.ours(index) {
+                Some(known) => compare::is_unconfigured_setting(site, &prior.elements()[known]),
+                None if lists.keeps_drift => true,
+                None => {
+                    [prior, planned].iter().any(|it| compare::is_hidden(site, it, None, reported))
+                }
+            };
+            if is_kept {
+                kept.push((Some(index), self.addition(site, reported, &live.elements()[index])));
+            }
+        }
+        let mut elements = pairing::interleave(elements, kept);
+        if !lists.is_ordered || (lists.keeps_drift && !lists.pairs.keeps_order()) {
+            elements.sort_by_key(|(partner, _)| partner.unwrap_or(usize::MAX));
+        }
+        let elements = elements.into_iter().map(|(_, element)| element);
+        Document::List(elements.filter(|element| !element.is_null()).collect())
+    }
+
+    /// An element that someone else added, unless a refusal has named it by its key.
+    fn addition(&mut self, list: Site, reported: &Node, live: &Document) -> Document {
+        let site = list.element();
+        let mut keys = pairing::key_names(site).into_iter().map(|name| reported.get(name));
+        let alone = Document::List(vec![live.clone()]);
+        if let Some(key) = keys.find_map(Node::as_str).or(reported.as_str())
+            && !is_protected(site, live)
+            && self.sieve.drops_read(list, &alone, || Condition::Added(key.to_owned()))
+        {
+            return Document::Null;
+        }
+        self.below("*", |it| mend(site, live, it.sieve))
+    }
+}
+
+/// How the planned list, the one in state and the one in the read line up.
+struct Lists {
+    reported: Node,
+    /// The plan with state.
+    earlier: Pairs,
+    /// State with the read.
+    current: Pairs,
+    /// The plan with the read.
+    pairs: Pairs,
+    /// The elements of state that the plan removes.
+    removed: Vec<usize>,
+    is_ordered: bool,
+    /// What someone else has changed since the plan can stay beside what the plan changes.
+    keeps_drift: bool,
+}
+
+impl Lists {
+    fn new<'a>(comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Self {
+        let (Sides { planned, prior, live }, element) = (sides, site.element());
         let reported = live.elements().iter().map(|each| convert::read(element, each));
         let reported = Node::new(Data::List(reported.collect()), Owner::Service);
         // State links the two: it has the plan's unchanged spelling, and knows the service's.
@@ -63,56 +132,24 @@ impl Builder<'_, '_> {
             })
             .by_key(|a| id(&wanted[a]), |b| id(&found[b]), |_, b| is_new(b));
 
-        let mut elements = Vec::new();
-        for (index, planned) in wanted.iter().enumerate() {
-            let partner = pairs.theirs(index);
-            let live = partner.map_or(&Document::Null, |index| &live.elements()[index]);
-            let prior = prior.at(earlier.theirs(index));
-            self.is_needed |=
-                partner.is_none() && (prior.is_null() || !comparison.agrees(element, prior, &NULL));
-            let sides = Sides { planned, prior, live };
-            elements.push((partner, self.below("*", |it| it.value(comparison, element, sides))));
-        }
+        let mut removed = earlier.theirs_alone();
+        removed.retain(|index| !compare::is_unconfigured_setting(site, &prior.elements()[*index]));
         // A guess that order means nothing must not decide where an edit puts an element.
         let is_ordered = comparison.order_matters(site, prior, &reported)
             || (!planned.is_identical(prior)
                 && comparison.with_mode(Mode::Edit).order_matters(site, planned, prior));
-        let is_setting =
-            |index: usize| compare::is_unconfigured_setting(site, &prior.elements()[index]);
-        self.is_needed |= !earlier.theirs_alone().into_iter().all(is_setting)
-            || (is_ordered && !(pairs.keeps_order() && earlier.keeps_order()));
-        let mut kept = Vec::new();
-        for index in pairs.theirs_alone() {
-            let is_hidden = |ours: &&Node| compare::is_hidden(site, ours, None, &found[index]);
-            if current
-                .ours(index)
-                .map_or_else(|| [prior, planned].iter().any(is_hidden), is_setting)
-            {
-                kept.push((
-                    Some(index),
-                    self.addition(element, &found[index], &live.elements()[index]),
-                ));
-            } else {
-                self.is_needed = true;
-            }
-        }
-        let mut elements = pairing::interleave(elements, kept);
-        if !is_ordered {
-            elements.sort_by_key(|(partner, _)| partner.unwrap_or(usize::MAX));
-        }
-        let elements = elements.into_iter().map(|(_, element)| element);
-        Document::List(elements.filter(|element| !element.is_null()).collect())
+        let keeps_drift = if is_ordered {
+            removed.is_empty() && earlier.ours_alone().is_empty() && earlier.keeps_order()
+        } else {
+            // If what the plan removes has gone already, a newcomer may be that element, changed.
+            removed.iter().all(|index| current.theirs(*index).is_some())
+        };
+        Self { reported, earlier, current, pairs, removed, is_ordered, keeps_drift }
     }
 
-    /// An element that the service added, unless a refusal has named it by its key.
-    fn addition(&mut self, site: Site, reported: &Node, live: &Document) -> Document {
-        let mut keys = pairing::key_names(site).into_iter().map(|name| reported.get(name));
-        let key = keys.find_map(Node::as_str).or(reported.as_str());
-        if let Some(key) = key.filter(|_| !is_protected(site, live))
-            && self.sieve.drops(|| Condition::Added(key.to_owned()))
-        {
-            return Document::Null;
-        }
-        self.below("*", |it| mend(site, live, it.sieve))
+    fn is_reordered(&self) -> bool {
+        self.is_ordered
+            && !self.keeps_drift
+            && !(self.earlier.keeps_order() && self.pairs.keeps_order())
     }
 }

@@ -1,32 +1,52 @@
 //! Works out the model that the service should hold after a create or an update.
+//!
+//! It is the read with the plan's changes. What the plan does not change stays as the read has it,
+//! even if that is no longer what state says.
 
 mod collection;
+mod leaf;
 mod object;
 
 use std::collections::BTreeSet;
 
-use super::mend::{self, mend};
-use super::refusals::{Condition, Refusals, Sieve};
-use super::resend;
-use crate::engine::compare::{self, Comparison, Mode, Tolerance, Whole};
+use super::mend::mend;
+use super::refusals::Condition;
+use super::sieve::Sieve;
+use crate::engine::compare::{Comparison, Mode, Whole};
 use crate::engine::document::Document;
-use crate::engine::node::{Data, NULL, Node, Owner};
+use crate::engine::node::{NULL, Node, Owner};
 use crate::engine::site::{Kind, Site};
-use crate::engine::{convert, validate};
+use crate::engine::{reset, validate};
 use crate::schema::DefaultValue;
 
+#[derive(Default)]
 pub struct Target {
     pub model: Document,
     /// Something changes. Otherwise the model differs from the read only by what is re-sent or
     /// mended, and that alone is no reason for an update.
     pub is_needed: bool,
-    /// The unchanged values that ought to stay out of the model, and that the schema requires.
-    pub forced: BTreeSet<Vec<String>>,
+    /// A value goes that the read never had, so no operation of the patch need show for it.
+    pub removes_unseen: bool,
+    /// Each with the property names of its value.
+    pub remarks: BTreeSet<(Remark, Vec<String>)>,
+}
+
+/// What a plan has to say of a value beyond its diff.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Remark {
+    /// It is unchanged and ought to stay out, but the schema requires it.
+    Required,
+    /// It is unchanged, and goes with another that changes.
+    Due,
+    /// The object needs a member that no patch may carry, so it stays out.
+    LeftOut,
+    /// This is such a member, and its object changes.
+    Unsendable,
 }
 
 pub fn for_create(root: Site, planned: &Node) -> Document {
     let sides = Sides { planned, prior: &NULL, live: &Document::Null };
-    build(root, sides, &mut Sieve::new(&Refusals::default()), false).model
+    build(root, sides, &mut Sieve::open(root), false).model
 }
 
 pub fn for_update(
@@ -41,9 +61,9 @@ pub fn for_update(
 
 fn build(root: Site, sides: Sides, sieve: &mut Sieve, is_update: bool) -> Target {
     let whole = Whole::new(root, sides.planned);
-    let mut builder = Builder { is_update, sieve, is_needed: false, forced: BTreeSet::new() };
-    let model = builder.object(Comparison::new(Mode::Report, &whole), root, sides);
-    Target { model, is_needed: builder.is_needed, forced: builder.forced }
+    let mut builder = Builder { is_update, sieve, target: Target::default() };
+    let model = builder.object(Comparison::of_state(&whole), root, sides);
+    Target { model, ..builder.target }
 }
 
 /// One value as planned, as it is in state, and as the service reports it.
@@ -63,13 +83,36 @@ impl<'a> Sides<'a> {
     fn is_edited(self, comparison: Comparison<'a>, site: Site) -> bool {
         !comparison.with_mode(Mode::Edit).agrees(site, self.planned, self.prior)
     }
+
+    fn is_removal(self) -> bool {
+        (self.planned.is_null() || self.planned.is_unknown()) && !self.prior.is_null()
+    }
+
+    /// Whether the plan has nothing to say of the value.
+    fn is_the_services(self, site: Site) -> bool {
+        let planned = self.planned;
+        let is_stale = |site: Site, part: &Node| part.is_unknown() && !site.read_only;
+        match planned.note.owner {
+            _ if planned.is_null() => true,
+            Owner::Service => planned.is_unknown() || !site.any(planned, &is_stale),
+            Owner::Default => {
+                let is_optional = site.attribute().is_some() && !site.is_required();
+                is_optional && !site.sends_default() && planned.is_identical(self.prior)
+            }
+            Owner::User | Owner::Adopted => false,
+        }
+    }
+
+    /// Whether reads showed the value, and someone has removed it since the plan.
+    fn has_vanished(self, comparison: Comparison<'a>, site: Site) -> bool {
+        self.live.is_null() && !comparison.agrees(site, self.prior, &NULL)
+    }
 }
 
 struct Builder<'s, 'r> {
     is_update: bool,
     sieve: &'s mut Sieve<'r>,
-    is_needed: bool,
-    forced: BTreeSet<Vec<String>>,
+    target: Target,
 }
 
 impl Builder<'_, '_> {
@@ -81,126 +124,74 @@ impl Builder<'_, '_> {
         built
     }
 
+    fn remark(&mut self, remark: Remark) {
+        self.target.remarks.insert((remark, self.sieve.path.clone()));
+    }
+
     fn value<'a>(&mut self, comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Document {
         let Sides { planned, prior, live } = sides;
-        if site.read_only || site.table.is_withdrawn || (site.is_create_only() && self.is_update) {
+        if self.cannot_write(site) {
             return live.clone();
         }
-        if matches!(planned.data, Data::Null | Data::Unknown) && !prior.is_null() {
-            self.is_needed = true;
+        if sides.is_removal() {
+            let is_unseen = |site: Site, part: &Node| {
+                part.is_configured()
+                    && !site.is_inert
+                    && (site.is_unreported() || part.is_omitted())
+            };
+            self.target.removes_unseen |= site.any(prior, &is_unseen);
+            self.target.is_needed = true;
             return self.removal(site, prior);
         }
-        let has_stale_part = || {
-            !planned.is_unknown()
-                && site.any(planned, &|site, part| part.is_unknown() && !site.read_only)
-        };
-        if planned.is_null() || (planned.note.owner == Owner::Service && !has_stale_part()) {
+        if sides.is_the_services(site) {
             return mend(site, live, self.sieve);
         }
         if planned.note.owner == Owner::Default && is_left_to_service(comparison, site, sides) {
-            self.is_needed |= !comparison.agrees(site, planned, &convert::read(site, live))
-                || (!prior.is_null() && !comparison.is_default(site, prior));
+            self.target.is_needed |= !prior.is_null() && !comparison.is_default(site, prior);
             return self.removal(site, prior);
         }
-        let is_written_empty = planned.children().all(|child| !child.note.owner.is_configured());
-        self.is_needed |= is_written_empty && prior.is_null() && live.is_null();
+        if !sides.has_vanished(comparison, site) {
+            return self.stated(comparison, site, sides);
+        }
+        if sides.is_edited(comparison, site) || site.is_required() {
+            return self.stated(comparison, site, Sides { prior: &NULL, ..sides });
+        }
+        Document::Null
+    }
+
+    fn cannot_write(&self, site: Site) -> bool {
+        let is_for_create = site.is_create_only() || (site.is_inert && !site.is_required());
+        site.read_only || site.table.is_withdrawn || (is_for_create && self.is_update)
+    }
+
+    /// Builds a value that the configuration, a default or a reset states.
+    fn stated<'a>(&mut self, comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Document {
+        let Sides { planned, prior, live } = sides;
+        let is_written_empty = !planned.children().any(Node::is_configured);
+        self.target.is_needed |= is_written_empty && prior.is_null() && live.is_null();
         let target = match site.kind() {
             Kind::Leaf => self.leaf(comparison, site, sides),
             Kind::Object(_) => self.object(comparison, site, sides),
             Kind::Map => self.map(comparison, site, sides),
             Kind::List => self.list(comparison, site, sides),
         };
-        let is_optional = site.attribute().is_some() && !site.is_required();
+        let may_be_absent = live.is_null() && !site.is_required();
         // All that it holds is create-only or held back, and a shell of it would say something else.
-        let is_shell =
-            !is_written_empty && live.is_null() && target.is_empty() && !site.is_required();
+        let is_shell = may_be_absent && !is_written_empty && target.is_empty();
         let is_refused_empty = self.is_update && site.table.refuses_empty() && target.is_hollow();
-        let is_blamed = self.sieve.drops(|| match planned.note.owner {
-            Owner::Default if is_optional && target == *live => mend::condition(site, &target),
-            _ => Condition::Kept,
-        });
-        if is_shell || is_refused_empty || is_blamed { Document::Null } else { target }
+        let is_reset = planned.note.owner == Owner::Default && site.table.reset.is_some();
+        let goes = is_shell
+            || is_refused_empty
+            || (may_be_absent && self.cannot_be_whole(comparison, site, sides))
+            || self.sieve.drops(if is_reset { Condition::Reset } else { Condition::Kept });
+        if goes { Document::Null } else { target }
     }
 
     /// What takes the place of a value that is to go: nothing, unless the service ignores that.
     fn removal(&mut self, site: Site, prior: &Node) -> Document {
-        match reset(site, prior) {
-            reset if reset.is_null() || self.sieve.drops(|| Condition::Reset) => Document::Null,
-            reset => reset,
-        }
+        let reset = reset::undoing(site, prior);
+        if reset.is_null() || self.sieve.drops(Condition::Reset) { Document::Null } else { reset }
     }
-
-    fn leaf<'a>(&mut self, comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Document {
-        let Sides { planned, prior, live } = sides;
-        let wanted = without_withdrawn(site, convert::write(site, planned));
-        let reported = convert::read(site, live);
-        let is_edited = sides.is_edited(comparison, site);
-        let differs =
-            if is_edited { wanted != *live } else { !comparison.agrees(site, prior, &reported) };
-        self.is_needed |= differs;
-        if is_edited {
-            return wanted;
-        }
-        // The service's own spelling of an unchanged value needs no operation, unless it lost something.
-        let is_whole = if site.is_json() {
-            let reported = convert::write(site, &reported);
-            let tolerance =
-                if self.sieve.refusals.is_plain { Tolerance::Exact } else { Tolerance::Imported };
-            compare::documents_agree(site, &wanted, &reported, tolerance)
-                && (live.as_str().is_some() || wanted.survives_a_read())
-        } else {
-            !reported.is_empty() && !reported.is_mask() && !site.is_secret()
-        };
-        let mended = |document| mend(site, document, &mut Sieve::new(&Refusals::default()));
-        let is_sendable = || match mend::is_json_text(site, live) {
-            true => !self.sieve.refusals.is_plain,
-            false => validate::accepts(site, live) && (!site.is_json() || mended(live) == *live),
-        };
-        if !differs && is_whole && is_sendable() {
-            live.clone()
-        } else if planned.note.owner == Owner::Adopted {
-            // State holds what the import read, which is no fitter to send than any other read.
-            mended(&wanted)
-        } else if site.table.resends {
-            resend::lean(site, &wanted, live)
-        } else {
-            wanted
-        }
-    }
-}
-
-/// What undoes a configured value where the service ignores its removal. Null if nothing is known.
-fn reset(site: Site, prior: &Node) -> Document {
-    if !prior.note.owner.is_configured() || site.is_protected() {
-        return Document::Null;
-    }
-    if let Some(value) = site.table.reset {
-        return (*value).into();
-    }
-    let members =
-        site.members().map(|(each, site)| (each.property, reset(site, prior.get(each.name))));
-    Some(Document::object(members))
-        .filter(|object| !object.is_empty() && validate::accepts(site, object))
-        .unwrap_or_default()
-}
-
-/// The document in a JSON string, without the properties that the service no longer has.
-fn without_withdrawn(site: Site, mut document: Document) -> Document {
-    let site = site.inside();
-    match &mut document {
-        _ if site.table.is_empty() => {}
-        Document::Object(members) => members.retain(|key, member| {
-            *member = without_withdrawn(site.property(key), std::mem::take(member));
-            !site.property(key).table.is_withdrawn
-        }),
-        Document::List(elements) => {
-            for element in elements {
-                *element = without_withdrawn(site.element(), std::mem::take(element));
-            }
-        }
-        _ => {}
-    }
-    document
 }
 
 /// Whether a planned default is reached by sending nothing. Services reject some of their own

@@ -1,12 +1,11 @@
 //! JSON as the service has it, which is not Terraform's value: objects go by property name, JSON
 //! strings are parsed, and numbers keep their spelling.
 
-mod parse;
-
 use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
 use crate::schema::{Literal, Type};
 use crate::value::{Number, Value};
@@ -64,7 +63,26 @@ impl From<&Number> for Numeral {
 
 impl Document {
     pub fn parse(text: &str) -> Option<Self> {
-        parse::parse(text)
+        // Raw values have no limit on nesting, so the ordinary parser goes first.
+        serde_json::from_str::<Json>(text).ok()?;
+        Self::from_raw(serde_json::from_str(text).ok()?).ok()
+    }
+
+    fn from_raw(raw: &RawValue) -> serde_json::Result<Self> {
+        let text = raw.get();
+        Ok(match text.as_bytes().first() {
+            Some(b'{') => {
+                let members: BTreeMap<String, &RawValue> = serde_json::from_str(text)?;
+                let members = members.into_iter().map(|(key, it)| Ok((key, Self::from_raw(it)?)));
+                Self::Object(members.collect::<serde_json::Result<_>>()?)
+            }
+            Some(b'[') => {
+                let elements: Vec<&RawValue> = serde_json::from_str(text)?;
+                Self::List(elements.into_iter().map(Self::from_raw).collect::<Result<_, _>>()?)
+            }
+            Some(b'-' | b'0'..=b'9') => Self::Number(Numeral(text.to_owned())),
+            _ => Self::from(&serde_json::from_str::<Json>(text)?),
+        })
     }
 
     /// The object or array that a string spells.
@@ -148,6 +166,11 @@ impl Document {
             Self::Object(members) => members.is_empty(),
             _ => false,
         }
+    }
+
+    /// How many nulls it holds.
+    pub fn count_nulls(&self) -> usize {
+        self.children().map(|child| usize::from(child.is_null()) + child.count_nulls()).sum()
     }
 
     /// Empty, or an object of nothing but such values.
