@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use serde_json::Value as Json;
@@ -23,7 +24,7 @@ pub enum Literal {
     Unknown,
     Scalar(Rc<Json>),
     /// The text of the file at this path.
-    File(String),
+    File(PathBuf),
     Tuple(Vec<Value>),
     /// A list or a set with these elements, in no known order.
     Many(Value),
@@ -174,6 +175,10 @@ impl Value {
             Literal::Object(object) => Some((candidate, object)),
             _ => None,
         })
+    }
+
+    pub fn is_used_whole(&self) -> bool {
+        self.0.iter().any(|it| it.node.is_used_whole.get())
     }
 
     pub fn is_live(&self) -> bool {

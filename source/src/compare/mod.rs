@@ -64,6 +64,7 @@ impl<'s, S: Schema> Comparison<'s, S> {
         for (block, body) in &outcome.blocks {
             self.block(block, body, &mut suspects);
         }
+        outcome.count_whole_files_as_read();
         blame::judge(&suspects, &mut self.report);
         if self.is_thorough {
             for (block, reference) in outcome.references {

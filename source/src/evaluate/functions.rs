@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::{Evaluator, Scope};
+use super::{Evaluator, File, Scope};
 use crate::syntax::{Expr, JOIN, SPLAT, SPREAD, Text, data};
 use crate::value::{Candidate, Certainty, Literal, Object, Value};
 
@@ -37,7 +37,11 @@ impl<'a> Evaluator<'a> {
                 // An index past the end wraps around.
                 return if found.is_live() { found } else { list.elements().picked() };
             }
-            ("jsondecode" | "yamldecode", [text]) => return self.decode(name, text, scope),
+            ("file", [path]) => self.file(path),
+            ("jsondecode" | "yamldecode", [text]) => match self.decode(name, text) {
+                Some(decoded) => return decoded.at_most(scope.certainty),
+                None => None,
+            },
             ("abspath" | "nonsensitive" | "sensitive" | "tolist" | "tomap", [same]) => {
                 return same.clone();
             }
@@ -73,21 +77,26 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    fn decode(&mut self, decoder: &'a str, text: &Value, scope: &Scope<'a>) -> Value {
-        let path = text.agreed(|it| match it.literal() {
-            Literal::File(path) => Some(path),
+    /// One file is one value, however its path is spelt, so that all who read it are known.
+    fn file(&mut self, path: &Value) -> Option<Value> {
+        let path = self.configuration.root.join(&*path.as_name()?);
+        let real = path.canonicalize().ok()?;
+        let file = || File { text: Literal::File(real.clone()).into(), path, decoded: None };
+        Some(self.outcome.files.entry(real.clone()).or_insert_with(file).text.clone())
+    }
+
+    fn decode(&mut self, decoder: &str, text: &Value) -> Option<Value> {
+        let real = text.agreed(|it| match it.literal() {
+            Literal::File(real) => Some(real),
             _ => None,
-        });
-        let Some(path) = path else { return Value::unknown() };
-        let root = &self.configuration.root;
-        let decoded = self.files.entry((decoder, path.clone())).or_insert_with(|| {
-            let path = root.join(path);
-            let text = if path.is_file() { Text::read(&path).ok() } else { None };
-            let parse =
-                |it| if decoder == "jsondecode" { data::json(&it).ok() } else { data::yaml(&it) };
-            text.and_then(parse).map_or_else(Value::unknown, |it| constant(&it))
-        });
-        decoded.clone().at_most(scope.certainty)
+        })?;
+        let File { path, decoded, .. } = self.outcome.files.get_mut(real)?;
+        let parse = || {
+            let text = if path.is_file() { Text::read(path).ok()? } else { return None };
+            if decoder == "jsondecode" { data::json(&text).ok() } else { data::yaml(&text) }
+        };
+        let decode = || parse().map_or_else(Value::unknown, |it| constant(&it));
+        Some(decoded.get_or_insert_with(decode).clone())
     }
 }
 
@@ -192,7 +201,6 @@ fn scalar(name: &str, arguments: &[Value]) -> Option<Value> {
             let text: String = parts.iter().map(Value::as_name).collect::<Option<_>>()?;
             if text.len() > MOST_JOINED_BYTES { None } else { known(Some(text.into())) }
         }
-        ("file", [path]) => Some(Literal::File(path.as_name()?.into()).into()),
         ("length", [value]) => known(value.agreed(|it| match it.literal() {
             Literal::Tuple(items) => Some(items.len().into()),
             _ => None,

@@ -10,6 +10,7 @@ mod functions;
 mod modules;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::configuration::Configuration;
@@ -37,6 +38,23 @@ pub struct Outcome<'a> {
     pub references: Vec<(&'a Block, &'a Reference)>,
     /// No reference was followed, so only what is written in a block itself is known.
     pub is_shallow: bool,
+    /// What `file` was asked for, by real path.
+    files: HashMap<PathBuf, File>,
+}
+
+struct File {
+    /// As it was first written.
+    path: PathBuf,
+    text: Value,
+    decoded: Option<Value>,
+}
+
+impl Outcome<'_> {
+    /// A file whose text goes somewhere as it is may have its members for that reader.
+    pub fn count_whole_files_as_read(&self) {
+        let whole = self.files.values().filter(|file| file.text.is_used_whole());
+        whole.filter_map(|file| file.decoded.as_ref()).for_each(Value::use_whole);
+    }
 }
 
 pub fn evaluate<'a>(configuration: &'a Configuration, ours: &'a Address) -> Outcome<'a> {
@@ -44,7 +62,6 @@ pub fn evaluate<'a>(configuration: &'a Configuration, ours: &'a Address) -> Outc
         let mut evaluator = Evaluator {
             configuration,
             instances: Vec::new(),
-            files: HashMap::new(),
             outcome: Outcome { is_shallow, ..Outcome::default() },
             steps: 0,
             depth: 0,
@@ -64,8 +81,6 @@ pub fn evaluate<'a>(configuration: &'a Configuration, ours: &'a Address) -> Outc
 struct Evaluator<'a> {
     configuration: &'a Configuration,
     instances: Vec<Instance<'a>>,
-    /// What each decoder made of each file.
-    files: HashMap<(&'a str, String), Value>,
     outcome: Outcome<'a>,
     steps: usize,
     depth: usize,

@@ -1,7 +1,8 @@
 //! JSON and YAML, with the line of each key, and Terraform's JSON syntax on top of that.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
 
@@ -112,6 +113,8 @@ struct Reader<'t> {
     language: Language,
     /// Of the last key that was such a slice. One with an escape in YAML is not.
     offset: Cell<usize>,
+    /// An alias in YAML repeats keys, and to read one copy is to read them all.
+    keys: RefCell<HashMap<usize, Rc<Key>>>,
 }
 
 #[derive(Deserialize)]
@@ -119,7 +122,8 @@ struct YamlKey<'t>(#[serde(borrow)] Cow<'t, str>);
 
 impl<'t> Reader<'t> {
     fn new(text: &'t Text, language: Language) -> Self {
-        Self { text, lines: Lines::of(&text.content), language, offset: Cell::new(0) }
+        let (offset, keys) = Default::default();
+        Self { text, lines: Lines::of(&text.content), language, offset, keys }
     }
 
     fn next_key<A: MapAccess<'t>>(&self, map: &mut A) -> Result<Option<String>, A::Error> {
@@ -131,6 +135,12 @@ impl<'t> Reader<'t> {
         let Some(YamlKey(name)) = map.next_key()? else { return Ok(None) };
         self.move_to(&name);
         Ok(Some(name.into()))
+    }
+
+    fn key(&self) -> Rc<Key> {
+        let offset = self.offset.get();
+        let new = || Key::new(&self.text.name, self.lines.at(offset), false);
+        self.keys.borrow_mut().entry(offset).or_insert_with(new).clone()
     }
 
     fn move_to(&self, slice: &str) {
@@ -191,7 +201,7 @@ impl<'t> Visitor<'t> for &Reader<'t> {
     fn visit_map<A: MapAccess<'t>>(self, mut map: A) -> Result<Expr, A::Error> {
         let (mut entries, mut merged) = (Vec::new(), Vec::new());
         while let Some(name) = self.next_key(&mut map)? {
-            let key = Key::new(&self.text.name, self.lines.at(self.offset.get()), false);
+            let key = self.key();
             match (name.as_str(), map.next_value_seed(self)?) {
                 // The way to write a comment in JSON.
                 ("//", _) => {}

@@ -113,6 +113,24 @@ fn what_a_condition_or_a_key_keeps_out_is_no_slip() {
 }
 
 #[test]
+fn a_file_has_the_same_readers_through_an_alias_another_path_or_its_text() {
+    let main = r#"
+    resource "awscc_box" "it" {
+      rules = yamldecode(file("rules.yaml")).rules
+      rule  = jsondecode(file("rule.json"))
+      labels = { whole = file("./rule.json") }
+    }
+    output "note" { value = yamldecode(file("${path.module}/rules.yaml")).base.note }
+    "#;
+    let yaml = "base: &base\n  note: ours\n  bad: 1\nrules:\n  - *base\n  - <<: *base\n";
+    assert_finds_the_bad(&[
+        ("main.tf", main),
+        ("rules.yaml", yaml),
+        ("rule.json", r#"{"note": 1}"#),
+    ]);
+}
+
+#[test]
 fn each_call_of_a_module_has_its_own_values() {
     let main = r#"
     module "rule" {
