@@ -103,11 +103,13 @@ fn yaml(file: &str, text: &str) -> Result<Vec<Value>, Error> {
         Error::new(file, format!("this is neither JSON nor YAML: {error}"), remedy)
     };
     // The AWS CLI puts nothing between two results, and starts each with its ARN.
-    let mut separated = String::new();
+    let (mut separated, mut has_arn) = (String::new(), false);
     for line in text.split_inclusive('\n') {
-        if line.starts_with("Arn: ") && !separated.is_empty() {
+        let is_arn = line.starts_with("Arn: ");
+        if is_arn && has_arn {
             separated.push_str("---\n");
         }
+        has_arn = is_arn || (has_arn && !line.starts_with("---"));
         separated.push_str(line);
     }
     let mut documents = Vec::new();
