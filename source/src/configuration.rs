@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::{env, fs};
 
 use serde_json::Value as Json;
@@ -11,6 +11,7 @@ use crate::module::{Address, DEFAULT_NAMESPACE, Module};
 use crate::report::{Problem, Report};
 use crate::schema::Schema;
 use crate::syntax::{Expr, Text, data, display, native};
+use crate::threads;
 
 /// What reads the configuration, which decides the files that count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,9 +29,9 @@ pub struct Configuration {
     /// The root module is the first.
     pub modules: Vec<Module>,
     /// What the files that every run loads give to the root module's variables.
-    pub assigned: HashMap<Rc<str>, Expr>,
+    pub assigned: HashMap<Arc<str>, Expr>,
     /// What the files that wait for `-var-file` give.
-    pub offered: HashMap<Rc<str>, Vec<Expr>>,
+    pub offered: HashMap<Arc<str>, Vec<Expr>>,
     /// Some file was not understood, and it may read any member.
     pub is_partial: bool,
 }
@@ -142,9 +143,12 @@ impl Reader<'_> {
         let mut files: Vec<_> = names.iter().filter(|name| self.reads(name, &names)).collect();
         self.report.has_configuration |= position == 0 && !files.is_empty();
         files.sort_by_key(|name| is_override(name));
-        for name in files {
-            let parse = if name.ends_with(".json") { data::blocks } else { native::blocks };
-            match Text::read(&path.join(name)).and_then(|text| parse(&text)) {
+        let parsed = threads::map(&files, |name| {
+            let text = Text::read(&path.join(name))?;
+            if name.ends_with(".json") { data::blocks(&text) } else { native::blocks(&text) }
+        });
+        for (name, blocks) in files.into_iter().zip(parsed) {
+            match blocks {
                 Ok(blocks) => blocks.into_iter().for_each(|it| module.add(it, is_override(name))),
                 Err(problem) => self.report.problems.extend([problem]),
             }

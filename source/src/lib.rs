@@ -12,20 +12,18 @@ mod module;
 mod report;
 mod schema;
 mod syntax;
+mod threads;
 mod value;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::thread;
 
 use self::compare::Comparison;
 use self::configuration::Configuration;
 pub use self::configuration::Tool;
 pub use self::report::{Line, Problem, Report, Slip};
 pub use self::schema::{Form, Kind, PROVIDER_BLOCK, Schema};
-
-/// Parsing and evaluation recurse, within limits that the caller's stack may not hold.
-const STACK_BYTES: usize = 64 << 20;
+use self::threads::on_own_stack;
 
 /// Checks the module in `root` and those that it calls, as `tool` reads them.
 pub fn check(root: &Path, tool: Tool, schema: &impl Schema) -> Report {
@@ -74,13 +72,5 @@ pub fn moved_addresses(root: &Path, tool: Tool, types: [&str; 2]) -> Vec<(String
         moves
             .filter_map(|it| Some((it.argument("from")?.address()?, it.argument("to")?.address()?)))
             .collect()
-    })
-}
-
-fn on_own_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let outcome = worker.expect("the system can start a thread").join();
-        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

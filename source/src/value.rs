@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
@@ -22,7 +23,7 @@ pub enum Certainty {
 
 pub enum Literal {
     Unknown,
-    Scalar(Rc<Json>),
+    Scalar(Arc<Json>),
     /// The text of the file at this path.
     File(PathBuf),
     Tuple(Vec<Value>),
@@ -34,7 +35,7 @@ pub enum Literal {
 
 #[derive(Default)]
 pub struct Object {
-    pub members: BTreeMap<Rc<str>, Value>,
+    pub members: BTreeMap<Arc<str>, Value>,
     /// The members whose names are unknown.
     pub others: Value,
 }
@@ -49,7 +50,7 @@ pub struct Candidate {
     pub node: Rc<Node>,
     pub certainty: Certainty,
     /// Where it was made a member of the object that holds it.
-    pub key: Option<Rc<Key>>,
+    pub key: Option<Arc<Key>>,
 }
 
 /// Any of its candidates. With none, it is an error, such as a member that is not there.
@@ -72,12 +73,14 @@ impl From<Candidate> for Value {
 /// Any of the values. Each candidate is kept once, or locals that use each other twice would double.
 impl FromIterator<Value> for Value {
     fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
-        let mut candidates: Vec<_> = values.into_iter().flat_map(|value| value.0).collect();
+        let mut values = values.into_iter();
+        let mut candidates = values.next().unwrap_or_default().0;
+        values.for_each(|value| candidates.extend(value.0));
         if candidates.len() > 1 {
             let mut seen = HashSet::new();
             candidates.retain(|it| {
                 let node = if it.is_unknown() { None } else { Some(Rc::as_ptr(&it.node)) };
-                seen.insert((node, it.certainty, it.key.as_ref().map(Rc::as_ptr)))
+                seen.insert((node, it.certainty, it.key.as_ref().map(Arc::as_ptr)))
             });
         }
         Self(candidates)
@@ -149,7 +152,7 @@ impl Value {
     }
 
     pub fn scalar(scalar: impl Into<Json>) -> Self {
-        Literal::Scalar(Rc::new(scalar.into())).into()
+        Literal::Scalar(Arc::new(scalar.into())).into()
     }
 
     pub fn many(elements: Self) -> Self {
@@ -235,7 +238,7 @@ impl Value {
     }
 
     /// Makes it the value of the member that is written at `key`.
-    pub fn under(mut self, key: &Rc<Key>) -> Self {
+    pub fn under(mut self, key: &Arc<Key>) -> Self {
         if self.0.is_empty() {
             self = Self::unknown();
         }
@@ -245,7 +248,7 @@ impl Value {
 
     /// Takes a member out of its object, which counts as reading it.
     pub fn read(mut self) -> Self {
-        self.0.iter_mut().filter_map(|it| it.key.take()).for_each(|key| key.is_read.set(true));
+        self.0.iter_mut().filter_map(|it| it.key.take()).for_each(|key| key.mark_read());
         self
     }
 
@@ -260,7 +263,7 @@ impl Value {
         let mut pending = vec![self];
         while let Some(value) = pending.pop() {
             for candidate in &value.0 {
-                candidate.key.iter().for_each(|key| key.is_read.set(true));
+                candidate.key.iter().for_each(|key| key.mark_read());
                 if candidate.node.is_used_whole.replace(true) {
                     continue;
                 }

@@ -1,7 +1,7 @@
 //! Decides which unknown members are slips, and what their writer may have meant.
 
 use std::collections::HashSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Site, slip};
 use crate::report::{Report, Slip};
@@ -27,7 +27,7 @@ pub(super) fn judge(suspects: &[Suspect], report: &mut Report) {
 }
 
 /// An object that may be meant for another place is blamed only if most of it fits this one.
-fn judge_one(suspect: &Suspect, blamed: &mut HashSet<(*const Key, Rc<str>)>, report: &mut Report) {
+fn judge_one(suspect: &Suspect, blamed: &mut HashSet<(*const Key, Arc<str>)>, report: &mut Report) {
     let Suspect { site, object: whole, known } = suspect;
     let Literal::Object(Object { members, .. }) = whole.literal() else { return };
     let is_doubtful = |it: &Candidate| it.certainty.min(whole.certainty) == Certainty::Doubtful;
@@ -44,14 +44,14 @@ fn judge_one(suspect: &Suspect, blamed: &mut HashSet<(*const Key, Rc<str>)>, rep
             report.untraced.insert((site.key.line(), site.name()));
         }
         let unread = set.into_iter().filter_map(|it| Some((it, it.key.as_ref()?)));
-        let unread: Vec<_> = unread.filter(|(_, key)| !key.is_read.get()).collect();
+        let unread: Vec<_> = unread.filter(|(_, key)| !key.is_read()).collect();
         unfitting += usize::from(unread.iter().any(|(it, _)| is_doubtful(it)));
         dropped.extend(unread.into_iter().map(|(it, key)| (name, value, key, is_doubtful(it))));
     }
     for (name, value, key, is_doubtful) in dropped {
         if is_doubtful && fitting <= unfitting {
             report.untraced.insert((site.key.line(), site.name()));
-        } else if blamed.insert((Rc::as_ptr(key), name.clone())) {
+        } else if blamed.insert((Arc::as_ptr(key), name.clone())) {
             let nearest = nearest(name, value, known);
             report.slips.insert(Slip { nearest, ..slip(site, key.line(), name) });
         }

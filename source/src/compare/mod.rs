@@ -5,6 +5,7 @@ mod references;
 
 use std::collections::HashSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
@@ -30,7 +31,7 @@ struct Site<'a> {
     block: &'a Block,
     path: Vec<&'a str>,
     /// The nearest key above the value.
-    key: Rc<Key>,
+    key: Arc<Key>,
     /// It is in an attribute, where Terraform drops what it does not know.
     is_silent: bool,
 }
@@ -187,8 +188,7 @@ impl<'s, S: Schema> Comparison<'s, S> {
     }
 
     fn is_first_visit(&mut self, site: &Site, candidate: &Candidate) -> bool {
-        let Block { word, .. } = site.block;
-        let place = format!("{word} {} {}", site.block.label(), site.path.join(" "));
+        let place = [&[&*site.block.word, site.block.label()], &site.path[..]].concat().join(" ");
         candidate.is_unknown()
             || self.visited.insert((Rc::as_ptr(&candidate.node), candidate.certainty, place))
     }

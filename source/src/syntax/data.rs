@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -36,7 +36,7 @@ pub fn blocks(text: &Text) -> Result<Vec<Block>, Problem> {
     Ok(blocks)
 }
 
-fn add_blocks(word: &str, labels: &[Rc<str>], entry: &Entry, blocks: &mut Vec<Block>) {
+fn add_blocks(word: &str, labels: &[Arc<str>], entry: &Entry, blocks: &mut Vec<Block>) {
     let label_count = match word {
         "action" | "data" | "ephemeral" | "list" | "resource" => 2,
         "check" | "module" | "output" | "provider" | "variable" => 1,
@@ -114,7 +114,7 @@ struct Reader<'t> {
     /// Of the last key that was such a slice. One with an escape in YAML is not.
     offset: Cell<usize>,
     /// An alias in YAML repeats keys, and to read one copy is to read them all.
-    keys: RefCell<HashMap<usize, Rc<Key>>>,
+    keys: RefCell<HashMap<usize, Arc<Key>>>,
 }
 
 #[derive(Deserialize)]
@@ -137,7 +137,7 @@ impl<'t> Reader<'t> {
         Ok(Some(name.into()))
     }
 
-    fn key(&self) -> Rc<Key> {
+    fn key(&self) -> Arc<Key> {
         let offset = self.offset.get();
         let new = || Key::new(&self.text.name, self.lines.at(offset), false);
         self.keys.borrow_mut().entry(offset).or_insert_with(new).clone()

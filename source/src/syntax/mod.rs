@@ -3,10 +3,10 @@
 pub mod data;
 pub mod native;
 
-use std::cell::Cell;
 use std::fs;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::Value as Json;
 
@@ -23,16 +23,16 @@ pub const SPLAT: &str = "[*]";
 
 #[derive(Clone)]
 pub enum Expr {
-    Scalar(Rc<Json>),
+    Scalar(Arc<Json>),
     /// A key that is written after a dot.
-    Attribute(Rc<Json>),
+    Attribute(Arc<Json>),
     List(Vec<Expr>),
     /// Also a nested block.
     Object(Vec<Entry>),
     Reference(Reference),
     /// A value, and the keys that lead into it.
     Index(Box<Expr>, Vec<Expr>),
-    Call(Rc<str>, Vec<Expr>),
+    Call(Arc<str>, Vec<Expr>),
     /// The condition and the two branches.
     Conditional(Box<[Expr; 3]>),
     For(Box<For>),
@@ -43,15 +43,15 @@ pub enum Expr {
 /// A name and the keys after it, such as `local.rules[0]`.
 #[derive(Clone)]
 pub struct Reference {
-    pub root: Rc<str>,
+    pub root: Arc<str>,
     pub steps: Vec<Expr>,
     pub line: usize,
 }
 
 #[derive(Clone)]
 pub struct For {
-    pub key_name: Option<Rc<str>>,
-    pub value_name: Rc<str>,
+    pub key_name: Option<Arc<str>>,
+    pub value_name: Arc<str>,
     pub collection: Expr,
     /// Present when it makes an object.
     pub key: Option<Expr>,
@@ -63,23 +63,31 @@ pub struct For {
 #[derive(Clone)]
 pub struct Entry {
     pub name: Expr,
-    pub key: Rc<Key>,
+    pub key: Arc<Key>,
     pub value: Expr,
 }
 
 /// The place where a member is written.
 pub struct Key {
-    pub file: Rc<str>,
+    pub file: Arc<str>,
     pub line: usize,
     /// It is written as a block, without `=`.
     pub is_block: bool,
-    /// Something in the configuration uses the member, so it is there on purpose.
-    pub is_read: Cell<bool>,
+    is_read: AtomicBool,
 }
 
 impl Key {
-    pub fn new(file: &Rc<str>, line: usize, is_block: bool) -> Rc<Self> {
-        Rc::new(Self { file: file.clone(), line, is_block, is_read: Cell::new(false) })
+    pub fn new(file: &Arc<str>, line: usize, is_block: bool) -> Arc<Self> {
+        Arc::new(Self { file: file.clone(), line, is_block, is_read: AtomicBool::new(false) })
+    }
+
+    /// Whether something in the configuration uses the member, so that it is there on purpose.
+    pub fn is_read(&self) -> bool {
+        self.is_read.load(Ordering::Relaxed)
+    }
+
+    pub fn mark_read(&self) {
+        self.is_read.store(true, Ordering::Relaxed);
     }
 
     pub fn line(&self) -> Line {
@@ -89,7 +97,7 @@ impl Key {
 
 impl Expr {
     pub fn scalar(value: impl Into<Json>) -> Self {
-        Self::Scalar(Rc::new(value.into()))
+        Self::Scalar(Arc::new(value.into()))
     }
 
     pub fn as_text(&self) -> Option<&str> {
@@ -146,9 +154,9 @@ impl Entry {
 
 /// A top-level block. Each local, and each entry of `required_providers`, is one too.
 pub struct Block {
-    pub word: Rc<str>,
-    pub labels: Vec<Rc<str>>,
-    pub key: Rc<Key>,
+    pub word: Arc<str>,
+    pub labels: Vec<Arc<str>>,
+    pub key: Arc<Key>,
     pub entries: Vec<Entry>,
 }
 
@@ -164,7 +172,7 @@ impl Block {
 
 /// A file's text, with its name as messages give it.
 pub struct Text {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub content: String,
 }
 

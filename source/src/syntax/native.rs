@@ -1,7 +1,7 @@
 //! Terraform's native syntax.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hcl_edit::expr::{Expression, ForExpr, ObjectKey, TraversalOperator};
 use hcl_edit::structure::{self, Body, Structure};
@@ -82,7 +82,7 @@ fn with_repeated_keys<T>(
 }
 
 struct Lowering {
-    file: Rc<str>,
+    file: Arc<str>,
     lines: Lines,
 }
 
@@ -95,7 +95,7 @@ impl Lowering {
         self.lines.at(node.span().map_or(0, |span| span.start))
     }
 
-    fn key(&self, node: &impl Span, is_block: bool) -> Rc<Key> {
+    fn key(&self, node: &impl Span, is_block: bool) -> Arc<Key> {
         Key::new(&self.file, self.line(node), is_block)
     }
 
@@ -185,7 +185,7 @@ impl Lowering {
             operators = rest;
             let reach = match operator.value() {
                 TraversalOperator::GetAttr(name) => {
-                    value = step(value, Expr::Attribute(Rc::new(name.as_str().into())));
+                    value = step(value, Expr::Attribute(Arc::new(name.as_str().into())));
                     continue;
                 }
                 TraversalOperator::LegacyIndex(index) => {
