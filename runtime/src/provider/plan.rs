@@ -87,6 +87,7 @@ impl Server {
             planned,
             private,
             requires_replace,
+            legacy_type_system: plan.departs_from_config,
             identity,
             ..Default::default()
         };
