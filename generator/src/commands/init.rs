@@ -27,7 +27,8 @@ pub struct Args {
 
 /// Files that many a new repository already has, and that a project can do without.
 const OPTIONAL_FILES: [(&str, &str); 3] = [
-    (".gitignore", "/target\n"),
+    // The key of a trace would let its reader test guesses of the secrets in it.
+    (".gitignore", "/target\n*.jsonl.key\n"),
     // `generate --check` compares bytes.
     (".gitattributes", "* text=auto eol=lf\n"),
     (

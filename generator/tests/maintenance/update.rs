@@ -136,7 +136,10 @@ fn a_kept_attribute_outlasts_other_changes_and_cannot_come_back_as_another_type(
 fn the_policy_gives_each_rule_its_class_and_accepts_one_break() {
     let sandbox = released();
     offer(&sandbox, "Queue", require_size);
-    offer(&sandbox, "Shelf", require_size);
+    offer(&sandbox, "Shelf", |it| {
+        require_size(it);
+        it["handlers"]["delete"]["permissions"] = json!(["own:held"]);
+    });
     offer(&sandbox, "Till", |it| {
         for operation in ["create", "read", "update", "delete"] {
             it["handlers"][operation]["permissions"] = json!([format!("own:{operation}")]);
@@ -148,6 +151,7 @@ fn the_policy_gives_each_rule_its_class_and_accepts_one_break() {
         let action = format!("`own:{operation}`");
         assert!(unfolded.contains(&action) && entry.contains(&action), "{report}\n{entry}");
     }
+    assert!(entry.contains("needs these IAM actions: `own:held` to delete."), "{entry}");
 
     let accept = "[[policy.accept]]\ntype = 'My::Own::Queue'\nrule = 'now-required'\n";
     set_policy(&sandbox, &format!("{accept}attribute = 'size'\nreason = 'It always was.'\n"));

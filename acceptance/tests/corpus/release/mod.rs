@@ -86,6 +86,7 @@ fn the_breaks_of_six_months_take_at_most_sixty_entries_that_hide_nothing() {
     let changes = json["changes"].as_array().unwrap();
     let is_breaking = |at: &usize| changes[*at]["class"] == "breaking";
     let mut unlisted: BTreeSet<_> = (0..changes.len()).filter(is_breaking).collect();
+    println!("{} breaks in {} entries", unlisted.len(), entries.len());
     assert!(unlisted.len() > 463);
     for (entry, item) in entries.iter().zip(items) {
         let is_path =
@@ -108,6 +109,11 @@ fn the_breaks_of_six_months_take_at_most_sixty_entries_that_hide_nothing() {
         }
     }
     assert!(unlisted.is_empty());
+    let role_with_a_path = |change: &Value| {
+        change["resource"] == "awscc_mediaconnect_flow_source"
+            && change["refused_value"] == "arn:aws:iam::123456789012:role/service-role/x"
+    };
+    assert!(changes.iter().any(role_with_a_path));
 }
 
 /// The names of the generated resources, from their files.
@@ -163,6 +169,5 @@ fn february_and_august_are_released_with_one_type_held() {
     assert_eq!((&august - &february).len(), 171);
     assert_eq!(named(second, "Held resources"), ["awscc_quicksight_template".into()].into());
     assert_eq!(second.matches("`awscc_quicksight_template`").count(), 1);
-    let role_with_a_path = "which refuses `\"arn:aws:iam::123456789012:role/service-role/x\"`";
-    assert!(second.contains(role_with_a_path) && !second.contains('…'));
+    assert!(!second.contains('…'));
 }

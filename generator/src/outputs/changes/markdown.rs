@@ -31,13 +31,15 @@ enum Limit {
     Entries(Class),
     /// The places in each entry that is folded.
     Places,
+    /// The same in each that is not folded, and does not break.
     ProminentPlaces,
+    BreakingPlaces,
     /// The entries whose overrides are spelt out, under each rule.
     Overrides,
 }
 
 /// What gives way, in order, and how far. No break is left out while anything else can be.
-const STEPS: [(Limit, usize); 13] = [
+const STEPS: [(Limit, usize); 14] = [
     (Limit::Places, 30),
     (Limit::Entries(Class::DocsOnly), 0),
     (Limit::Places, 8),
@@ -47,14 +49,15 @@ const STEPS: [(Limit, usize); 13] = [
     (Limit::Entries(Class::Behavioural), 10),
     (Limit::Entries(Class::Additive), 0),
     (Limit::Entries(Class::Behavioural), 0),
-    (Limit::Overrides, 0),
-    (Limit::ProminentPlaces, 8),
     (Limit::ProminentPlaces, 1),
+    (Limit::Overrides, 0),
+    (Limit::BreakingPlaces, 8),
+    (Limit::BreakingPlaces, 1),
     (Limit::Entries(Class::Breaking), 0),
 ];
 
 #[derive(Clone, Copy)]
-struct Room([usize; 7]);
+struct Room([usize; 8]);
 
 impl Room {
     fn of(&mut self, limit: Limit) -> &mut usize {
@@ -62,7 +65,8 @@ impl Room {
             Limit::Entries(class) => class as usize,
             Limit::Places => 4,
             Limit::ProminentPlaces => 5,
-            Limit::Overrides => 6,
+            Limit::BreakingPlaces => 6,
+            Limit::Overrides => 7,
         }]
     }
 
@@ -72,7 +76,7 @@ impl Room {
 }
 
 pub fn render(report: &Report, more: &[Section]) -> String {
-    let mut room = Room([usize::MAX; 7]);
+    let mut room = Room([usize::MAX; 8]);
     let mut text = render_in(report, more, room);
     for (limit, floor) in STEPS {
         while text.len() > MAX_BYTES && room.most(limit) > floor {
@@ -150,8 +154,11 @@ fn size(entries: &[&Entry]) -> usize {
 fn sections(report: &Report, all: &[&Entry], level: &str, most: usize, room: Room) -> Vec<String> {
     let section = |entries: &[&Entry]| {
         let rule = entries[0].rule;
-        let is_open = is_prominent(entries[0]);
-        let places = room.most(if is_open { Limit::ProminentPlaces } else { Limit::Places });
+        let places = room.most(match entries[0] {
+            entry if entry.class == Class::Breaking => Limit::BreakingPlaces,
+            entry if is_prominent(entry) => Limit::ProminentPlaces,
+            _ => Limit::Places,
+        });
         let item = |(index, entry): (usize, &&Entry)| {
             let edits = wording::edits(&report.changes_of(entry), places);
             wording::item(&edits) + &remedy(entry, index < room.most(Limit::Overrides))

@@ -93,7 +93,18 @@ impl Report {
 
     /// Of a report on one type: its breaks, in markdown for the provider's users.
     pub fn why_held(&self) -> String {
-        wording::why_held(&Vec::from_iter(self.breaks()))
+        let mut text = wording::why_held(&Vec::from_iter(self.breaks()));
+        // The service asks for them of a held type too.
+        let actions = self.changes.iter().filter_map(|change| match change.rule {
+            Rule::ReadPermissionAdded => Some(format!("{} to read", change.summary)),
+            Rule::PermissionAdded => Some(change.summary.clone()),
+            _ => None,
+        });
+        let actions = Vec::from_iter(actions).join("; ");
+        if !actions.is_empty() {
+            text += &format!(" Held or not, it now needs these IAM actions: {actions}.");
+        }
+        text
     }
 
     /// Whether the acceptance has turned a break into something less.
