@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::measure::{self, Measure};
 use super::plan::{Planner, Watched};
 use super::{Bench, Row, generate};
+use crate::repository;
 
 const CONFIGURATION: &str = include_str!("../../bench/growth.tf");
 const TARGET: &str = "At most 15 times; Ctrl-C within 3 s";
@@ -34,7 +35,7 @@ impl Bench {
         let module = planner.watched("bench", &provider, CONFIGURATION)?;
         let mut rows = self.reordered_rules(&module)?;
         rows.extend(self.changed_addresses(&module)?);
-        rows.push(self.long_enum()?);
+        rows.extend([self.long_enum()?, self.many_properties()?, self.many_slips()?]);
         Ok(rows)
     }
 
@@ -100,20 +101,41 @@ impl Bench {
     }
 
     fn long_enum(&self) -> Result<Row> {
+        let work = "`ccforge generate` with an enum of 100,000 values (wall time)";
+        self.generating_more(work, ("10,000 values", 10_000), |count| {
+            let values = Vec::from_iter((0..count).map(|index| format!("value-{index}")));
+            json!({ "Name": { "type": "string", "enum": values } })
+        })
+    }
+
+    fn many_properties(&self) -> Result<Row> {
+        let work = "`ccforge generate` with a type of 20,000 properties (wall time)";
+        self.generating_more(work, ("2,000 properties", 2000), |count| {
+            let names = (1..count).map(|index| format!("Setting{index}Id")).chain(["Name".into()]);
+            names.map(|name| (name, json!({ "type": "string" }))).collect()
+        })
+    }
+
+    /// Generates one type with the properties for a count, and with those for ten times that.
+    fn generating_more(
+        &self,
+        work: &'static str,
+        (tenth, count): (&str, u32),
+        properties: fn(u32) -> Value,
+    ) -> Result<Row> {
         let project = |count: u32| {
             let folder = tempfile::tempdir_in(&self.folder)?;
             self.start(folder.path())?;
-            let values = Vec::from_iter((0..count).map(|index| format!("value-{index}")));
             let schema = json!({
-                "typeName": "Bench::Long::Enum",
-                "properties": { "Kind": { "type": "string", "enum": values } },
-                "primaryIdentifier": ["/properties/Kind"],
-                "handlers": { "create": {}, "read": {}, "delete": {} },
+                "typeName": "Bench::Long::Type",
+                "properties": properties(count),
+                "primaryIdentifier": ["/properties/Name"],
+                "handlers": { "create": {}, "read": {}, "update": {}, "delete": {} },
             });
-            fs::write(folder.path().join(TYPES_DIR).join("enum.json"), schema.to_string())?;
+            fs::write(folder.path().join(TYPES_DIR).join("long.json"), schema.to_string())?;
             anyhow::Ok(folder)
         };
-        let (short, long) = (project(10_000)?, project(100_000)?);
+        let (short, long) = (project(count)?, project(count * 10)?);
         let run = |project: &Path| generate(project, self.ccforge(project));
         let [some, many] =
             measure::medians(self.args.runs.into(), [&|| run(short.path()), &|| run(long.path())])?;
@@ -122,8 +144,39 @@ impl Bench {
             command.arg("generate");
             Ok(command)
         })?;
-        let work = "`ccforge generate` with an enum of 100,000 values (wall time)";
-        Ok(tenfold(work, &many, ("10,000 values", &some), stop))
+        Ok(tenfold(work, &many, (tenth, &some), stop))
+    }
+
+    fn many_slips(&self) -> Result<Row> {
+        let module = |count: u32| {
+            let folder = tempfile::tempdir_in(&self.folder)?;
+            let block = |index| {
+                format!(
+                    "resource \"awscc_ec2_vpc\" \"v{index}\" {{\n  tags = [{{ kye = \"a\" }}]\n}}\n"
+                )
+            };
+            fs::write(folder.path().join("main.tf"), (0..count).map(block).collect::<String>())?;
+            anyhow::Ok(folder)
+        };
+        // A finding is exit status 1, which is what must happen here.
+        let check = |folder: &Path| {
+            let mut command = Command::new("sh");
+            command.args(["-c", r#""$0" -C "$1" check "$2"; test $? = 1"#]);
+            command.args([&self.ccforge, repository(), folder]);
+            command
+        };
+        let (short, long) = (module(2000)?, module(20_000)?);
+        let run = |folder: &Path| measure::once(&mut check(folder));
+        let [some, many] =
+            measure::medians(self.args.runs.into(), [&|| run(short.path()), &|| run(long.path())])?;
+        let growth = many.seconds / some.seconds;
+        Ok(Row {
+            work: "`ccforge check` with 20,000 findings (wall time)",
+            ours: format!("{}: {growth:.1} times as much", milliseconds(&many)),
+            beside: format!("2,000 findings: {}", milliseconds(&some)),
+            target: "At most 15 times",
+            met: growth <= 15.0,
+        })
     }
 }
 

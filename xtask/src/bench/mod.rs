@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: the speed targets, measured beside the peers. See docs/performance.md.
+//! `cargo xtask bench`: the speed targets, measured beside the peers. See docs/evidence.md.
 
 mod generating;
 mod growth;
@@ -181,8 +181,8 @@ impl Bench {
                 "One-resource `terraform plan`, every type served",
                 every_type,
                 whole,
-                "8 times faster, or over 6 if Terraform's own time forbids 8; provider under 100 MiB",
-                |speedup, ceiling| speedup >= 8.0 || (ceiling < 8.0 && speedup > 6.0),
+                "At most 1.15 times Terraform's own time; provider under 100 MiB",
+                |speedup, ceiling| ceiling / speedup <= 1.15,
             )?,
             row(
                 "The same, with only the types in use",

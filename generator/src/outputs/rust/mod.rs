@@ -23,10 +23,6 @@ struct Manifest<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "rust/build.rs.txt")]
-struct BuildScript;
-
-#[derive(Template)]
 #[template(path = "rust/main.rs.txt")]
 struct Main<'a> {
     provider: &'a Provider,
@@ -53,7 +49,6 @@ pub fn render(provider: &Provider, runtime: &RuntimeSource) -> Result<Output> {
     let mut files: Vec<_> = (provider.resources.par_iter().zip(&modules))
         .map(|(resource, name)| (format!("src/resources/{name}.rs"), module(resource)))
         .collect();
-    files.push(("build.rs".into(), format(&BuildScript)));
     files.push(("src/main.rs".into(), format(&Main { provider })));
     files.push(("src/resources/mod.rs".into(), format(&Index { modules: &modules })));
     files.push(("Cargo.toml".into(), manifest.render().map_err(anyhow::Error::from)));

@@ -1,4 +1,14 @@
 //! Compares an [`Output`] with the project's generated files, and brings them up to date.
+//!
+//! # What generate writes
+//!
+//! `generate` reports every error at once, and writes nothing if there is one. It leaves unchanged
+//! files untouched. It deletes only files that it generated, which it knows from
+//! `generated/.ccforge-files` and from the notice at their top, so your own files can live there.
+//!
+//! New files are first written to `.ccforge-staging/`. Each changed folder is then swapped in with
+//! one system call, so a run that is killed leaves no folder half written. Where the system cannot
+//! swap folders, as on Windows, the files are renamed one by one. The next run clears up.
 
 mod edits;
 
@@ -111,6 +121,13 @@ fn orphans(
             if !files.contains_key(&path) && generated() {
                 orphans.insert(path, Change::Orphaned);
             }
+        }
+    }
+    // No folder is listed for a file beside the manifest, so its notice must vouch for it.
+    let is_loose = |path: &&String| Path::new(path).parent() == Some(Path::new("generated"));
+    for path in ours.iter().filter(is_loose) {
+        if !files.contains_key(path) && has_notice(&root.join(path)) {
+            orphans.insert(path.clone(), Change::Orphaned);
         }
     }
     Ok(orphans)
