@@ -2,23 +2,29 @@
 
 mod bench;
 mod cargo;
+mod reference;
 mod sweep;
 mod terraform;
 mod test;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use ccforge::commands::dist;
-use clap::{Parser, Subcommand};
+use anyhow::Result;
+use ccforge::commands::cli::{self, CommandLine};
+use ccforge::commands::{dist, generate};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// The same as ccforge's, so that generating here is as fast.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const OTHERS: &str = "Every other command of ccforge works too, such as sync, diff, explain and simulate.\nSee docs/reference/commands.md.";
+
 /// Generates, tests and tries the provider in this repository.
 #[derive(Parser)]
-#[command(name = "cargo xtask", bin_name = "cargo xtask", version)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask", version, after_help = OTHERS)]
 struct Cli {
     /// The project's folder, which holds schemas/ and generated/ [default: this repository]
     #[arg(short = 'C', value_name = "DIR", global = true)]
@@ -29,25 +35,43 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Generator(ccforge::commands::cli::Command),
-    Sweep(sweep::Args),
+    Generate(generate::Args),
     Test(test::Args),
+    Sweep(sweep::Args),
     Bench(bench::Args),
     #[command(hide = true)]
     PeakMemory(bench::PeakMemory),
+    #[command(external_subcommand)]
+    Other(Vec<OsString>),
 }
 
 fn main() -> ExitCode {
     let Cli { dir, command } = Cli::parse();
     let project = dir.as_deref().unwrap_or(repository());
-    ccforge::commands::cli::finish(match command {
-        Command::Generator(command) => command.run(project),
-        Command::Sweep(args) => args.run(),
+    cli::finish(match command {
+        Command::Generate(args) if dir.is_none() => generate_with_reference(args),
+        Command::Generate(args) => args.run(project),
         Command::Test(args) => args.run(),
+        Command::Sweep(args) => args.run(),
         Command::Bench(args) => args.run(),
         Command::PeakMemory(args) => args.run(),
+        Command::Other(arguments) => ccforge(project, arguments),
     })
+}
+
+/// This repository's manual has a reference, which is generated along with its provider.
+fn generate_with_reference(args: generate::Args) -> Result<ExitCode> {
+    let only_check = args.check;
+    let status = args.run(repository())?;
+    let was_fresh = reference::refresh(Cli::command(), only_check)?;
+    Ok(if only_check && !was_fresh { ExitCode::FAILURE } else { status })
+}
+
+/// Runs a command of ccforge on `project`, unless the arguments name another.
+fn ccforge(project: &Path, arguments: Vec<OsString>) -> Result<ExitCode> {
+    let start = [OsString::from("ccforge"), "-C".into(), project.into()];
+    let CommandLine { dir, command } = CommandLine::parse_from(start.into_iter().chain(arguments));
+    command.run(&dir)
 }
 
 fn repository() -> &'static Path {

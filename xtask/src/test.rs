@@ -34,7 +34,7 @@ impl Args {
         if let Some(folder) = &corpus {
             ensure!(
                 folder.join("corpus").is_dir(),
-                "{} has no corpus/ folder: see docs/testing.md",
+                "{} has no corpus/ folder: see CONTRIBUTING.md",
                 folder.display()
             );
         }

@@ -13,6 +13,8 @@ mod histories;
 mod inference;
 mod installation;
 mod learning;
+mod limits;
+mod manual;
 mod more_scenarios;
 mod parity;
 mod recordings;

@@ -1,4 +1,14 @@
 //! The attributes that the provider adds: those of the top level, and two for each secret.
+//!
+//! # Attributes that the provider adds
+//!
+//! Where a property has the usual name, `timeouts` becomes `operation_timeouts`, `tags_all` becomes
+//! `all_tags`, `region` becomes `aws_region`, `match` becomes `match_attributes`, and
+//! `managed_attributes` becomes `terraform_managed_attributes`.
+//!
+//! A sensitive, write-only string `x`, or a list or map of them, gains `x_wo` and `x_wo_version`,
+//! which keep it out of state. Terraform allows no such argument below a set, a collection of
+//! collections or a JSON string.
 
 use crate::load::lock::{self, Lock};
 use crate::model::own::Own;

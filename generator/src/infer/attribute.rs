@@ -1,4 +1,20 @@
 //! The flags of one attribute, from its schema and its mark.
+//!
+//! # Flags
+//!
+//! | The schema says | The attribute is |
+//! |---|---|
+//! | Read-only, or inside a read-only parent | Computed |
+//! | Required, also through `allOf` or in every branch, with no default | Required, at any depth |
+//! | Has a default | Optional and Computed. The default is planned, and sent only if the property is required. |
+//! | Anything else | Optional and Computed, because services fill in values that schemas do not declare |
+//! | Create-only at any depth, or the type has no update handler | RequiresReplace |
+//! | Conditionally create-only | Updated in place, with a warning in the plan |
+//! | Write-only at any depth | Kept from state on read |
+//! | Deprecated | Deprecated |
+//!
+//! A pointer follows the data through `$ref`s, lists and maps, with or without its `*`, and reaches
+//! into JSON strings.
 
 use super::marks::{Mark, Ruling};
 use super::{defaults, retype, sensitive};

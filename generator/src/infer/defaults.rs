@@ -1,4 +1,11 @@
 //! Fits a default to its property's type. Schemas often write `"5"` for 5, or `true` for `"true"`.
+//!
+//! # Defaults
+//!
+//! A default of the wrong type is converted where that is obvious, as `"5"` is, and is otherwise
+//! ignored with a warning. So is one that cannot be meant: a boolean for an ARN or a name, a
+//! template with a part such as `<account-id>`, or a value that breaks the property's own
+//! constraints, unless it is empty and optional. A required property with such a default is Required.
 
 use ccforge_constraints::Check as _;
 use serde_json::{Number, Value};

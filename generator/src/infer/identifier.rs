@@ -1,4 +1,22 @@
 //! Who supplies each part of the primary identifier. The first of five rules that matches decides.
+//!
+//! # Primary identifiers
+//!
+//! An identifier that nothing generates is Required, even where the schema's `required` omits it.
+//! The first rule that matches decides each part.
+//!
+//! | Rule | The part is | Attribute |
+//! |---|---|---|
+//! | 1 | Read-only | Computed |
+//! | 2 | Required by the schema, with no default | Required |
+//! | 3 | Labelled by an override | Required for `caller`. Otherwise optional, with a caution in the docs for `unverified`. |
+//! | 4 | Given a default, one alternative among several, or described with a promise of a generated or default value | Optional |
+//! | 5 | Anything else | Required |
+//!
+//! Most of AWS's schemas are silent about generated names, so the built-in overrides label them,
+//! most of them model-labelled. Rule 5 meets new types, where demanding a name breaks nobody and can
+//! be relaxed later. A part that the caller can set always forces replacement. A nested part that is
+//! Required makes its parents Required too.
 
 use super::defaults;
 use super::marks::{Mark, Remarks, Ruling};

@@ -10,8 +10,9 @@ use crate::load::cfn::{Schema, strings};
 use crate::load::lock::Pins;
 use crate::load::overrides::{
     BehaviourOverride, Entry, IdentifierSource, ListOrder, PropertyOverride, PropertyRef,
-    ScalarType,
+    ScalarType, StatedBasis,
 };
+use crate::model::behaviour::Basis;
 use crate::model::origin::{Layer, Origin};
 use crate::model::{Presence, Replace, Warning, WarningKind};
 use crate::resolve::{self, Form, Graph, MAX_EXPANDED_BYTES, NodeId};
@@ -94,6 +95,18 @@ impl Remarks {
 pub fn override_reason(origin: &Origin, reason: &str) -> Cow<'static, str> {
     let reason = reason.trim().trim_end_matches('.');
     format!("an override in {} says so: {reason}", origin.file).into()
+}
+
+/// A note with how it is known, so that its page and `explain` both give its source its due.
+pub fn credited(note: &str, basis: Option<StatedBasis>, source: Option<&str>) -> String {
+    match (basis, source) {
+        _ if note.is_empty() => String::new(),
+        (None, _) => note.to_owned(),
+        (Some(_), None) => format!("{} This is {}.", note.trim_end(), Basis::from(basis)),
+        (Some(_), Some(source)) => {
+            format!("{} This is {}: {source}.", note.trim_end(), Basis::from(basis))
+        }
+    }
 }
 
 /// The marks that the schema's own pointers make.
@@ -215,7 +228,8 @@ pub fn add_override(
     mark.no_rules = value.no_rules.unwrap_or(mark.no_rules);
     rule(&mut mark.pattern, value.pattern, &reason);
     rule(&mut mark.transform, value.transform, &reason);
-    rule(&mut mark.note, value.note, &reason);
+    let note = value.note.map(|note| credited(&note, value.basis, value.source.as_deref()));
+    rule(&mut mark.note, note, &reason);
     rule(&mut mark.reference, value.reference, &reason);
 }
 

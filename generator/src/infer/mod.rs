@@ -1,4 +1,10 @@
 //! From resolved schemas to the model. Every decision is made here, and records its reason.
+//!
+//! # Which schemas become resources
+//!
+//! Every type with create, read and delete handlers becomes a resource. `ccforge generate --verbose`
+//! names the others. `ccforge explain` prints the reason for each decision below, and an override
+//! corrects it.
 
 mod arguments;
 mod attribute;

@@ -235,8 +235,8 @@ fn apply_override(resource: &mut Resource, entry: &Entry<ResourceOverride>) {
         resource.deprecated = if advice.is_empty() { None } else { Some(advice) };
         resource.reasons.insert(Fact::Deprecated, reason.clone());
     }
-    if value.note.is_some() {
-        resource.note = value.note;
+    if let Some(note) = value.note {
+        resource.note = Some(marks::credited(&note, value.basis, value.source.as_deref()));
         resource.reasons.insert(Fact::Note, reason);
     }
     resource.overrides_used.push(origin);

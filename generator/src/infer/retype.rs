@@ -1,4 +1,10 @@
 //! Corrects the type and the constraints that a schema gives an attribute.
+//!
+//! # Sequences
+//!
+//! A list or set that is named like a command line or like the columns of a table becomes an
+//! ordered list, whatever its schema says. So does a set of which an override says that its order
+//! has meaning.
 
 use super::marks::{Mark, Ruling};
 use crate::load::overrides::ScalarType;

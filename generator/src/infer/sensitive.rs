@@ -1,11 +1,19 @@
 //! The name rule that marks passwords, tokens, secrets and private keys.
+//!
+//! # Sensitive attributes
+//!
+//! A string, or a collection of strings, is sensitive when its name ends in a word for a secret, or
+//! when it ends in `key` and its description opens by calling it a private or secret key. So are the
+//! maps, and the values of the pairs, in which credentials usually go, and a JSON string whose
+//! schema declares a secret. An attribute is not sensitive when it has an enum, when its pattern or
+//! its description says that it is an ARN, or when it is part of the primary identifier.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Check, Fact, Shape, Type};
 use crate::support::names;
 
-/// A secret's name ends in one of these. `password_policy` and `secret_arn` do not.
+/// A secret's name ends in one of these.
 const ENDINGS: &[&str] = &[
     "password",
     "passwords",

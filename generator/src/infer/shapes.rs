@@ -2,6 +2,25 @@
 //!
 //! Outside JSON the walk follows every path, which the attribute budget keeps short. Below JSON it
 //! follows only paths that have marks, and the rest is one plain shape for each body.
+//!
+//! # Types
+//!
+//! | The schema says | Terraform type |
+//! |---|---|
+//! | `string`, `integer`, `number`, `boolean` | `string`, `number`, `bool` |
+//! | Several scalar types, `string` among them | `string`. A map of `["boolean", "string"]` is `map(bool)`. |
+//! | `array` with `uniqueItems: true` and `insertionOrder: false` | `set` |
+//! | Any other `array` | `list`. Its order does not matter with `insertionOrder: false`, with `arrayType: AttributeList`, or when it holds keys and values. |
+//! | `properties` | A nested object |
+//! | `patternProperties` | `map` |
+//! | `allOf`, `anyOf` or `oneOf` of objects | One object with the members of every branch |
+//! | An object with no declared properties, no type at all, or a mixed union | A JSON string |
+//! | A recursive definition | A JSON string where it re-enters |
+//! | Over 5,000 attributes, or over 32 levels | The deepest level that fits, with JSON strings for the objects in it |
+//!
+//! A JSON string takes the place of the value itself, so a list of such objects is a list of
+//! strings, each written with `jsonencode`. Its keys are CloudFormation's property names, and it is
+//! still checked against its schema.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 

@@ -1,5 +1,14 @@
 //! Slips in a schema that was written by hand: a word that means nothing as it stands, and is very
 //! like one that would. No guess is acted on, since the schema is the service's too.
+//!
+//! # Slips
+//!
+//! A key, a `required` entry or a pointer that means nothing and is very like one that would is a
+//! slip, such as `createOnlyProperty` or `/properties/queuename`. So is `"readOnly": true`. In a
+//! schema that is not AWS's, `generate` stops at a slip that would lose a flag and warns of the
+//! others, with the place and the likely spelling. Only `ccforge lint` shows AWS's own slips. A list
+//! of one string may lack its brackets, and a number may stand in quotes. A key with two different
+//! values is an error.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,10 @@
 //! Finds where a resource keeps its tags, and in what form.
+//!
+//! # Tags
+//!
+//! `default_tags` and `ignore_tags` work on the property that `tagging.tagProperty` names, or else
+//! on `Tags`. It may be a list of keys and values, a map, a free-form object, or a wrapper around
+//! one of these. Tags in another form, such as a list of strings, get a warning and are left alone.
 
 use super::marks::{Mark, Remarks};
 use crate::load::cfn::Schema;

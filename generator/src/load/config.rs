@@ -54,7 +54,7 @@ impl ProviderConfig {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct TypesConfig {
-    /// Globs such as `AWS::S3::*`. By default, every type.
+    /// Globs such as `AWS::S3::*`.
     pub include: Vec<String>,
     /// Globs of types to leave out even where `include` matches.
     pub exclude: Vec<String>,

@@ -1,4 +1,25 @@
 //! The two layers of overrides: ccforge's own, which are built into it, under the project's.
+//!
+//! # How overrides combine
+//!
+//! Inference comes first, then the overrides that are built into ccforge, then the project's files
+//! that say `baseline = true`, and then its other files. A later entry takes the place of an earlier
+//! one of its kind at its place, and two of the same standing that disagree are an error. In a
+//! baseline, `spelling` adds to the inferred spellings, but `json` takes an inferred `policy` away.
+//! Elsewhere it is the whole list. `resend`
+//! on an object also settles its members. `derived_from` takes away a guessed twin between the same
+//! two properties. `false`, `[]` or `""` takes a fact away.
+//!
+//! `type` and `pointer` may be lists, which stand for one entry with each. A pointer may lead into a
+//! JSON string whose schema declares members. Values are written as the service spells them.
+//!
+//! In the project's own files, an entry that leads nowhere or cannot apply stops `generate`, and one
+//! for a type that the project lacks is a warning. Baselines serve several versions of a schema, so
+//! theirs are passed over.
+//!
+//! A project may hold copies of built-in files: files with the same path and `baseline = true`. A
+//! copy hides its original. While there is one, other built-in files change no attribute, except to
+//! hide a secret or to keep an order. `ccforge lint` says when deleting the copies is safe.
 
 use std::sync::LazyLock;
 

@@ -1,4 +1,13 @@
 //! Turns the object branches of a `oneOf` or `anyOf` into a rule on which members are set.
+//!
+//! # Validation
+//!
+//! `terraform validate` checks enums, ranges, lengths, patterns, sizes, uniqueness, required
+//! members, `dependencies` and alternatives. Where a merged schema cannot be stated exactly, it errs
+//! towards accepting, and the service has the last word. Merged branches widen enums and limits. A
+//! `oneOf` means "exactly one" where its branches differ in the members that they require, forbid or
+//! fix to a value, and otherwise "at least one". Beside a `$ref`, only `description`, `default` and
+//! other annotations count, as in JSON Schema draft 7.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,22 @@
 //! Casing, plurals and clashes. Names equal terraform-provider-awscc's, oddities included.
+//!
+//! # Names
+//!
+//! Names equal terraform-provider-awscc's, oddities included, so that configurations and state
+//! carry over.
+//!
+//! | CloudFormation | Terraform | Rule |
+//! |---|---|---|
+//! | `AWS::EC2::VPC` | `awscc_ec2_vpc` | The service in lower case, then the type in snake case. |
+//! | `MongoDB::Atlas::Cluster` | `awscc_mongodb_atlas_cluster` | A type outside `AWS::` keeps its organisation, unless that is the provider's name and `short_names` is set. |
+//! | `Ipv4IpamPoolId` | `ipv_4_ipam_pool_id` | awscc's snake case. |
+//! | `Provider`, at the top level | `provider_name` | Terraform reserves `provider`. |
+//! | `Id`, at the top level of a web ACL | `web_acl_id` | The type's name also goes before `connection`, `count`, `depends_on`, `for_each`, `lifecycle` and `provisioner`. |
+//! | `DbName` and `DBName` | `db_name` and `db_name_2` | The plainest spelling keeps the name. Two types that clash are numbered too. |
+//! | A list handler | `awscc_ec2_vpcs` | The English plural, or `_plural` where the name is one already. |
+//!
+//! A list argument has the name of the resource's attribute. In a resource identity, a top-level
+//! `Id` is `id`, and a nested part joins its path: `storage_lens_configuration_id`.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

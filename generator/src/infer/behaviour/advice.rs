@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::stated::{dangling, refuse};
+use super::stated::dangling;
 use super::table::Table;
 use super::target::Target;
 use crate::load::overrides::{Entry, RuleOverride};
@@ -40,10 +40,11 @@ pub fn apply(
                 source: value.source.clone(),
                 origin: Some(origin.clone()),
             }),
+            // A baseline serves several versions of a schema, and each has other members.
+            Err(_) if !entry.is_own() => {}
             Err(why) => {
                 let message = format!("the rule cannot apply to {}: {why}", value.pointer);
-                let error = origin.error(message, "correct the pointer or the rule");
-                refuse(entry, error, warnings, errors);
+                errors.push(origin.error(message, "correct the pointer or the rule"));
             }
         }
     }

@@ -1,4 +1,17 @@
 //! The order of a list, the key of its elements, what the service adds, and where tags are.
+//!
+//! # Order, keys, added entries and other tags
+//!
+//! A list is ordered if its description says so. Most lists are ordered only by default, so one is
+//! guessed to be unordered if it is named like a set, holds values of an `enum`, or has elements
+//! that each state their own rank, unless its name or description hints at a sequence.
+//!
+//! The key of a list's elements is their `Key`, `Name` or `Id`; or else a required member whose name
+//! ends so, or in `Type`; or else the only member that they require.
+//!
+//! Keys and values that are named `Attributes` or `Settings`, or whose keys come from an `enum`, are
+//! guessed to be extended by the service, unless they are named as custom. Keys and values that are
+//! named like tags hold tags, unless they choose resources, as a filter does.
 
 use super::member::{self, Member};
 use super::table::Table;

@@ -1,4 +1,10 @@
 //! Values that a service fills in for one mode, and refuses or keeps stale in another.
+//!
+//! # Derived values
+//!
+//! An optional value is derived from a sibling if its description confines it to one mode, bases its
+//! default on that sibling, or says "not both". So is one that is named after a mode or a switch, as
+//! `WarmCount` is after `WarmEnabled`, and the IOPS or throughput beside a storage type.
 
 use super::member::Member;
 use super::table::Table;

@@ -1,4 +1,10 @@
 //! What a read-only value changes with.
+//!
+//! # Read-only values that change
+//!
+//! `StreamArn` follows `StreamSpecification`, and so on for other ids and ARNs. A revision or a
+//! latest version follows every attribute that can be updated, but for the tags. What identifies the
+//! resource follows nothing.
 
 use super::member::Member;
 use super::table::Table;

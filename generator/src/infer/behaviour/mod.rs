@@ -1,4 +1,22 @@
 //! The facts of one type: what its schema gives away, and then what overrides state.
+//!
+//! # Facts
+//!
+//! A schema does not say that a list comes back sorted, or that sending a value again redeploys it.
+//! So each resource has facts by place. The rules below infer some from the names, descriptions and
+//! shapes of one type, and do not look into JSON strings. Overrides state the rest: usual values,
+//! resets, what reads report, and what a delete would use. Each fact has a basis.
+//!
+//! | Basis | Means |
+//! |---|---|
+//! | from the schema | A keyword or a description says so. |
+//! | guessed | A name or a shape suggests it. |
+//! | observed | It was seen on AWS. |
+//! | documented | AWS's documentation, or a source that is made from it, says so. |
+//! | model-labelled | A language model wrote it from its knowledge of the service. It is untried against AWS. |
+//! | stated | A project's override that gives no basis. |
+//!
+//! What is guessed or model-labelled may excuse what the service reports, and never an edit.
 
 mod advice;
 mod collection;

@@ -1,6 +1,13 @@
 //! Write-only values that do something each time that they are sent.
 //!
 //! Many handlers drop a setting that an update lacks, so only these kinds are held back.
+//!
+//! # Values that are not sent again
+//!
+//! An unchanged write-only value goes out with every update, unless it is code, the resource's own
+//! password or secret, a lone certificate, a command such as `ForceNewDeployment`, or the location
+//! of a document that reads report. A password for another system inside a block is sent again, and
+//! so is a switch for every update, since leaving those out can lose them.
 
 use super::member::Member;
 use super::table::Table;

@@ -1,4 +1,23 @@
 //! Which texts a service may take for the same value.
+//!
+//! # Spellings
+//!
+//! | Spelling | Inferred from |
+//! |---|---|
+//! | `json` | A description that says JSON, or a name such as `PolicyDocument` |
+//! | `policy` | A name that ends in `Policy` or `PolicyDocument`, with its description |
+//! | `timestamp` | `format: date-time`, or a name that ends in `Time`, `Date`, `At` or `Until` |
+//! | `arn-or-id` | "name or ARN" in the description; KMS keys, roles and functions; create-only ids |
+//! | `any-case` | "stored as a lowercase string", "not case-sensitive" or a `$lowercase` transform; the names of databases, caches and their groups; engines, protocols, headers and domain names; a `Type` with no `enum` |
+//! | `version-prefix` | `EngineVersion` and the like, or "major version" in the description |
+//! | `latest` | `PlatformVersion`, or a version whose description mentions `LATEST` |
+//! | `trailing-dot` | Domain names |
+//! | `trailing-slash` | The description, or a prefix, path or URL that identifies the resource |
+//! | `ssh-key` | A public key that is named for SSH, or stands beside an `ed25519` key type |
+//! | `rate` | `ScheduleExpression`, or `rate(` in the description |
+//!
+//! Only `format`, a transform, "stored as a lowercase string" and a description of a policy count as
+//! from the schema. The rest are guesses. `exact` and `json-text` come only from overrides.
 
 use super::member::Member;
 use super::table::Table;

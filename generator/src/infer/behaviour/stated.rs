@@ -68,7 +68,7 @@ pub fn dangling<T>(resource: &Resource, entry: &Entry<T>, pointer: &str) -> Opti
 }
 
 /// A key that cannot apply is an error in the project's own file, and a warning in its baseline.
-pub fn refuse<T>(entry: &Entry<T>, error: Error, warnings: &mut Vec<Error>, errors: &mut Errors) {
+fn refuse<T>(entry: &Entry<T>, error: Error, warnings: &mut Vec<Error>, errors: &mut Errors) {
     if entry.is_own() {
         errors.push(error);
     } else if entry.origin.layer() == Layer::Project {
@@ -174,6 +174,11 @@ fn state(table: &mut Table, path: &Path, statement: Statement, entry: &Entry<Beh
         Statement::Spellings(spellings) => {
             if !entry.baseline || spellings.is_empty() {
                 table.remove(path, |earlier| matches!(earlier.kind, Kind::Spelling(_)));
+            }
+            // Plain JSON is what an override says of a document that is wrongly taken for a policy.
+            if spellings.contains(&Spelling::Json) {
+                let policy = Kind::Spelling(Spelling::Policy);
+                table.remove(path, |earlier| earlier.kind == policy && earlier.origin.is_none());
             }
             for spelling in spellings {
                 table.put(behaviour(path, Kind::Spelling(spelling), entry));

@@ -2,6 +2,13 @@
 //!
 //! An update leaves out the twin of what changes, so a wrong pair can lose a value. A likeness of
 //! names is enough only where it can hardly be chance. Otherwise the schema must link the two.
+//!
+//! # Twins
+//!
+//! `X` is the twin of `XBase64`, `ExtendedX`, `XId` and `XArn`. So are like names between which a
+//! description or a `oneOf` offers a choice, a list and the `Config` object beside it that repeats
+//! it, and a write-only location and the document that reads report for it. Nothing required or
+//! create-only is a twin.
 
 use super::member::Member;
 use super::table::Table;

@@ -1,4 +1,21 @@
 //! `schemas/ccforge.lock`: the names and cuts that a later schema must not move.
+//!
+//! # The lock
+//!
+//! `ccforge generate` writes `schemas/ccforge.lock`. Commit it. It keeps a later schema from
+//! renaming or retyping what was released.
+//!
+//! | A later schema | Without the lock | With it |
+//! |---|---|---|
+//! | Adds `DbName` beside `DBName` | `DbName` takes `db_name`. | `DbName` is `db_name_2`. |
+//! | Adds `Timeouts`, `Region` or `Match` | The provider's own attribute is renamed. | The property is `timeouts_2`, and so on. |
+//! | Grows past 5,000 attributes | Objects become JSON strings. | The released levels stay, up to 50,000 attributes. |
+//! | Shrinks below 5,000 | JSON strings become objects. | The cut stays. |
+//! | Adds a type whose name clashes | Type names in order decide. | The released type keeps its names. |
+//!
+//! A type that leaves the project keeps its entry. Remove an entry to infer that type afresh. A
+//! `name` override wins over the lock. The lock also lists the built-in overrides that were in
+//! force. They come with the binary, so this is how `diff` reports what an upgrade of ccforge does.
 
 mod built_in;
 

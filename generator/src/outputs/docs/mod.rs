@@ -2,6 +2,31 @@
 //!
 //! `outline` finds the sections of a page, `reference` words their attributes, and `pages` hands
 //! the result to the templates, as `guides` does for the pages of no one type.
+//!
+//! # The provider's pages
+//!
+//! Pages go to `docs/` in the project's root with `docs = "root"`, and otherwise to
+//! `generated/docs/`. There is an index, guides, and a page for each resource, data source, list
+//! resource and function. The Registry refuses a page of 500,000 bytes. A page that would reach that
+//! size drops later paragraphs, then descriptions, then limits and behaviours, then nested
+//! attributes until it fits, and says what it left out.
+//!
+//! Descriptions lose AWS's markup. A property's name becomes its Terraform name only where it cannot
+//! be an ordinary word. Advice that holds only in CloudFormation gives way to Terraform's, as
+//! `DependsOn` does to `depends_on`, or goes.
+//!
+//! A page shows your own examples, or else those that are built into ccforge if the project has
+//! their types, or else a generated one. That holds what the schema requires, and declares the
+//! resources that it refers to, so the service may ask for more.
+//!
+//! To give a resource your own example, put a `.tf` file that is named after it anywhere under
+//! `schemas/overrides/`, such as `s3_bucket.tf`. The provider's prefix is optional. For more, add a
+//! title to the name: `s3_bucket.access-logs.tf`. Each must parse and declare that resource, and
+//! `generate` fails, with the file and line, if it names a type or an attribute that is missing.
+//!
+//! A `note` override may hold `code`, *emphasis* and web links. The advice to pass another
+//! resource's attribute comes from a `reference` override, or else from the noun in the attribute's
+//! name or description together with a sign of its service, and from the schema's `relationshipRef`.
 
 mod behaviour;
 mod classic;

@@ -3,8 +3,6 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use hcl_edit::parser::parse_body;
-
 use super::inspect::Inspector;
 use crate::model::{Provider, Resource};
 use crate::support::{bundled, names};
@@ -62,7 +60,7 @@ fn adapted(provider: &Provider, inspector: &Inspector, file: &str) -> Option<Wri
     let paragraphs = comment.split("\n#\n").map(|paragraph| {
         paragraph.lines().filter_map(|line| line.strip_prefix("# ")).collect::<Vec<_>>().join(" ")
     });
-    let fits = inspector.faults(&parse_body(text).ok()?).is_empty();
+    let fits = inspector.faults(&text).is_empty();
     fits.then(|| Written {
         title: None,
         introduction: paragraphs.collect(),
