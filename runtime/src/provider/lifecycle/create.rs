@@ -52,7 +52,7 @@ impl Lifecycle {
             }
         };
         (planned.id, planned.record.pending) = (id.map_or(Value::Null, Value::String), pending);
-        self.unread(None, planned, error)
+        self.without_read(None, planned, error)
     }
 }
 
