@@ -88,13 +88,6 @@ fn text_cases() -> Vec<Case> {
             json!("arn:aws:vault:us-east-1:123456789012:vault/1f"),
             json!("other"),
         ),
-        (
-            "arn_for_id",
-            r#"target_id = "t-1""#,
-            "TargetId",
-            json!("arn:aws:shop:us-east-1:123456789012:target/t-1"),
-            json!("arn:aws:shop:us-east-1:123456789012:target/at-1"),
-        ),
     ]
 }
 

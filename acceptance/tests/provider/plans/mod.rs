@@ -2,6 +2,7 @@
 
 mod defaults;
 mod equivalence;
+mod manual;
 mod ownership;
 mod reports;
 mod sequences;

@@ -1,6 +1,6 @@
 //! What a read contradicts stays planned, and a plan shows what is known.
 
-use ccforge_acceptance::Action;
+use ccforge_acceptance::{Action, Operation};
 use serde_json::json;
 
 use super::*;
@@ -102,4 +102,25 @@ fn an_output_has_the_secret_that_an_update_makes() {
     tf.write(block(it, "") + &output).apply();
     tf.write(block(it, "manage_master_user_password = true") + &output).apply();
     assert_eq!(tf.output("arn"), arn);
+}
+
+#[test]
+fn a_list_in_another_order_may_hold_a_value_that_is_unknown_until_apply() {
+    let queue = |generation: u8, value: &str, is_reversed: bool| {
+        let mut tags = [
+            r#"{ key = "a", value = terraform_data.late.output[1] }"#,
+            r#"{ key = "b", value = "2" }"#,
+        ];
+        if is_reversed {
+            tags.reverse();
+        }
+        block("terraform_data.late", &format!("input = [{generation}, {value:?}]"))
+            + &block("awscc_sqs_queue.it", &format!("tags = [{}]", tags.join(", ")))
+    };
+    let tf = workspace();
+    tf.write(queue(1, "same", true)).apply();
+    tf.write(queue(2, "same", false)).apply();
+    assert_eq!(updates(&tf), 0);
+    tf.converge(queue(3, "other", false));
+    assert!(tf.cloud.calls_of(Operation::Update)[0].patch().to_string().contains("other"));
 }

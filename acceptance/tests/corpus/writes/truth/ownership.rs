@@ -1,6 +1,6 @@
 //! The provider knows which values are configured from the first apply on.
 
-use ccforge_acceptance::{ACCOUNT, Action, Workspace};
+use ccforge_acceptance::{ACCOUNT, Action, Operation, Step, Workspace};
 use serde_json::json;
 
 use super::*;
@@ -75,6 +75,23 @@ fn an_edit_from_an_arn_to_its_name_is_sent_after_an_import() {
     tf.apply();
     tf.update(it, filter("run"));
     assert_eq!(tf.cloud.model(FILTER)["FilterPattern"], "run");
+}
+
+#[test]
+fn an_update_that_timed_out_and_completed_is_undone_when_its_line_is_deleted() {
+    let it = "awscc_iam_role.it";
+    let role = |more: &str| block(it, &format!("{TRUST}; {more}"));
+    let tf = workspace();
+    tf.write(role("")).apply();
+    tf.cloud.script(Operation::Update, [Step::HoldBeforeEffect]);
+    let policy = r#"managed_policy_arns = ["arn:aws:iam::aws:policy/AdministratorAccess"]"#;
+    let run = tf.write(role(&format!(r#"{policy}; timeouts {{ update = "1s" }}"#))).try_apply();
+    assert!(!run.succeeded(), "{run}");
+    tf.write(role("")).refresh();
+    tf.cloud.release();
+    tf.update(it, role(""));
+    assert_eq!(updates(&tf), 2);
+    assert!(!tf.cloud.model(ROLE).to_string().contains("AdministratorAccess"));
 }
 
 #[test]
