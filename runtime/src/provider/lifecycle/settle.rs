@@ -92,15 +92,6 @@ impl Lifecycle {
         }
     }
 
-    pub(super) fn unread(
-        &self,
-        prior: Option<&Instance>,
-        planned: Instance,
-        why: Diagnostic,
-    ) -> Answer<Applied> {
-        self.without_read(prior, planned, why)
-    }
-
     /// The state where no read has followed the write: what was planned, and null for the rest.
     pub(super) fn without_read(
         &self,
