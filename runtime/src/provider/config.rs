@@ -111,11 +111,12 @@ pub fn validate(block: &Value) -> Vec<Diagnostic> {
     let conflict = |within: &[&str], first: &str, second: &str| {
         let object = within.iter().fold(block, |value, name| value.get(name));
         let set = |name| text(object.get(name)).is_some() || !texts(object.get(name)).is_empty();
-        (set(first) && set(second)).then(|| {
-            let detail = format!("Set `{first}` or `{second}`, not both.");
-            let path = Path::of(within.iter().copied().chain([second]));
-            Diagnostic::error("Conflicting settings", detail).at(path)
-        })
+        if !set(first) || !set(second) {
+            return None;
+        }
+        let detail = format!("Set `{first}` or `{second}`, not both.");
+        let path = Path::of(within.iter().copied().chain([second]));
+        Some(Diagnostic::error("Conflicting settings", detail).at(path))
     };
     let web_identity = "assume_role_with_web_identity";
     diagnostics.extend(conflict(&[], "allowed_account_ids", "forbidden_account_ids"));

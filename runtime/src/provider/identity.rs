@@ -42,7 +42,7 @@ pub fn decode_identity(resource: &Resource, identity: &Option<proto::Identity>) 
 
 /// The account or the region in an identity.
 pub fn scope_in<'a>(resource: &Resource, identity: &'a Value, name: &str) -> Option<&'a str> {
-    identity.get(name).as_str().filter(|_| scope(resource).any(|each| each == name))
+    identity.get(scope(resource).find(|each| *each == name)?).as_str()
 }
 
 impl Server {

@@ -59,7 +59,7 @@ impl Server {
             }
         }
         let region = identity::scope_in(resource, given, REGION);
-        if let Some(error) = region.and_then(|_| region::check_name(REGION, given)) {
+        if let Some(error) = region.and(region::check_name(REGION, given)) {
             return Err(error);
         }
         let text = |name| given.get(name).as_str().unwrap_or_default().to_owned();

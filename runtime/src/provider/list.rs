@@ -56,7 +56,7 @@ impl Server {
             let event = proto::ListEvent {
                 identity,
                 display_name: id,
-                resource: state.encode().0.filter(|_| request.include_resource),
+                resource: if needs.reads { state.encode().0 } else { None },
                 diagnostics: Vec::new(),
             };
             if events.send(event).await.is_err() {

@@ -28,7 +28,10 @@ pub fn validate(argument: Option<&str>, block: &Value) -> Option<Diagnostic> {
 
 /// The name becomes part of a host name, so a slip would otherwise show as a network failure.
 pub fn check_name(argument: &str, block: &Value) -> Option<Diagnostic> {
-    let region = block.get(argument).as_str().filter(|text| words(text).is_none())?;
+    let region = block.get(argument).as_str()?;
+    if words(region).is_some() {
+        return None;
+    }
     let detail = format!("{region:?} is not the name of a region, such as \"eu-west-1\".");
     Some(Diagnostic::error("Invalid region", detail).at(Path::of([argument])))
 }
@@ -40,7 +43,10 @@ fn words(text: &str) -> Option<Vec<&str>> {
     let (words, number) = text.rsplit_once('-')?;
     let words: Vec<_> = words.split('-').collect();
     let is_lettered = words.iter().all(|word| made_of(word, u8::is_ascii_lowercase));
-    (words.len() > 1 && is_lettered && made_of(number, u8::is_ascii_digit)).then_some(words)
+    if words.len() < 2 || !is_lettered || !made_of(number, u8::is_ascii_digit) {
+        return None;
+    }
+    Some(words)
 }
 
 /// Whether a text that may be anything names a region: it must have a point of the compass too.
@@ -63,38 +69,35 @@ impl Server {
     /// A resource moves only when its own argument changes. Were it to follow the provider, a stray
     /// `AWS_REGION` would plan to destroy everything.
     pub(super) fn plan_region(&self, config: &Held, prior: Option<&Held>) -> Placement {
-        let name = config.served.resource.own.region;
-        let own = self.own_region();
-        let default = || own.map_or(Value::Unknown, Value::from);
-        if config.served.resource.global {
-            // The argument says only where to call, so no change of it touches the resource.
-            let region = match (&config.region, prior) {
-                (Value::Null, None) => default(),
-                (Value::Null, Some(prior)) => prior.region.clone(),
-                (given, _) => given.clone(),
-            };
-            return Placement { region, placed: false, replace: None, warning: None };
+        let (resource, own) = (config.served.resource, self.own_region());
+        let default = own.map_or(Value::Unknown, Value::from);
+        let (region, replace, warning) = (config.region.clone(), None, None);
+        let mut placement = Placement { region, placed: false, replace, warning };
+        if config.region.is_null() {
+            placement.region = prior.map_or(default.clone(), |prior| prior.region.clone());
         }
-        let home = prior.and_then(Held::home).or(own);
-        let is_away = home.zip(own).filter(|(home, own)| home != own);
-        let (region, moves) = match (&config.region, prior) {
-            (Value::Null, None) => (default(), false),
-            (Value::Null, Some(prior)) if prior.marks.placed && is_away.is_some() => {
-                (default(), true)
+        // A global type's argument says only where to call, so no change of it touches the resource.
+        let (Some(name), false) = (resource.own.region, resource.global) else { return placement };
+        placement.placed = config.region.as_str().is_some_and(|given| Some(given) != own);
+        let Some(prior) = prior else { return placement };
+
+        let moves = match (&config.region, prior.home().or(own), own) {
+            (Value::Null, Some(home), Some(own)) if home != own => {
+                if prior.marks.placed {
+                    placement.region = default;
+                } else {
+                    placement.warning = Some(stays_behind(config.served, name, home, own));
+                }
+                prior.marks.placed
             }
-            (Value::Null, Some(prior)) => (prior.region.clone(), false),
-            (Value::String(given), Some(_)) => {
-                (config.region.clone(), home.is_some_and(|home| home != given))
-            }
-            (given, prior) => (given.clone(), prior.is_some()),
+            (Value::Null, ..) => false,
+            (Value::String(given), home, _) => home.is_some_and(|home| home != given),
+            _ => true,
         };
-        let stays = is_away.filter(|_| config.region.is_null() && !moves);
-        Placement {
-            region,
-            placed: config.region.as_str().is_some_and(|given| Some(given) != own),
-            replace: name.filter(|_| moves).map(|name| Path::of([name])),
-            warning: stays.map(|(home, own)| stays_behind(config.served, name, home, own)),
+        if moves {
+            placement.replace = Some(Path::of([name]));
         }
+        placement
     }
 
     /// The region for a generated configuration, which leaves out the provider's own.
@@ -103,17 +106,11 @@ impl Server {
     }
 }
 
-fn stays_behind(served: &Served, argument: Option<&str>, home: &str, own: &str) -> Diagnostic {
-    let remedy = match argument {
-        Some(name) => format!(
-            "Set `{name} = {home:?}` on it to keep it there, or `{name} = {own:?}` to replace it \
-             with one in {own}."
-        ),
-        None => format!("To replace it with one in {own}, plan with -replace."),
-    };
+fn stays_behind(served: &Served, argument: &str, home: &str, own: &str) -> Diagnostic {
     let detail = format!(
         "This {} lives in {home}, and the provider's region is {own}. It is still managed in \
-         {home}. {remedy}",
+         {home}. Set `{argument} = {home:?}` on it to keep it there, or `{argument} = {own:?}` to \
+         replace it with one in {own}.",
         served.resource.name
     );
     Diagnostic::warning("Resource outside the provider's region", detail)

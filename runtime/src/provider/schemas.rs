@@ -73,8 +73,9 @@ fn schemas_of(served: &Served) -> proto::ProviderSchemas {
             0,
             "",
         ));
-        let list = named(name, Outline::list(served, listing), 0, "");
-        schemas.list_resources.extend(identity::exists_for(resource).then_some(list));
+        if identity::exists_for(resource) {
+            schemas.list_resources.push(named(name, Outline::list(served, listing), 0, ""));
+        }
     }
     schemas
 }

@@ -169,8 +169,10 @@ impl Server {
     /// The deferral for a read, if AWS is out of reach for now and Terraform can wait.
     pub(super) fn deferral(&self) -> Option<proto::Deferred> {
         let configured = self.configured.get()?;
-        (configured.session.is_none() && configured.can_defer)
-            .then_some(proto::Deferred::PROVIDER_CONFIG_UNKNOWN)
+        if configured.session.is_some() || !configured.can_defer {
+            return None;
+        }
+        Some(proto::Deferred::PROVIDER_CONFIG_UNKNOWN)
     }
 }
 

@@ -22,6 +22,8 @@ fn no_way_of_deleting_passes_over_a_wish_to_keep_data() {
     assert!(tf.cloud.calls_of(Operation::Delete).is_empty());
 
     tf.run(&["untaint", IT]).assert_success();
+    tf.cloud.remove(CRATE, "a");
+    tf.assert_plan(IT, Action::Create).apply();
     tf.write(a_crate("shred = true")).apply();
     tf.destroy();
     assert!(tf.cloud.models(CRATE).is_empty());

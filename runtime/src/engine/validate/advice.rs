@@ -3,14 +3,14 @@
 use ccforge_constraints::{Check as _, codes};
 
 use super::rules::Members;
-use super::{Place, quoting, violation};
+use super::wording::{Location, quoting, violation};
 use crate::diagnostic::Diagnostic;
 use crate::engine::document::Document;
 use crate::engine::site::Site;
 use crate::schema::{Advice, Check, Type};
 
 /// A warning for each rule of this place that the value breaks.
-pub fn warnings(site: Site, place: &Place, value: &Document) -> Vec<Diagnostic> {
+pub fn warnings(site: Site, place: &Location, value: &Document) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for advice in site.table.facts().advice {
         apply(advice, site, place, value, &mut found);
@@ -21,7 +21,7 @@ pub fn warnings(site: Site, place: &Place, value: &Document) -> Vec<Diagnostic> 
 fn apply(
     advice: &Advice,
     site: Site,
-    place: &Place,
+    place: &Location,
     value: &Document,
     found: &mut Vec<Diagnostic>,
 ) {
@@ -36,7 +36,7 @@ fn apply(
     }
 }
 
-fn problem(advice: &Advice, site: Site, place: &Place, value: &Document) -> Option<String> {
+fn problem(advice: &Advice, site: Site, place: &Location, value: &Document) -> Option<String> {
     let members = || match (site.ty, value) {
         (Type::Object(shape), Document::Object(_)) => {
             Some(Members { shape, object: value, in_json: place.pointer.is_some() })
@@ -63,7 +63,7 @@ fn problem(advice: &Advice, site: Site, place: &Place, value: &Document) -> Opti
     }
 }
 
-fn warning(place: &Place, problem: &str) -> Diagnostic {
+fn warning(place: &Location, problem: &str) -> Diagnostic {
     let detail = format!(
         "{place} {problem}. The schema does not state this rule, and the service may have relaxed \
          it, so the value is sent all the same."

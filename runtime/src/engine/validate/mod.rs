@@ -3,19 +3,17 @@
 mod advice;
 mod checks;
 pub mod rules;
+mod wording;
 
-use ccforge_constraints::{Check as _, codes};
-use serde::de::IgnoredAny;
+use ccforge_constraints::codes;
 
+use self::wording::{Location, describe, violation, why_not_json};
 use super::document::Document;
 use super::site::Site;
 use super::{Engine, convert};
-use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::schema::{self, Check, Listing, Presence, Shape, Spelling, Trust, Type};
+use crate::diagnostic::{Diagnostic, Step};
+use crate::schema::{Check, Listing, Place, Presence, Shape, Spelling, Trust, Type};
 use crate::value::Value;
-
-/// The longest string that an error repeats.
-const LONGEST_QUOTE: usize = 120;
 
 impl Engine<'_> {
     /// The variable that lists the resources which may have values newer than their schemas.
@@ -34,7 +32,7 @@ impl Engine<'_> {
         arguments: &Value,
         allows_new_values: bool,
     ) -> Vec<Diagnostic> {
-        let site = Site::root(listing.arguments, &schema::Place::NONE);
+        let site = Site::root(listing.arguments, &Place::NONE);
         self.validate_at(site, arguments, allows_new_values)
     }
 
@@ -65,7 +63,7 @@ fn findings(
     document: &Document,
 ) -> Vec<Diagnostic> {
     let mut validator = Validator { source, new_values, found: Vec::new() };
-    validator.place(site, &Place::default(), document);
+    validator.place(site, &Location::default(), document);
     validator.found
 }
 
@@ -85,57 +83,6 @@ enum Source {
     Service,
 }
 
-/// An attribute, and for a JSON string the pointer into it.
-#[derive(Clone, Default)]
-struct Place {
-    path: Path,
-    pointer: Option<String>,
-}
-
-impl Place {
-    /// The top of the document in a JSON string.
-    fn inside(&self) -> Self {
-        Self { path: self.path.clone(), pointer: Some(self.pointer.clone().unwrap_or_default()) }
-    }
-
-    /// Each element or entry of a collection, with its place. The keys of a secret stay unnamed.
-    fn children<'a>(&self, site: Site, value: &'a Document) -> Vec<(Self, &'a Document)> {
-        let mut children = Vec::new();
-        for (index, element) in value.elements().iter().enumerate() {
-            children.push((self.join(site.step(index), index), element));
-        }
-        for (key, entry) in value.members() {
-            let place = if site.sensitive {
-                self.join(Step::Element, "*")
-            } else {
-                self.join(Step::Key(key.clone()), key)
-            };
-            children.push((place, entry));
-        }
-        children
-    }
-
-    fn join(&self, step: Step, token: impl std::fmt::Display) -> Self {
-        match &self.pointer {
-            Some(pointer) => {
-                Self { path: self.path.clone(), pointer: Some(format!("{pointer}/{token}")) }
-            }
-            None => Self { path: self.path.join(step), pointer: None },
-        }
-    }
-}
-
-impl std::fmt::Display for Place {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.pointer.as_deref() {
-            _ if self.path.0.is_empty() => f.write_str("The configuration"),
-            None => self.path.fmt(f),
-            Some("") => write!(f, "The JSON in {}", self.path),
-            Some(pointer) => write!(f, "{pointer} in the JSON of {}", self.path),
-        }
-    }
-}
-
 struct Validator {
     source: Source,
     new_values: NewValues,
@@ -143,13 +90,13 @@ struct Validator {
 }
 
 impl Validator {
-    fn fail(&mut self, summary: &str, place: &Place, problem: &str) {
+    fn fail(&mut self, summary: &str, place: &Location, problem: &str) {
         let error = Diagnostic::error(summary, format!("{place} {problem}."));
         self.found.push(error.at(place.path.clone()));
     }
 
     /// Fails for a value that the service may take by now.
-    fn fail_unless_new(&mut self, summary: &str, place: &Place, problem: &str) {
+    fn fail_unless_new(&mut self, summary: &str, place: &Location, problem: &str) {
         let variable = Engine::NEW_VALUES;
         let finding = match self.new_values {
             NewValues::Refused => return self.fail(summary, place, problem),
@@ -169,7 +116,7 @@ impl Validator {
     }
 
     /// Holds a value against its type, and a configured one against the facts of its place too.
-    fn place(&mut self, site: Site, place: &Place, value: &Document) {
+    fn place(&mut self, site: Site, place: &Location, value: &Document) {
         self.value(site, place, value);
         if self.source == Source::Configuration {
             self.text_that_is_json(site, place, value);
@@ -177,7 +124,7 @@ impl Validator {
         }
     }
 
-    fn value(&mut self, site: Site, place: &Place, value: &Document) {
+    fn value(&mut self, site: Site, place: &Location, value: &Document) {
         match site.ty {
             _ if *value == Document::Unknown => {}
             Type::Any => {}
@@ -200,7 +147,7 @@ impl Validator {
         }
     }
 
-    fn json(&mut self, site: Site, place: &Place, value: &Document) {
+    fn json(&mut self, site: Site, place: &Location, value: &Document) {
         // Text that did not parse arrives here as the string that it is.
         let is_unparsed = place.pointer.is_none() && !value.is_of(site.ty);
         if is_unparsed && let Some(problem) = value.as_str().and_then(why_not_json) {
@@ -211,7 +158,7 @@ impl Validator {
     }
 
     /// The type takes any text, and yet the service is known to want JSON. An empty text clears it.
-    fn text_that_is_json(&mut self, site: Site, place: &Place, value: &Document) {
+    fn text_that_is_json(&mut self, site: Site, place: &Location, value: &Document) {
         let is_firm = |spelling| site.table.spelling(spelling) == Some(Trust::Fact);
         if (is_firm(Spelling::Json) || is_firm(Spelling::Policy))
             && place.pointer.is_none()
@@ -224,7 +171,7 @@ impl Validator {
     }
 
     /// Reports the errors of the choice that comes closest.
-    fn union(&mut self, site: Site, choices: &[Type], place: &Place, value: &Document) {
+    fn union(&mut self, site: Site, choices: &[Type], place: &Location, value: &Document) {
         let attempts = choices.iter().filter(|choice| value.is_of(**choice)).map(|choice| {
             let mut attempt = Validator { found: Vec::new(), ..*self };
             attempt.value(site.with_type(*choice), place, value);
@@ -234,7 +181,7 @@ impl Validator {
         self.found.extend(closest);
     }
 
-    fn checks(&mut self, site: Site, checks: &[Check], place: &Place, value: &Document) {
+    fn checks(&mut self, site: Site, checks: &[Check], place: &Location, value: &Document) {
         for check in checks {
             let Some(problem) = violation(site, check, value) else { continue };
             if may_widen(check) {
@@ -245,7 +192,7 @@ impl Validator {
         }
     }
 
-    fn object(&mut self, site: Site, shape: &'static Shape, place: &Place, object: &Document) {
+    fn object(&mut self, site: Site, shape: &'static Shape, place: &Location, object: &Document) {
         let configured = self.source == Source::Configuration;
         for (attribute, site) in site.members() {
             let member = object.get(attribute.property);
@@ -286,56 +233,11 @@ impl Validator {
     }
 }
 
-/// What is wrong with a value, worded to follow its name. Terraform does not say which values are
-/// marked sensitive, so a free text is never repeated.
-fn violation(site: Site, check: &Check, value: &Document) -> Option<String> {
-    let problem = check.violation(value)?;
-    Some(match (check, value) {
-        (Check::KeyPattern(_) | Check::AnyOf(_), Document::Object(_)) if site.sensitive => {
-            "has keys that its schema does not allow".to_owned()
-        }
-        (Check::Enum(_), _) | (_, Document::Number(_)) => quoting(site, value, problem),
-        _ => problem,
-    })
-}
-
-fn quoting(site: Site, value: &Document, problem: String) -> String {
-    let quote = value.to_string();
-    if site.is_secret() || quote.len() > LONGEST_QUOTE {
-        return problem;
-    }
-    format!("is {quote}, but {problem}")
-}
-
 /// Whether the check lists values or gives their form, which services add to.
 fn may_widen(check: &Check) -> bool {
     match check {
         Check::Enum(_) | Check::NumberEnum(_) | Check::Pattern(_) | Check::KeyPattern(_) => true,
         Check::AnyOf(groups) => groups.iter().any(|group| group.iter().any(may_widen)),
         _ => false,
-    }
-}
-
-fn why_not_json(text: &str) -> Option<String> {
-    let error = serde_json::from_str::<IgnoredAny>(text).err()?;
-    if text.starts_with('\u{feff}') {
-        return Some("starts with a byte-order mark, which JSON may not have".to_owned());
-    }
-    Some(format!("is not JSON ({error}). Build it with jsonencode()"))
-}
-
-fn describe(ty: Type) -> String {
-    match ty {
-        Type::Bool => "true or false".to_owned(),
-        Type::Integer(_) => "a whole number".to_owned(),
-        Type::Number(_) => "a number".to_owned(),
-        Type::String(_) => "a string".to_owned(),
-        Type::List(..) | Type::Set(..) => "a list".to_owned(),
-        Type::Map(..) | Type::Object(_) => "an object".to_owned(),
-        Type::Any => "any JSON value".to_owned(),
-        Type::Json(inner) => describe(*inner),
-        Type::Union(choices) => {
-            choices.iter().map(|choice| describe(*choice)).collect::<Vec<_>>().join(" or ")
-        }
     }
 }

@@ -24,28 +24,27 @@ impl Members<'_> {
             self.shape.attributes.iter().filter(move |each| self.is_set(each.name) == state).count()
                 as u64
         };
-        match *rule {
-            Rule::ExactlyOne(branches) => {
-                let outcomes = outcomes(branches);
-                let met = outcomes.iter().filter(|outcome| **outcome == Some(true)).count();
-                (met > 1 || (met == 0 && !outcomes.contains(&None)))
-                    .then(|| format!("must set exactly one of: {}", self.describe(branches)))
+        let unmet = |branches| outcomes(branches).iter().all(|outcome| *outcome == Some(false));
+        let met = |branches| outcomes(branches).iter().filter(|it| **it == Some(true)).count();
+        Some(match *rule {
+            Rule::ExactlyOne(branches) if unmet(branches) || met(branches) > 1 => {
+                format!("must set exactly one of: {}", self.describe(branches))
             }
-            Rule::AtLeastOne(branches) => outcomes(branches)
-                .iter()
-                .all(|outcome| *outcome == Some(false))
-                .then(|| format!("must set at least one of: {}", self.describe(branches))),
-            Rule::Needs(member, needed) => {
+            Rule::AtLeastOne(branches) if unmet(branches) => {
+                format!("must set at least one of: {}", self.describe(branches))
+            }
+            Rule::Needs(member, needed) if self.is_set(member) == Some(true) => {
                 let missing = needed.iter().find(|name| self.is_set(name) == Some(false))?;
-                self.is_set(member)?.then(|| {
-                    format!("sets {}, so it must set {} too", self.name(member), self.name(missing))
-                })
+                format!("sets {}, so it must set {} too", self.name(member), self.name(missing))
             }
-            Rule::MinMembers(least) => (set(Some(true)) + set(None) < least)
-                .then(|| format!("must set at least {}", count(least, "member"))),
-            Rule::MaxMembers(most) => (set(Some(true)) > most)
-                .then(|| format!("must set at most {}", count(most, "member"))),
-        }
+            Rule::MinMembers(least) if set(Some(true)) + set(None) < least => {
+                format!("must set at least {}", count(least, "member"))
+            }
+            Rule::MaxMembers(most) if set(Some(true)) > most => {
+                format!("must set at most {}", count(most, "member"))
+            }
+            _ => return None,
+        })
     }
 
     /// The same, for a member beside which none of the others may be set.
@@ -90,16 +89,18 @@ impl Members<'_> {
         let parts: Vec<_> = required.chain(forbidden).chain(values).collect();
         if parts.contains(&Some(false)) {
             Some(false)
+        } else if parts.contains(&None) {
+            None
         } else {
-            (!parts.contains(&None)).then_some(true)
+            Some(true)
         }
     }
 
     fn name(self, name: &'static str) -> &'static str {
-        self.shape
-            .attribute(name)
-            .filter(|_| self.in_json)
-            .map_or(name, |attribute| attribute.property)
+        match self.shape.attribute(name) {
+            Some(attribute) if self.in_json => attribute.property,
+            _ => name,
+        }
     }
 
     fn describe(self, branches: &[Branch]) -> String {

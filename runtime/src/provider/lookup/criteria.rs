@@ -63,8 +63,10 @@ impl Criteria {
         let verdicts: Vec<_> = self.0.iter().map(|each| each.judge(&each.hops, resource)).collect();
         if verdicts.contains(&Some(false)) {
             Some(false)
+        } else if verdicts.contains(&None) {
+            None
         } else {
-            (!verdicts.contains(&None)).then_some(true)
+            Some(true)
         }
     }
 }

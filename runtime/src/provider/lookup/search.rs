@@ -158,9 +158,10 @@ impl Search {
     async fn list(&self, client: &Client, limit: usize) -> Answer<Vec<Live>> {
         let model = engine::to_document(self.listing.arguments, &self.arguments);
         let has_arguments = model.as_object().is_some_and(|members| !members.is_empty());
+        let model = if has_arguments { Some(&model) } else { None };
         let keeps_all = self.criteria.is_empty() && !self.listing.spans_regions;
         let limit = if keeps_all { limit } else { usize::MAX };
-        let listed = client.list_live(has_arguments.then_some(&model), limit).await;
+        let listed = client.list_live(model, limit).await;
         listed.map_err(|failure| Subject::named(self.resource, None).explain("list", &failure))
     }
 

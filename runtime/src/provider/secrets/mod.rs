@@ -93,12 +93,14 @@ impl Secrets {
     /// The versions of the secrets among these attributes. Terraform ignores a reason to replace
     /// whose value has not changed, and a sealed `x` is null before and after.
     pub fn versions_of(&self, paths: &[Path]) -> Vec<Path> {
-        let versions = self.declared.iter().filter_map(|secret| {
+        let mut versions = Vec::new();
+        for secret in &self.declared {
             let holder = Path::of(secret.parents.iter().copied());
-            let is_among = paths.contains(&holder.attribute(secret.name));
-            is_among.then(|| holder.attribute(secret.version_name))
-        });
-        versions.collect()
+            if paths.contains(&holder.attribute(secret.name)) {
+                versions.push(holder.attribute(secret.version_name));
+            }
+        }
+        versions
     }
 
     /// Puts back the versions in stored state, which the engine's upgrade does not know.
