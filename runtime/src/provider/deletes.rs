@@ -26,7 +26,8 @@ pub fn refuse_if_data_is_to_stay(resource: &Resource, model: &Value) -> Answer<(
 
   - Save what you need, for instance by taking a snapshot. Then {take_back},
     apply that alone, and make this change afterwards.
-    A tainted resource needs `terraform untaint` first.
+    A tainted resource needs `terraform untaint` first. A value that came
+    with a move or from awscc must be configured and applied once before.
   - Delete it with the service's own command, which takes the setting.
     The next plan finds it gone.",
         name = resource.name

@@ -5,7 +5,7 @@
 //! the same reason, what is empty or what the service usually fills in need not be written.
 
 use super::check::check;
-use super::held::Held;
+use super::envelope::Envelope;
 use super::server::Server;
 use super::{Answer, walk, wire};
 use crate::protocol as proto;
@@ -18,7 +18,7 @@ impl Server {
         request: proto::GenerateConfigRequest,
     ) -> Answer<proto::ValueResponse> {
         let served = self.served(&request.type_name)?;
-        let value = match Held::decode(served, &request.state, &[])? {
+        let value = match Envelope::decode(served, &request.state, &[])? {
             Some(mut state) => {
                 let model = &mut state.instance.model.value;
                 let Resource { shape, facts, .. } = *served.resource;

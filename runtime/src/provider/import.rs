@@ -1,6 +1,6 @@
 //! Taking over a resource that exists, by its id or by its identity.
 
-use super::held::Held;
+use super::envelope::Envelope;
 use super::identity::{self, ACCOUNT, REGION};
 use super::lifecycle::{Instance, Lifecycle, identifier};
 use super::served::Served;
@@ -25,7 +25,7 @@ impl Server {
         lifecycle.locate(&mut instance).await;
         let identity = self.identity(&lifecycle.client, &instance, None).await;
         let region = &lifecycle.client.session().region;
-        let (state, private) = Held::new(served, instance, Some(region)).encode();
+        let (state, private) = Envelope::new(served, instance, Some(region)).encode();
         let type_name = request.type_name;
         let resources = vec![proto::ImportedResource { type_name, state, private, identity }];
         Ok(proto::ImportResponse { resources, diagnostics: Vec::new() })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc::Sender;
 
-use super::held::Held;
+use super::envelope::Envelope;
 use super::lifecycle::Instance;
 use super::lookup::{Match, Needs, Search};
 use super::outline::Outline;
@@ -52,7 +52,7 @@ impl Server {
             }
             let instance = Instance::new(resource, model, id.as_str().into());
             let identity = self.identity(client, &instance, None).await;
-            let state = Held::new(served, instance, Some(&client.session().region));
+            let state = Envelope::new(served, instance, Some(&client.session().region));
             let event = proto::ListEvent {
                 identity,
                 display_name: id,

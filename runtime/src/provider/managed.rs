@@ -1,6 +1,6 @@
 //! The calls on a managed resource: validate, refresh and apply.
 
-use super::held::{Held, whole};
+use super::envelope::{Envelope, whole};
 use super::lifecycle::{Action, Applied, Refreshed};
 use super::server::Server;
 use super::{Answer, check, deletes, moves, region, wire};
@@ -16,7 +16,7 @@ impl Server {
     ) -> Answer<proto::Diagnostics> {
         let served = self.served(&request.type_name)?;
         let config = whole(served, &request.config)?;
-        let Some(Held { instance, .. }) = Held::open(served, config.clone(), &[]) else {
+        let Some(Envelope { instance, .. }) = Envelope::open(served, config.clone(), &[]) else {
             return Ok(proto::Diagnostics::default());
         };
         let has_write_only = request.capabilities.is_some_and(|client| client.write_only_allowed);
@@ -31,7 +31,7 @@ impl Server {
 
     pub async fn read(&self, request: proto::ReadRequest) -> Answer<proto::ReadResponse> {
         let served = self.served(&request.type_name)?;
-        let prior = Held::decode(served, &request.state, &request.private)?;
+        let prior = Envelope::decode(served, &request.state, &request.private)?;
         let unchanged = proto::ReadResponse {
             state: request.state,
             private: request.private,
@@ -54,7 +54,7 @@ impl Server {
         let (id, marks) = (prior.instance.id.clone(), prior.marks);
         let Refreshed { instance, diagnostics } = lifecycle.refresh(prior.instance).await?;
         let mut state = match instance {
-            Some(instance) => Held::new(served, instance, Some(region)),
+            Some(instance) => Envelope::new(served, instance, Some(region)),
             None if marks.awaits_read => {
                 return Err(moves::not_found(served.resource, &id, region));
             }
@@ -81,9 +81,9 @@ impl Server {
 
     async fn change(&self, request: proto::ApplyRequest) -> Answer<proto::ApplyResponse> {
         let served = self.served(&request.type_name)?;
-        let prior = Held::decode(served, &request.prior, &request.private)?;
+        let prior = Envelope::decode(served, &request.prior, &request.private)?;
         let prior = prior.map(|prior| prior.placed_by(&request.identity));
-        let planned = Held::decode(served, &request.planned, &request.private)?;
+        let planned = Envelope::decode(served, &request.planned, &request.private)?;
         let region = match (&prior, &planned) {
             (Some(prior), _) => prior.home(),
             (None, planned) => planned.as_ref().and_then(|planned| planned.region.as_str()),
@@ -119,7 +119,7 @@ impl Server {
             Value::Unknown => lifecycle.client.session().region.as_str().into(),
             known => known,
         };
-        let (state, private) = Held { instance, region, ..planned }.encode();
+        let (state, private) = Envelope { instance, region, ..planned }.encode();
         Ok(proto::ApplyResponse { state, private, identity, ..Default::default() }
             .with(diagnostics))
     }

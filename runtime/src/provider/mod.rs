@@ -9,7 +9,7 @@ mod data;
 mod deletes;
 mod functions;
 mod generate;
-mod held;
+mod envelope;
 mod identity;
 mod import;
 mod lifecycle;

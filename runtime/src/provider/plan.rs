@@ -3,7 +3,7 @@
 
 use ccforge_constraints::codes;
 
-use super::held::{Held, whole};
+use super::envelope::{Envelope, whole};
 use super::lifecycle::{Instance, Record};
 use super::server::Server;
 use super::{Answer, deletes, moves, region, wire};
@@ -21,8 +21,8 @@ impl Server {
         let served = self.served(&request.type_name)?;
         let (resource, secrets) = (served.resource, served.secrets());
         let written = whole(served, &request.config)?;
-        let prior = Held::decode(served, &request.prior, &request.private)?;
-        let Some(config) = Held::open(served, written.clone(), &[]) else {
+        let prior = Envelope::decode(served, &request.prior, &request.private)?;
+        let Some(config) = Envelope::open(served, written.clone(), &[]) else {
             if let Some(prior) = prior {
                 deletes::refuse_if_data_is_to_stay(resource, &prior.instance.model.value)?;
             }
@@ -78,7 +78,7 @@ impl Server {
             None => (Value::Unknown, Record::of(&Private::decode(&request.private))),
         };
         let instance = Instance { model: plan.planned, id, record, ..config.instance };
-        let mut planned = Held { instance, region: placement.region, ..config };
+        let mut planned = Envelope { instance, region: placement.region, ..config };
         planned.spare_versions = Default::default();
         planned.marks.placed = placement.placed;
         let (planned, private) = planned.encode();

@@ -2,7 +2,7 @@
 
 use ccforge_constraints::codes;
 
-use super::held::Held;
+use super::envelope::Envelope;
 use super::served::Served;
 use super::server::Server;
 use crate::diagnostic::{Diagnostic, Path};
@@ -68,7 +68,7 @@ pub struct Placement {
 impl Server {
     /// A resource moves only when its own argument changes. Were it to follow the provider, a stray
     /// `AWS_REGION` would plan to destroy everything.
-    pub(super) fn plan_region(&self, config: &Held, prior: Option<&Held>) -> Placement {
+    pub(super) fn plan_region(&self, config: &Envelope, prior: Option<&Envelope>) -> Placement {
         let (resource, own) = (config.served.resource, self.own_region());
         let default = own.map_or(Value::Unknown, Value::from);
         let (region, replace, warning) = (config.region.clone(), None, None);

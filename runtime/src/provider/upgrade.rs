@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::held::Held;
+use super::envelope::Envelope;
 use super::lifecycle::Instance;
 use super::outline::Outline;
 use super::served::Served;
@@ -31,7 +31,7 @@ pub fn upgrade(
     served: &'static Served,
     version: i64,
     stored: &Json,
-) -> Result<Held, Vec<Diagnostic>> {
+) -> Result<Envelope, Vec<Diagnostic>> {
     let resource = served.resource;
     check_version(resource, "state", version, STATE_VERSION).map_err(|it| vec![it])?;
     if !stored.is_object() {
@@ -46,5 +46,5 @@ pub fn upgrade(
     let timeouts = block.map_or(Value::Null, |block| block.get(name).clone());
     let region = served.resource.own.region.and_then(|name| stored[name].as_str());
     let instance = Instance { timeouts, ..Instance::new(resource, model, id) };
-    Ok(Held::new(served, instance, region))
+    Ok(Envelope::new(served, instance, region))
 }

@@ -1,8 +1,9 @@
 //! What a delete would lose, and what is sure to fail after one.
 
 use ccforge_acceptance::{Action, Operation, Workspace};
+use serde_json::json;
 
-use super::{CRATE, a_crate, provider};
+use super::{CRATE, a_crate, provider, write_instances};
 
 const IT: &str = "awscc_test_vault_crate.it";
 const REFUSAL: &str = "A delete would not keep the data";
@@ -44,4 +45,17 @@ fn a_replacement_says_that_data_goes_and_is_refused_where_its_create_must_fail()
     let around = r#"{"Lid":"new","Name":"a","Note":"","Size":1}"#.len();
     with_note(262_144 - around).assert_success();
     with_note(262_145 - around).error("262145 characters").assert_mentions(&["`note`"]);
+}
+
+#[test]
+fn a_wish_in_another_provider_s_state_holds_until_it_is_taken_back() {
+    let tf = Workspace::new(provider());
+    tf.cloud.insert(CRATE, json!({ "Name": "a" }));
+    let attributes = json!({ "id": "a", "name": "a", "final_copy_name": "last" });
+    let instance = json!({ "schema_version": 1, "attributes": attributes });
+    write_instances(&tf, &[("awscc_test_vault_crate", instance)]);
+    tf.write("").try_plan().error("remove `final_copy_name`");
+    tf.write(a_crate("final_copy_name = \"last\"")).apply();
+    tf.write(a_crate("")).apply();
+    tf.destroy();
 }

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 pub use self::refusal::{not_found, unread};
 use self::source::Source;
 use super::Answer;
-use super::held::Held;
+use super::envelope::Envelope;
 use super::lifecycle::{Instance, identifier};
 use super::served::Served;
 use super::server::Server;
@@ -39,7 +39,7 @@ impl Server {
                 Ok(state) => state.encode().0,
                 Err(errors) => return Ok(proto::MoveResponse::default().with(errors)),
             };
-            let mut state = Held::decode(served, &state, &request.private)?;
+            let mut state = Envelope::decode(served, &state, &request.private)?;
             if let Some(state) = &mut state {
                 let (region, account) = source.place_in_identity(resource);
                 state.instance.record.presume_place(region, account);
@@ -59,7 +59,7 @@ impl Server {
 }
 
 /// The generic resource holds its last read, and the model that it was asked for.
-fn from_generic(served: &'static Served, source: &Source) -> Answer<Held> {
+fn from_generic(served: &'static Served, source: &Source) -> Answer<Envelope> {
     let shape = served.resource.shape;
     let document = |name: &str| match source.attributes[name].as_str() {
         None | Some("") => Ok(Json::Object(Default::default())),
@@ -91,7 +91,7 @@ fn copy_write_only(shape: &Shape, desired: &Value, state: &mut Value) {
 }
 
 /// A state with little but the id, for the refresh to fill.
-fn from_classic(served: &'static Served, entry: &Move, parts: &[String], source: &Source) -> Held {
+fn from_classic(served: &'static Served, entry: &Move, parts: &[String], source: &Source) -> Envelope {
     let id = Value::String(identifier::join(served.resource, parts));
     let value = unreadable_values(served, entry, &source.attributes);
     let model = Stored { value, private: Private::default() };
@@ -104,8 +104,8 @@ fn awaiting_read(
     id: Value,
     region: Option<&str>,
     account: Option<&str>,
-) -> Held {
-    let mut state = Held::new(served, Instance::new(served.resource, model, id), region);
+) -> Envelope {
+    let mut state = Envelope::new(served, Instance::new(served.resource, model, id), region);
     state.instance.record.presume_place(None, account);
     state.marks.awaits_read = true;
     state

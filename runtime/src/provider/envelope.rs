@@ -13,7 +13,7 @@ use crate::protocol::{DynamicValue, Identity};
 use crate::value::Value;
 
 /// A state, a plan or a configuration.
-pub struct Held {
+pub struct Envelope {
     pub served: &'static Served,
     /// Its secrets are sealed.
     pub instance: Instance,
@@ -32,7 +32,7 @@ pub struct Marks {
     pub awaits_read: bool,
 }
 
-impl Held {
+impl Envelope {
     pub fn new(served: &'static Served, instance: Instance, region: Option<&str>) -> Self {
         let region = region.map_or(Value::Null, Value::from);
         Self {
