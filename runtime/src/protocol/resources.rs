@@ -56,6 +56,9 @@ pub struct PlanResponse {
     pub private: Vec<u8>,
     #[prost(message, repeated, tag = "4")]
     pub diagnostics: Vec<Diagnostic>,
+    /// Lets the plan hold something else than the configuration.
+    #[prost(bool, tag = "5")]
+    pub legacy_type_system: bool,
     #[prost(message, optional, tag = "7")]
     pub identity: Option<Identity>,
 }

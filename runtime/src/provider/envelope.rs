@@ -13,6 +13,7 @@ use crate::protocol::{DynamicValue, Identity};
 use crate::value::Value;
 
 /// A state, a plan or a configuration.
+#[derive(Clone)]
 pub struct Envelope {
     pub served: &'static Served,
     /// Its secrets are sealed.

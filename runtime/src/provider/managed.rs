@@ -5,6 +5,7 @@ use super::lifecycle::{Action, Applied, Refreshed};
 use super::server::Server;
 use super::{Answer, check, deletes, moves, region, wire};
 use crate::diagnostic::Diagnostic;
+use crate::engine::Engine;
 use crate::private::Private;
 use crate::protocol::{self as proto, Response};
 use crate::value::Value;
@@ -82,7 +83,7 @@ impl Server {
     async fn change(&self, request: proto::ApplyRequest) -> Answer<proto::ApplyResponse> {
         let served = self.served(&request.type_name)?;
         let prior = Envelope::decode(served, &request.prior, &request.private)?;
-        let prior = prior.map(|prior| prior.placed_by(&request.identity));
+        let mut prior = prior.map(|prior| prior.placed_by(&request.identity));
         let planned = Envelope::decode(served, &request.planned, &request.private)?;
         let region = match (&prior, &planned) {
             (Some(prior), _) => prior.home(),
@@ -90,27 +91,38 @@ impl Server {
         };
         let client = self.client(served, region, &request.provider_meta)?;
         let mut lifecycle = self.lifecycle(served, client)?;
-        let mut prior = prior.map(|prior| prior.instance);
-        let Some(mut planned) = planned else {
-            let prior = prior.ok_or_else(|| wire::misuse("there is nothing to apply"))?;
+        let Some(planned) = planned else {
+            let prior = prior.ok_or_else(|| wire::misuse("there is nothing to apply"))?.instance;
             // No plan shows the provider a tainted resource's state, so this may be the first chance.
             deletes::refuse_if_data_is_to_stay(served.resource, &prior.model.value)?;
             return Ok(absent().with(lifecycle.delete(prior).await?));
         };
 
-        let config = whole(served, &request.config)?;
+        let (engine, config) = (self.engine(served)?, whole(served, &request.config)?);
         if let Some(prior) = &mut prior {
-            served.secrets().adopt(&mut prior.model.value, &config);
+            served.secrets().adopt(&mut prior.instance.model.value, &config);
         }
-        let (before, after) =
-            (prior.as_mut().map(|it| &mut it.model.value), &mut planned.instance.model);
-        let secrets =
-            served.secrets().pair(self.engine(served)?, &config, before.as_deref(), after)?;
-        secrets.reveal(before, &mut after.value);
+        let before = prior.as_ref().map(|prior| &prior.instance.model.value);
+        let secrets = served.secrets().pair(engine, &config, before, &planned.instance.model)?;
         lifecycle.secrets = secrets.texts();
+        let mut revealed = planned.instance.clone();
         let Applied { mut instance, diagnostics } = match prior {
-            Some(prior) => lifecycle.update(prior, planned.instance).await?,
-            None => lifecycle.create(planned.instance).await?,
+            Some(prior) => {
+                let mut before = prior.instance.clone();
+                secrets.reveal(Some(&mut before.model.value), &mut revealed.model.value);
+                match lifecycle.update(before, revealed).await {
+                    Ok(applied) => applied,
+                    Err(failure) if failure.was_sent => {
+                        let state = attempted(engine, prior, &planned, request.identity)?;
+                        return Ok(state.with([failure.error]));
+                    }
+                    Err(failure) => return Err(failure.error),
+                }
+            }
+            None => {
+                secrets.reveal(None, &mut revealed.model.value);
+                lifecycle.create(revealed).await?
+            }
         };
         secrets.conceal(&mut instance.model.value);
 
@@ -123,6 +135,19 @@ impl Server {
         Ok(proto::ApplyResponse { state, private, identity, ..Default::default() }
             .with(diagnostics))
     }
+}
+
+/// The prior state, with a note of an update that failed and may have had its effect all the same.
+fn attempted(
+    engine: Engine,
+    mut prior: Envelope,
+    planned: &Envelope,
+    identity: Option<proto::Identity>,
+) -> Answer<proto::ApplyResponse> {
+    prior.instance.model =
+        engine.attempted(&prior.instance.model.value, &planned.instance.model)?;
+    let (state, private) = prior.encode();
+    Ok(proto::ApplyResponse { state, private, identity, ..Default::default() })
 }
 
 fn absent() -> proto::ApplyResponse {

@@ -88,16 +88,8 @@ fn a_pattern_that_backtracks_without_end_passes_the_text_that_it_cannot_decide()
 #[test]
 fn each_error_points_at_its_attribute() {
     for (config, path, detail) in [
-        (
-            json!({"code": "a1"}),
-            "code",
-            r#"code must match the pattern \A[\p{L}\_]+\Z."#,
-        ),
-        (
-            json!({"code": "éééé"}),
-            "code",
-            r#"code must have at most 3 characters, and has 4."#,
-        ),
+        (json!({"code": "a1"}), "code", r#"code must match the pattern \A[\p{L}\_]+\Z."#),
+        (json!({"code": "éééé"}), "code", r#"code must have at most 3 characters, and has 4."#),
         (json!({"count": 0}), "count", "count is 0, but must be at least 1."),
         (json!({"count": 3}), "count", "count is 3, but must be a multiple of 2."),
         (json!({"count": 2.5}), "count", "count must be a whole number."),

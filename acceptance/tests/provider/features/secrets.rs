@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ccforge_acceptance::{Action, Exception, Operation, Quoting, Step, Workspace};
+use ccforge_acceptance::{Action, Exception, Failure, Operation, Quoting, Step, Workspace};
 use serde_json::{Value, json};
 
 use super::{LOCK, SAFE, provider};
@@ -156,12 +156,24 @@ fn a_required_secret_goes_with_every_update_and_to_its_own_element() {
 }
 
 #[test]
-fn an_imported_resource_takes_its_secret_with_one_update() {
+fn an_import_takes_secrets_on_trust_until_their_versions_change() {
     let tf = workspace();
     tf.cloud.insert(SAFE, json!({ "Name": "a" }));
-    let config = safe("password_wo = local.s\nseed_token_wo = local.s");
-    tf.write(&config).import(IT, "a");
-    tf.update(IT, config);
+    let config = |version: u8| {
+        safe(&format!(
+            "password_wo = local.s\npassword_wo_version = {version}\nseed_token_wo = local.s"
+        ))
+    };
+    tf.write(config(1)).import(IT, "a");
+    tf.update(IT, config(1));
+    assert!(tf.cloud.calls_of(Operation::Update).is_empty());
+
+    // An update that fails may have had its effect, and the state must hold no secret either way.
+    let failure = Failure::new("InvalidRequest", "Not now");
+    tf.cloud.script(Operation::Update, [Step::Fail(failure)]);
+    tf.write(config(2)).try_apply().error("Not now");
+    assert!(!opened(&tf.state()).contains(HUSH));
+    tf.update(IT, config(2));
     assert_eq!(tf.patched_paths(), ["/Password"]);
 }
 

@@ -91,7 +91,12 @@ fn copy_write_only(shape: &Shape, desired: &Value, state: &mut Value) {
 }
 
 /// A state with little but the id, for the refresh to fill.
-fn from_classic(served: &'static Served, entry: &Move, parts: &[String], source: &Source) -> Envelope {
+fn from_classic(
+    served: &'static Served,
+    entry: &Move,
+    parts: &[String],
+    source: &Source,
+) -> Envelope {
     let id = Value::String(identifier::join(served.resource, parts));
     let value = unreadable_values(served, entry, &source.attributes);
     let model = Stored { value, private: Private::default() };
