@@ -68,7 +68,7 @@ impl State {
             _ => self.delete(schema, caller, call)?,
         };
         if let Outcome::Failed(failure) = &mut work.outcome
-            && self.options.loose_codes
+            && self.options.speaks_loosely()
         {
             loose::failure(schema, failure);
         }

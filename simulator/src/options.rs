@@ -17,7 +17,7 @@ pub struct Options {
     /// reformats JSON and throttles.
     pub hostile: bool,
     /// Handlers give bad input and throttling as `GeneralServiceException`, and a `NotFound` names
-    /// nothing. Scripted steps stay as they are written.
+    /// nothing. A hostile service does so too. Scripted steps stay as they are written.
     pub loose_codes: bool,
     /// Cloud Control serves so many calls a second, in bursts of as many, and throttles the rest.
     pub calls_per_second: Option<f64>,
@@ -39,6 +39,12 @@ pub struct Options {
     pub page_size: usize,
     /// How long credentials from STS last, whatever the caller asks for.
     pub session_lifetime: Duration,
+}
+
+impl Options {
+    pub(crate) fn speaks_loosely(&self) -> bool {
+        self.loose_codes || self.hostile
+    }
 }
 
 impl Default for Options {

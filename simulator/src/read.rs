@@ -55,7 +55,7 @@ impl State {
             && self.store.all(&schema.name).any(|(other, _)| is_elsewhere(other))
         {
             loose::redirected(schema)
-        } else if self.options.loose_codes {
+        } else if self.options.speaks_loosely() {
             loose::not_found(schema)
         } else {
             not_found(schema, &address.identifier)

@@ -60,7 +60,8 @@ pub fn check(facts: &[Fact], update: &Update) -> Result<(), Failure> {
 fn left_behind(fact: &Fact, update: &Update) -> Option<String> {
     let changed = fact.goes_with.iter().find(|sibling| update.changes(sibling))?;
     let is_lacking = |model| fact.pointer.values(model).into_iter().all(empties::is_hollow);
-    if is_lacking(&update.stored.model) || !is_lacking(update.patched) {
+    let is_gone = !fact.pointer.has_parent(update.patched);
+    if is_gone || is_lacking(&update.stored.model) || !is_lacking(update.patched) {
         return None;
     }
     Some(format!("{} is required to update {}", fact.pointer.leaf(), changed.leaf()))

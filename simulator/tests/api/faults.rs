@@ -9,7 +9,7 @@ fn retried(mut call: impl FnMut() -> Result<Value, Refusal>) -> Value {
         match call() {
             Ok(output) => return output,
             Err((name, message)) => {
-                assert!(name.starts_with("Throttling") || name.contains("Internal"), "{message}")
+                assert!(message.contains("Rate exceeded") || name.contains("Internal"), "{message}")
             }
         }
     }

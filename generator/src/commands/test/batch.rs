@@ -97,6 +97,9 @@ impl<'a> Batch<'a> {
         if let Err(error) = ending {
             for case in self.alive.clone() {
                 let step = self.step;
+                if self.cloud.is_some() {
+                    self.outcome(case).failure = None;
+                }
                 self.outcome(case).fail(step, format!("{error:#}"));
             }
         }
@@ -224,6 +227,10 @@ impl<'a> Batch<'a> {
     /// On an account, a type goes on while Terraform can, since each step teaches something. Its
     /// state is never dropped.
     fn fail(&mut self, case: &Case, cause: String, is_error: bool) -> Result<()> {
+        // An exception for the refusal must not excuse what goes wrong after it.
+        if self.cloud.is_some() && self.refused.contains(case.module()) {
+            self.outcome(case).failure = None;
+        }
         self.note_failure(case, cause)?;
         if self.cloud.is_some() || is_error {
             self.alive.retain(|other| other.module() != case.module());

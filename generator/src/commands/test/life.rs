@@ -125,11 +125,12 @@ impl<'a> Batch<'a> {
             (action != "replace")
                 .then(|| format!("planned {action} for {}", edit.unwrap_or_default()))
         })?;
-        self.in_service(|_, stored| {
+        self.forget(REPLACED)?;
+        let restored = self.in_service(|_, stored| {
             let (path, former) = drifts.get(stored.case.module())?;
             Some(stored.swap(path, former.clone()))
-        })?;
-        self.forget(REPLACED)
+        });
+        restored.map(drop)
     }
 
     /// Its plan also shows whether the deleted line has settled.

@@ -71,7 +71,7 @@ impl Outcome {
         Self { name: name.to_owned(), mode, taken: Vec::new(), failure: None }
     }
 
-    /// The first failure stands, since later ones may follow from it.
+    /// An earlier failure stands, since this one may follow from it.
     pub fn fail(&mut self, step: Step, cause: String) {
         self.failure.get_or_insert((step, cause));
     }
