@@ -29,7 +29,8 @@ fn a_sample_converges_and_the_listed_types_fail_as_listed() {
     let modes = ["--values", "minimal,filled", "--service", "faithful,hostile,informed"];
     let others = ["--jobs", "2", "--exceptions", file.to_str().unwrap()];
     let ccforge = Ccforge::new(env!("CARGO_BIN_EXE_command"), provider);
-    let run = ccforge.test(&[modes, others].concat()).assert_success();
+    let (examples, run) = (ccforge.test(&others), ccforge.test(&[modes, others].concat()));
+    assert!(examples.succeeded() && run.succeeded(), "{examples}\n{run}");
 
     let summaries: Vec<_> = run.stdout.lines().filter(|line| line.contains(" pass, ")).collect();
     assert_eq!(summaries.len(), 6, "{run}");

@@ -44,7 +44,7 @@ pub struct Batch<'a> {
     pub step: Step,
     /// The model that each module's resource should hold.
     pub current: BTreeMap<&'a str, &'a Value>,
-    /// The modules whose update was refused.
+    /// The modules whose update was refused, or is sure to be.
     pub refused: BTreeSet<&'a str>,
     outcomes: BTreeMap<&'a str, Outcome>,
 }
@@ -77,7 +77,7 @@ impl<'a> Batch<'a> {
             alive: cases.iter().collect(),
             step: Step::Create,
             current: cases.iter().map(|case| (case.module(), &case.created)).collect(),
-            refused: BTreeSet::new(),
+            refused: cases.iter().filter(|case| case.is_blocked).map(Case::module).collect(),
             outcomes: cases.iter().map(outcome).collect(),
         }
     }

@@ -23,6 +23,8 @@ pub struct Case<'a> {
     pub updated: Option<Value>,
     /// The latest of those, less a line. Absent when none can be deleted.
     pub trimmed: Option<Value>,
+    /// No update of the example can pass, as its page says, so none is tried.
+    pub is_blocked: bool,
     /// The attributes of `created`, with other values.
     other: Option<Value>,
     seed: u64,
@@ -50,7 +52,7 @@ impl<'a> Case<'a> {
         let updated =
             if resource.updatable() { editor.update(&created, other.as_ref()) } else { None };
         let trimmed = editor.trimmed(updated.as_ref().unwrap_or(&created), |_| true);
-        Some(Self { resource, editor, frame, created, updated, trimmed, other, seed })
+        Some(Self { resource, editor, frame, created, updated, trimmed, is_blocked: false, other, seed })
     }
 
     /// Its edits must pass on real AWS too, whose rules no schema has.
@@ -74,7 +76,7 @@ impl<'a> Case<'a> {
         let attributes = resource.root_shape().attributes.iter();
         let set = attributes.filter(|attribute| created.get(&attribute.property).is_some());
         let other = example::model(resource, &mut Named(set.map(|it| &*it.name).collect()), 1);
-        Some(Self { resource, editor, frame, created, updated, trimmed, other, seed })
+        Some(Self { resource, editor, frame, created, updated, trimmed, is_blocked, other, seed })
     }
 
     /// The name of the Terraform module that holds it.
@@ -117,6 +119,7 @@ struct Filling<'a> {
     seed: u64,
     /// What these say that the service fills in is left to it, so that it can go stale.
     behaviours: &'a [Behaviour],
+    resource: &'a Resource,
 }
 
 impl<'a> Filling<'a> {
@@ -135,12 +138,12 @@ impl<'a> Filling<'a> {
     }
 
     fn largest(
-        resource: &Resource,
+        resource: &'a Resource,
         behaviours: &'a [Behaviour],
         seed: u64,
     ) -> Option<(Self, Value)> {
         let filled = |depth| {
-            let mut filling = Self { depth, seed, behaviours };
+            let mut filling = Self { depth, seed, behaviours, resource };
             example::model(resource, &mut filling, 0).map(|model| (filling, model))
         };
         let deeper = (2..=MAX_FILLED_DEPTH).map_while(filled);
@@ -155,6 +158,7 @@ impl Extras for Filling<'_> {
     fn wants(&mut self, attribute: &Attribute, depth: usize) -> bool {
         (depth < self.depth || self.random(attribute).u8(..5) == 0)
             && !self.is_left_to_service(attribute, depth)
+            && !Editor { resource: self.resource }.is_for_delete(attribute)
     }
 
     /// Gives neighbouring attributes different values, so that mixing them up would show.

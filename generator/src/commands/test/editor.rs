@@ -155,6 +155,13 @@ impl Editor<'_> {
         Some(trimmed)
     }
 
+    /// Such a value never reaches the service, and may make the provider refuse the delete.
+    pub fn is_for_delete(&self, attribute: &Attribute) -> bool {
+        self.resource.facts.iter().any(|Behaviour { path, kind, .. }| {
+            matches!(kind, Kind::DeleteOnly(_)) && path.last() == Some(&attribute.property)
+        })
+    }
+
     pub fn has_reset(&self, attribute: &Attribute) -> bool {
         self.kinds(attribute).any(|kind| matches!(kind, Kind::Reset(_)))
     }
@@ -190,7 +197,7 @@ impl Editor<'_> {
             shape.attributes.iter().filter(|attribute| attribute.presence == Presence::Optional);
         let mut candidates: Vec<_> =
             candidates.filter(|attribute| minimal.get(&attribute.property).is_none()).collect();
-        candidates.retain(|attribute| !self.is_reported_empty(attribute));
+        candidates.retain(|it| !self.is_reported_empty(it) && !self.is_for_delete(it));
         // A transform may turn any value into the one that the service has.
         candidates.sort_by_key(|attribute| {
             (attribute.transform.is_some(), !is_open_ended(&attribute.ty))

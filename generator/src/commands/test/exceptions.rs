@@ -20,10 +20,10 @@ pub struct Exceptions {
 #[serde(deny_unknown_fields)]
 struct Exception {
     types: Vec<String>,
-    /// The one kind of values with which they fail, or else any.
-    values: Option<Values>,
-    /// The one service against which they fail, or else any.
-    service: Option<Service>,
+    /// The kinds of values with which they fail, or else any.
+    values: Option<Vec<Values>>,
+    /// The services against which they fail, or else any.
+    services: Option<Vec<Service>>,
     step: Step,
     /// Text in the failure, so that another failure at the same step is not excused.
     message: String,
@@ -49,8 +49,8 @@ impl Exceptions {
         let Outcome { name, mode, failure, .. } = outcome;
         let listed = self.exception.iter().find(|exception| {
             exception.types.contains(name)
-                && exception.values.is_none_or(|values| values == mode.values)
-                && exception.service.is_none_or(|service| service == mode.service)
+                && exception.values.as_ref().is_none_or(|all| all.contains(&mode.values))
+                && exception.services.as_ref().is_none_or(|all| all.contains(&mode.service))
         });
         match (failure, listed) {
             (None, None) => Verdict::Passed,

@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use ccforge_constraints::codes;
 use serde_json::Value;
 
 use crate::model::Resource;
 
-/// The code of the warning that a read after apply had a value which no equivalence explains.
-pub const VALUES_DIFFER: &str = "values-differ";
-/// The code of the warning that the service kept a value whose line was deleted.
-pub const REMOVAL_IGNORED: &str = "removal-ignored";
-/// The code of the error for an update that the service refused.
-pub const UPDATE_REFUSED: &str = "update-refused";
+pub const VALUES_DIFFER: &str = codes::plans::VALUES_DIFFER.id;
+pub const REMOVAL_IGNORED: &str = codes::plans::REMOVAL_IGNORED.id;
+pub const UPDATE_REFUSED: &str = codes::requests::UPDATE_REFUSED.id;
 
 /// What a run planned, by address.
 pub type Actions = BTreeMap<String, String>;

@@ -42,9 +42,15 @@ impl<'a> Stored<'a> {
         Ok(Self { cloud, case, identifier, model })
     }
 
-    /// The first value of a configuration that the service does not hold.
+    /// The first value of a configuration that the service does not hold. It has no use for one that
+    /// is only for the delete.
     pub fn missing(&self, configured: &Value) -> Option<String> {
-        self.missing_from(&self.model, configured)
+        let mut kept = configured.clone();
+        if let Value::Object(members) = &mut kept {
+            let shape = self.case.resource.root_shape();
+            members.retain(|name, _| !shape.property(name).is_some_and(|it| self.case.editor.is_for_delete(it)));
+        }
+        self.missing_from(&self.model, &kept)
     }
 
     /// The first value of a configuration that a read leaves out.
