@@ -43,10 +43,14 @@ pub fn draw(options: &Options, random: &mut Rng, call: &Call) -> Step {
 /// With loose codes, half of the throttling comes from the service behind the handler.
 fn throttle(options: &Options, random: &mut Rng, call: &Call) -> Step {
     match (call.type_name(), call.operation) {
-        (Some(name), Operation::Get | Operation::List) if options.speaks_loosely() && random.bool() => {
+        (Some(name), Operation::Get | Operation::List)
+            if options.speaks_loosely() && random.bool() =>
+        {
             Step::Reject(loose::throttled_call(name))
         }
-        (Some(name), other) if options.speaks_loosely() && other.starts_request() && random.bool() => {
+        (Some(name), other)
+            if options.speaks_loosely() && other.starts_request() && random.bool() =>
+        {
             Step::Fail(loose::throttled_request(name))
         }
         _ => Step::Reject(Exception::throttling()),

@@ -52,7 +52,17 @@ impl<'a> Case<'a> {
         let updated =
             if resource.updatable() { editor.update(&created, other.as_ref()) } else { None };
         let trimmed = editor.trimmed(updated.as_ref().unwrap_or(&created), |_| true);
-        Some(Self { resource, editor, frame, created, updated, trimmed, is_blocked: false, other, seed })
+        Some(Self {
+            resource,
+            editor,
+            frame,
+            created,
+            updated,
+            trimmed,
+            is_blocked: false,
+            other,
+            seed,
+        })
     }
 
     /// Its edits must pass on real AWS too, whose rules no schema has.

@@ -48,7 +48,9 @@ impl<'a> Stored<'a> {
         let mut kept = configured.clone();
         if let Value::Object(members) = &mut kept {
             let shape = self.case.resource.root_shape();
-            members.retain(|name, _| !shape.property(name).is_some_and(|it| self.case.editor.is_for_delete(it)));
+            members.retain(|name, _| {
+                !shape.property(name).is_some_and(|it| self.case.editor.is_for_delete(it))
+            });
         }
         self.missing_from(&self.model, &kept)
     }
