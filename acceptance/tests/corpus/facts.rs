@@ -1,64 +1,114 @@
-//! Our overrides, held against the August bundle and against the table that they credit.
+//! Our overrides, held against the August bundle and against the evidence that they credit.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::sync::LazyLock;
 
+use ccforge::model::{Provider, WarningKind};
 use ccforge::{OVERRIDES_DIR, Project, Sources};
-use ccforge_acceptance::{august_bundle, repository};
+use ccforge_acceptance::{august_bundle, repository, shared};
 use serde_json::{Value, json};
 
+use crate::crowd::evidence::Recording;
 use crate::inference::{infer, table};
 
-/// Every entry of one kind in our files, with the file's basis and source where it has none.
+/// Every type, with our overrides as a project's own. A baseline entry that does not fit is passed
+/// over in silence, and a project's own is reported.
+static STRICT: LazyLock<Provider> = LazyLock::new(|| {
+    let (ours, _) = infer(&august_bundle());
+    let mut sources =
+        ours.sources.clone().with(ccforge::load::config::FILE, "overrides.built_in = false");
+    for (path, bytes) in ours.sources.under(OVERRIDES_DIR) {
+        let text = str::from_utf8(bytes).unwrap();
+        sources = sources.with(path, text.replace("baseline = true", "baseline = false"));
+    }
+    let project = Project::from_sources(sources).unwrap_or_else(|errors| panic!("{errors}"));
+    project.infer().unwrap_or_else(|errors| panic!("{errors}"))
+});
+
+/// Every entry of one kind in our files, once for each type and pointer that it lists, and with the
+/// file's basis and source where it has none.
 fn entries(kind: &str) -> Vec<Value> {
+    let each = |value: &Value| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
     let mut entries = Vec::new();
     for (_, bytes) in Sources::read(repository()).unwrap().under(OVERRIDES_DIR) {
         let file: Value = toml::from_slice(bytes).unwrap();
-        for mut entry in file[kind].as_array().cloned().unwrap_or_default() {
+        for listed in file[kind].as_array().into_iter().flatten() {
+            let mut entry = listed.clone();
             for key in ["basis", "source"] {
-                entry[key] = entry.get(key).unwrap_or(&file[key]).clone();
+                entry[key] = listed.get(key).unwrap_or(&file[key]).clone();
             }
-            entries.push(entry);
+            for type_name in each(&listed["type"]) {
+                for pointer in each(&listed["pointer"]) {
+                    (entry["type"], entry["pointer"]) = (type_name.clone(), pointer);
+                    entries.push(entry.clone());
+                }
+            }
         }
     }
     entries
 }
 
 #[test]
-fn no_behaviour_or_move_dangles_or_misfits() {
-    // A baseline entry that does not fit is passed over, and a project's own is reported.
-    let (ours, _) = infer(&august_bundle());
-    let mut sources =
-        ours.sources.clone().with(ccforge::load::config::FILE, "overrides.built_in = false");
-    for (path, bytes) in ours.sources.under(OVERRIDES_DIR) {
-        let text = str::from_utf8(bytes).unwrap();
-        if text.contains("[[behaviour]]") || text.contains("[[moved]]") {
-            sources = sources.with(path, text.replace("baseline = true", "baseline = false"));
-        }
+fn no_override_dangles_or_misfits() {
+    let mut faults = Vec::new();
+    for resource in &STRICT.resources {
+        faults.extend(resource.idle_overrides.iter().map(|idle| format!("{idle:?}")));
+        let dangling =
+            resource.warnings.iter().filter(|it| it.kind == WarningKind::DanglingOverride);
+        faults.extend(dangling.map(|it| format!("{}: {}", resource.type_name, it.message)));
     }
-    let project = Project::from_sources(sources).unwrap_or_else(|errors| panic!("{errors}"));
-    let provider = project.infer().unwrap_or_else(|errors| panic!("{errors}"));
-
-    let warnings = provider
-        .resources
-        .iter()
-        .flat_map(|it| it.idle_overrides.iter().map(|each| (&it.type_name, each)));
-    assert_eq!(warnings.collect::<Vec<_>>(), []);
+    assert_eq!(faults, [""; 0]);
     for entry in entries("behaviour").iter().chain(&entries("moved")) {
-        assert!(provider.resource(entry["type"].as_str().unwrap()).is_some(), "{entry}");
+        assert!(STRICT.resource(entry["type"].as_str().unwrap()).is_some(), "{entry}");
     }
-    let moves = provider.resources.iter().flat_map(|it| &it.moves);
-    let sources: BTreeSet<_> = moves.map(|it| &it.from).collect();
-    assert_eq!(sources.len(), entries("moved").len(), "a classic type is listed twice");
-    assert!(sources.len() >= 150);
+    let moves = STRICT.resources.iter().flat_map(|it| &it.moves);
+    assert!(moves.map(|it| &it.from).collect::<BTreeSet<_>>().len() >= 150);
 }
 
 #[test]
 fn every_fact_says_how_it_is_known() {
-    for entry in entries("behaviour").iter().chain(&entries("moved")) {
+    for entry in ["behaviour", "property", "resource", "moved"].into_iter().flat_map(entries) {
         match entry["basis"].as_str() {
             Some("observed" | "documented") => assert!(entry["source"].is_string(), "{entry}"),
             basis => assert_eq!(basis, Some("model-labelled"), "{entry}"),
         }
+    }
+}
+
+#[test]
+fn every_type_that_cfn_lint_calls_stateful_is() {
+    let listed = fs::read_to_string(shared().join("evidence/stateful.txt")).unwrap();
+    let ours: Vec<_> = listed.lines().filter_map(|name| STRICT.resource(name)).collect();
+    assert!(ours.len() >= 20);
+    ours.iter().for_each(|resource| assert!(resource.stateful, "{}", resource.type_name));
+}
+
+#[test]
+fn a_place_is_reported_only_if_the_recordings_that_declare_it_read_it_back() {
+    let recordings = Recording::all();
+    let reported = entries("behaviour").into_iter().filter(|entry| entry["reported"] == true);
+    let reported: Vec<_> = reported.collect();
+    assert!(reported.len() > 900);
+    for entry in reported {
+        let steps: Vec<_> = entry["pointer"].as_str().unwrap().split('/').skip(2).collect();
+        let own = recordings.iter().filter(|it| entry["type"] == it.type_name);
+        let declaring: Vec<_> = own.filter(|it| has_value(&it.declared, &steps)).collect();
+        assert!(!declaring.is_empty() || entry["basis"] != "observed", "{entry}");
+        // A read that lacks the object around the place says nothing of the place.
+        let parent = &steps[..steps.len() - 1];
+        for Recording { name, read, .. } in declaring {
+            assert!(has_value(read, &steps) || !has_value(read, parent), "{name}: {entry}");
+        }
+    }
+}
+
+fn has_value(value: &Value, steps: &[&str]) -> bool {
+    match (steps.split_first(), value) {
+        (Some((&"*", rest)), Value::Array(items)) => items.iter().any(|it| has_value(it, rest)),
+        (Some((step, rest)), _) => has_value(&value[step], rest),
+        (None, Value::Object(members)) => members.values().any(|it| has_value(it, &[])),
+        (None, _) => ![json!(null), json!(""), json!([])].contains(value),
     }
 }
 

@@ -1,20 +1,19 @@
-//! Replays what real AWS accepted and read back. docs/recordings.md describes the steps.
+//! Replays what real AWS accepted and read back. docs/evidence.md describes the steps.
 
 mod batch;
 mod case;
-mod compare;
 mod rules;
 mod service;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::thread;
 
-use ccforge::Project;
-use ccforge_acceptance::{Recipe, august_bundle};
+use ccforge_acceptance::Provider;
 use serde::Deserialize;
 
-use self::batch::{Failures, Step};
-use self::case::{Case, Recording};
+pub use self::batch::{Failures, Step};
+use self::case::Case;
+use crate::crowd::evidence::{self, Recording};
 
 /// Each run of Terraform loads the whole schema, so few large batches are the fastest.
 const LEAST_BATCHES: usize = 2;
@@ -30,7 +29,7 @@ struct Exception {
 fn every_recording_passes_every_step_or_is_listed() {
     let exceptions: BTreeMap<String, Exception> =
         toml::from_str(include_str!("recordings/exceptions.toml")).unwrap();
-    let (total, failures) = replay(Recipe::new("recordings"));
+    let (total, failures) = replay(evidence::provider());
 
     let failed: BTreeMap<_, BTreeSet<_>> =
         failures.iter().map(|(case, steps)| (case, steps.keys().copied().collect())).collect();
@@ -43,9 +42,10 @@ fn every_recording_passes_every_step_or_is_listed() {
 }
 
 #[test]
-#[ignore = "measures inference alone, for docs/recordings.md"]
+#[ignore = "measures inference alone, for docs/evidence.md"]
 fn most_recordings_pass_without_our_overrides() {
-    let (total, failures) = replay(Recipe::new("recordings-inferred").without_our_overrides());
+    let provider = evidence::recipe("evidence-inferred").without_our_overrides().build();
+    let (total, failures) = replay(provider);
     assert!(failures.len() * 100 <= total * 10, "more than 10% of {total} cases fail");
     assert_eq!(replaced(&failures), [""; 0]);
 }
@@ -58,11 +58,9 @@ fn replaced(failures: &Failures) -> Vec<&str> {
 }
 
 /// The number of cases, and those that fail.
-fn replay(recipe: Recipe) -> (usize, Failures) {
+pub fn replay(provider: &'static Provider) -> (usize, Failures) {
     let recordings = Recording::all();
-    let types: BTreeSet<_> = recordings.iter().map(|recording| &recording.type_name).collect();
-    let provider = recipe.schemas(august_bundle()).only(types).build();
-    let model = Project::open(&provider.project).and_then(|project| project.infer()).unwrap();
+    let model = evidence::model_of(provider);
     let cases: Vec<_> = recordings.iter().map(|recording| Case::new(recording, &model)).collect();
 
     let failures: Failures = thread::scope(|scope| {
@@ -77,13 +75,17 @@ fn replay(recipe: Recipe) -> (usize, Failures) {
     (cases.len(), failures)
 }
 
-/// Spreads the cases evenly. One service cannot hold two resources with the same identifier.
+/// Spreads the cases evenly, and keeps a type's together where it can. One service cannot hold two
+/// resources with the same identifier.
 fn batches<'a>(cases: &'a [Case<'a>]) -> Vec<Vec<&'a Case<'a>>> {
     let mut batches: Vec<Vec<&Case>> = vec![Vec::new(); LEAST_BATCHES];
     for case in cases {
         let clashes = |other: &&Case| other.recording.key() == case.recording.key();
         let free = batches.iter_mut().filter(|batch| !batch.iter().any(clashes));
-        match free.min_by_key(|batch| batch.len()) {
+        let lacks_type = |batch: &[&Case]| {
+            batch.iter().all(|other| other.recording.type_name != case.recording.type_name)
+        };
+        match free.min_by_key(|batch| (lacks_type(batch), batch.len())) {
             Some(batch) => batch.push(case),
             None => batches.push(vec![case]),
         }

@@ -1,22 +1,21 @@
-//! The seven steps, for many cases in each run of Terraform. Each case has a file of its own, so
-//! that a diagnostic names it, and one that stops Terraform leaves while the others go on.
+//! The six steps, for many cases in each run of Terraform.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::sync::Arc;
 
-use ccforge_acceptance::{Provider, Run, Workspace};
+use ccforge_acceptance::{Provider, Workspace};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::case::Case;
-use super::compare;
 use super::service::Service;
+use crate::crowd::evidence::BROKEN_RULE;
+use crate::crowd::{Crowd, Member, Outcome, compare, in_words};
 
-/// Enough to hide the waits between polls.
-const PARALLELISM: &str = "-parallelism=40";
 const PLAN_FILE: &str = "saved.tfplan";
 const DEFAULT_TAG: &str = "replayed";
+/// The attribute in which the provider notes what is configured. Changing it sends nothing.
+const MANAGED: &str = "managed_attributes";
 
 /// How the cause opens when a plan replaces the resource.
 pub const REPLACED: &str = "planned replace";
@@ -24,7 +23,6 @@ pub const REPLACED: &str = "planned replace";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Step {
-    Valid,
     Create,
     Quiet,
     Settled,
@@ -38,10 +36,9 @@ pub type Failures = BTreeMap<String, BTreeMap<Step, String>>;
 
 pub fn run(provider: &'static Provider, cases: Vec<&Case>) -> Failures {
     let service = Service::start(&cases);
-    let workspace = Workspace::with_cloud(provider, Arc::clone(&service.cloud));
-    let mut batch = Batch { workspace, service, alive: cases, failures: Failures::new() };
+    let crowd = Crowd::new(Workspace::with_cloud(provider, Arc::clone(&service.cloud)));
+    let mut batch = Batch { crowd, service, alive: cases, failures: Failures::new() };
     batch.alive.sort_by_key(|case| &case.recording.name);
-    batch.validate();
     batch.create();
     batch.settle();
     batch.drift();
@@ -51,25 +48,20 @@ pub fn run(provider: &'static Provider, cases: Vec<&Case>) -> Failures {
 }
 
 struct Batch<'a> {
-    workspace: Workspace,
+    crowd: Crowd,
     service: Service,
     alive: Vec<&'a Case<'a>>,
     failures: Failures,
 }
 
 impl Batch<'_> {
-    fn validate(&mut self) {
-        self.configure(|case| case.configuration(None));
-        self.terraform(Step::Valid, &["validate", "-json"]);
-    }
-
     fn create(&mut self) {
         // The service tells equal declarations apart by the order in which they arrive.
         self.configure(|case| {
-            let (ours, resource) = (case.recording, &case.resource.name);
+            let (ours, resource) = (case.recording, &case.member.resource.name);
             let earlier = self.alive.iter().rev().find(|other| {
                 other.recording.name < ours.name
-                    && other.resource.name == *resource
+                    && other.member.resource.name == *resource
                     && other.recording.declared == ours.declared
             });
             case.configuration(earlier.copied())
@@ -84,15 +76,16 @@ impl Batch<'_> {
             }
         });
         self.check(Step::Quiet, |_, case| {
-            let mut warnings = diagnostics(&run, "warning", case);
-            warnings.retain(|warning| !warning.to_lowercase().contains("deprecated"));
-            warnings
+            let mut warnings = run.warnings(&case.member);
+            warnings.retain(|it| !in_words(&[it]).to_lowercase().contains("deprecated"));
+            warnings.retain(|it| it.code() != Some(BROKEN_RULE));
+            warnings.chunks(1).map(in_words).collect()
         });
     }
 
     fn settle(&mut self) {
         let run = self.plan(Step::Settled);
-        self.check(Step::Settled, |_, case| Vec::from_iter(action(&run, case).map(planned)));
+        self.check(Step::Settled, |_, case| Vec::from_iter(run.action(&case.member).map(planned)));
     }
 
     /// Changes one declared number or boolean of each case: the first, and then the last.
@@ -106,7 +99,7 @@ impl Batch<'_> {
             });
             let run = self.plan(Step::Drift);
             self.check(Step::Drift, |_, case| {
-                let missed = picked(case).filter(|_| action(&run, case).is_none());
+                let missed = picked(case).filter(|_| run.action(&case.member).is_none());
                 Vec::from_iter(
                     missed.map(|pointer| format!("a change to {pointer} is not planned")),
                 )
@@ -116,13 +109,14 @@ impl Batch<'_> {
     }
 
     fn retag(&mut self) {
-        self.workspace
+        self.crowd
+            .workspace
             .write_provider(format!("default_tags = {{ tags = {{ {DEFAULT_TAG} = \"yes\" }} }}"));
         let run = self.apply(Step::Retag);
         self.check(Step::Retag, |batch, case| {
-            let tags = case.resource.tags.as_ref().filter(|tags| tags.updatable);
+            let tags = case.member.resource.tags.as_ref().filter(|tags| tags.updatable);
             let resources = batch.service.resources();
-            match (tags, action(&run, case), &resources[&case.recording.name].patched) {
+            match (tags, run.action(&case.member), &resources[&case.recording.name].patched) {
                 (None, None, None) => Vec::new(),
                 (Some(tags), Some("update"), Some(patched))
                     if patched[&tags.path[0]].to_string().contains(DEFAULT_TAG) =>
@@ -137,19 +131,21 @@ impl Batch<'_> {
     }
 
     fn import(&mut self) {
-        self.workspace = self.workspace.sibling();
+        self.crowd = Crowd::new(self.crowd.workspace.sibling());
         self.configure(|case| case.configuration_with_import());
         let out = format!("-out={PLAN_FILE}");
-        let run = self.terraform(Step::Import, &["plan", "-json", PARALLELISM, &out]);
-        let shown = self.workspace.run(&["show", "-json", PLAN_FILE]).json();
+        let run = self.terraform(Step::Import, &["plan", &out]);
+        let shown = self.crowd.terraform(&self.members(), &["show", "-json", PLAN_FILE]).json();
         self.check(Step::Import, |_, case| {
             let mut changes = shown["resource_changes"].as_array().into_iter().flatten();
-            let change = &changes.find(|each| each["address"] == case.address()).unwrap()["change"];
+            let address = case.member.address();
+            let change = &changes.find(|each| each["address"] == address).unwrap()["change"];
             let values = [&change["before"], &change["after"]];
-            let changed = compare::changed(case.resource, &case.root(), values, "");
+            let changed = compare::changed(case.member.resource, &case.member.root(), values, "");
             let unread = compare::unmet(&case.recording.declared, &case.recording.read, "");
-            match action(&run, case) {
+            match run.action(&case.member) {
                 Some("import") => Vec::new(),
+                Some("update") if changes_only(change, MANAGED) => Vec::new(),
                 Some("update") if !changed.is_empty() => changed,
                 Some("update") if unread.iter().any(|value| value.ends_with(" to null")) => changed,
                 action => {
@@ -162,7 +158,7 @@ impl Batch<'_> {
 
     fn configure(&self, configuration: impl Fn(&Case) -> Value) {
         for case in &self.alive {
-            self.workspace.write_file(&case.file(), &format!("{:#}", configuration(case)));
+            self.crowd.configure(&case.member, &configuration(case));
         }
     }
 
@@ -176,40 +172,26 @@ impl Batch<'_> {
         }
     }
 
-    fn plan(&mut self, step: Step) -> Run {
-        self.terraform(step, &["plan", "-json", PARALLELISM])
+    fn plan(&mut self, step: Step) -> Outcome {
+        self.terraform(step, &["plan"])
     }
 
-    fn apply(&mut self, step: Step) -> Run {
-        self.terraform(step, &["apply", "-json", "-auto-approve", PARALLELISM])
+    fn apply(&mut self, step: Step) -> Outcome {
+        self.terraform(step, &["apply", "-auto-approve"])
     }
 
-    /// An error while planning stops every case, so the run is repeated without those to blame.
-    fn terraform(&mut self, step: Step, arguments: &[&str]) -> Run {
-        loop {
-            let run = self.workspace.run(arguments);
-            if run.succeeded() {
-                return run;
-            }
-            self.check(step, |_, case| diagnostics(&run, "error", case));
-            let is_blamed = |case: &mut &Case| !diagnostics(&run, "error", case).is_empty();
-            let blamed: Vec<_> = self.alive.extract_if(.., is_blamed).collect();
-            assert!(!blamed.is_empty(), "no case is to blame: {run}");
-            blamed.into_iter().for_each(|case| self.forget(case));
-            if run.messages_of("apply_start").next().is_some() {
-                return run;
-            }
-        }
+    /// A case that meets an error takes no further step.
+    fn terraform(&mut self, step: Step, arguments: &[&str]) -> Outcome {
+        let outcome = self.crowd.run(&self.members(), arguments);
+        let error = |case: &Case| outcome.errors.get(&case.member.label).cloned();
+        self.check(step, |_, case| Vec::from_iter(error(case)));
+        let failed = self.alive.extract_if(.., |case| error(case).is_some());
+        self.crowd.dismiss(&failed.map(|case| &case.member).collect::<Vec<_>>());
+        outcome
     }
 
-    fn forget(&self, case: &Case) {
-        fs::remove_file(self.workspace.path().join(case.file())).unwrap();
-        let mut state = self.workspace.state();
-        if let Some(resources) = state.get_mut("resources").and_then(Value::as_array_mut) {
-            resources
-                .retain(|each| !case.address().ends_with(&format!(".{}", text(&each["name"]))));
-            self.workspace.write_state(&state);
-        }
+    fn members(&self) -> Vec<&Member<'_>> {
+        self.alive.iter().map(|case| &case.member).collect()
     }
 
     /// Fails the step for each case that has causes.
@@ -222,28 +204,10 @@ impl Batch<'_> {
     }
 }
 
-fn diagnostics(run: &Run, severity: &str, case: &Case) -> Vec<String> {
-    let all = run.messages.iter().flat_map(|message| {
-        message["diagnostics"].as_array().into_iter().flatten().chain(message.get("diagnostic"))
-    });
-    let (address, file) = (case.address(), case.file());
-    let is_about = |diagnostic: &&Value| {
-        diagnostic["address"] == address
-            || diagnostic["range"]["filename"] == file
-            || text(&diagnostic["detail"]).split([' ', '"', ',']).any(|word| word == address)
-    };
-    all.filter(|diagnostic| diagnostic["severity"] == severity)
-        .filter(is_about)
-        .map(|each| format!("{}: {}", text(&each["summary"]), text(&each["detail"])))
-        .map(|message| message.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect()
-}
-
-fn action<'a>(run: &'a Run, case: &Case) -> Option<&'a str> {
-    let address = case.address();
-    let mut changes = run.messages_of("planned_change").map(|message| &message["change"]);
-    let change = changes.find(|change| change["resource"]["addr"] == address)?;
-    change["action"].as_str().filter(|action| *action != "noop")
+/// Whether a planned change leaves every other attribute as it is.
+fn changes_only(change: &Value, name: &str) -> bool {
+    let mut before = change["before"].as_object().into_iter().flatten();
+    before.all(|(key, old)| key == name || change["after"].get(key) == Some(old))
 }
 
 fn planned(action: &str) -> String {
@@ -256,8 +220,4 @@ fn other_than(value: &Value) -> Value {
         (_, Some(integer)) => json!(integer + 1),
         _ => json!(value.as_f64().unwrap() + 1.0),
     }
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

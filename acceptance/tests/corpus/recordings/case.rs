@@ -1,106 +1,34 @@
 //! One recording, and the configuration that a user would write for it.
 
-use std::fs;
+use ccforge::model::Provider;
+use serde_json::{Value, json};
 
-use ccforge::model::{Provider, Resource, Type};
-use ccforge_acceptance::shared;
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
-
-use super::compare;
-
-#[derive(Clone, Deserialize)]
-pub struct Recording {
-    #[serde(rename = "case")]
-    pub name: String,
-    #[serde(rename = "type")]
-    pub type_name: String,
-    pub identifier: String,
-    /// The properties that AWS accepted, as a CloudFormation template gave them.
-    pub declared: Value,
-    /// What Cloud Control then reported.
-    pub read: Value,
-}
-
-impl Recording {
-    pub fn all() -> Vec<Self> {
-        let file = shared().join("recordings/aws.jsonl");
-        let text = fs::read_to_string(&file)
-            .unwrap_or_else(|error| panic!("cannot read {}: {error}", file.display()));
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
-    pub fn key(&self) -> (&str, &str) {
-        (&self.type_name, &self.identifier)
-    }
-}
+use crate::crowd::evidence::Recording;
+use crate::crowd::{Member, compare};
 
 pub struct Case<'a> {
     pub recording: &'a Recording,
-    pub resource: &'a Resource,
-    label: String,
+    pub member: Member<'a>,
 }
 
 impl<'a> Case<'a> {
     pub fn new(recording: &'a Recording, provider: &'a Provider) -> Self {
         let resource = provider.resource(&recording.type_name).unwrap();
-        let label = recording.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        Self { recording, resource, label }
+        Self { recording, member: Member::new(resource, &recording.name) }
     }
 
-    pub fn address(&self) -> String {
-        format!("{}.{}", self.resource.name, self.label)
-    }
-
-    pub fn file(&self) -> String {
-        format!("{}.tf.json", self.label)
-    }
-
-    pub fn root(&self) -> Type {
-        Type::Object(self.resource.root.clone())
-    }
-
-    /// The resource block, in Terraform's JSON syntax.
     pub fn configuration(&self, after: Option<&Case>) -> Value {
-        let mut body = self.argument(&self.root(), &self.recording.declared);
+        let mut body = self.member.body(&self.recording.declared);
         if let Some(earlier) = after {
-            body["depends_on"] = json!([earlier.address()]);
+            body["depends_on"] = json!([earlier.member.address()]);
         }
-        json!({ "resource": { &self.resource.name: { &self.label: body } } })
+        self.member.block(body)
     }
 
     pub fn configuration_with_import(&self) -> Value {
         let mut configuration = self.configuration(None);
-        configuration["import"] =
-            json!([{ "to": self.address(), "id": literal(&self.recording.identifier) }]);
+        configuration["import"] = self.member.import(&self.recording.identifier);
         configuration
-    }
-
-    fn argument(&self, ty: &Type, value: &Value) -> Value {
-        let element = ty.element().unwrap_or(&Type::Any);
-        match (ty, value) {
-            (_, Value::String(text)) => literal(text).into(),
-            (Type::Json(..) | Type::String(_), _) if !value.is_null() => {
-                literal(&value.to_string()).into()
-            }
-            (_, Value::Array(items)) => {
-                items.iter().map(|item| self.argument(element, item)).collect()
-            }
-            (_, Value::Object(members)) => {
-                let shape = if let Type::Object(name) = ty {
-                    Some(self.resource.shape(name))
-                } else {
-                    None
-                };
-                let member = |(key, member): (&String, _)| match shape.and_then(|s| s.property(key))
-                {
-                    Some(known) => (known.name.clone(), self.argument(&known.ty, member)),
-                    None => (literal(key), self.argument(element, member)),
-                };
-                members.iter().map(member).collect::<Map<_, _>>().into()
-            }
-            _ => value.clone(),
-        }
     }
 
     /// The pointers, in the read, of the numbers and booleans that were declared.
@@ -130,9 +58,4 @@ fn collect_switches(declared: &Value, read: &Value, pointer: &str, found: &mut V
         (_, Value::Bool(_) | Value::Number(_)) => found.push(pointer.to_owned()),
         _ => {}
     }
-}
-
-/// Terraform reads a string in JSON syntax as a template.
-fn literal(text: &str) -> String {
-    text.replace("${", "$${").replace("%{", "%%{")
 }

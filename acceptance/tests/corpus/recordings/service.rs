@@ -8,11 +8,14 @@ use ccforge::model::Resource;
 use ccforge_acceptance::{Catalog, Options, Simulator};
 use serde_json::{Value, json};
 
-use super::case::{Case, Recording};
-use super::compare;
+use super::case::Case;
+use crate::crowd::compare;
+use crate::crowd::evidence::Recording;
 
 /// The property under which the simulator stores the recording's identifier.
 const STORED: &str = "Recording";
+/// The account in the recordings' ARNs.
+const RECORDED_ACCOUNT: &str = "111111111111";
 
 /// One resource in the service.
 pub struct Played {
@@ -39,16 +42,20 @@ impl Service {
     pub fn start(cases: &[&Case]) -> Self {
         let played = |case: &&Case| {
             let (recording, read) = (case.recording.clone(), case.recording.read.clone());
-            let parts = identifier_parts(case.resource).zip(recording.identifier.split('|'));
+            let parts = identifier_parts(case.member.resource).zip(recording.identifier.split('|'));
             let stored = parts.chain([(STORED, &*recording.identifier)]).collect();
             let played = Played { recording, stored, read, created: None, patched: None };
             (case.recording.name.clone(), played)
         };
         let resources = Arc::new(Mutex::new(cases.iter().map(played).collect()));
-        let types: BTreeMap<_, _> =
-            cases.iter().map(|case| (&case.resource.type_name, case.resource)).collect();
+        let types: BTreeMap<_, _> = cases
+            .iter()
+            .map(|case| (&case.member.resource.type_name, case.member.resource))
+            .collect();
         let catalog = Catalog::new(types.values().copied().map(schema_that_takes_anything));
         let cloud = Arc::new(Simulator::start(&catalog.unwrap(), Options::default()).unwrap());
+        // A name equals an ARN only in the caller's own account.
+        cloud.add_key("test", RECORDED_ACCOUNT);
         let service = Self { cloud, resources };
         types.keys().for_each(|name| service.play(name));
         service

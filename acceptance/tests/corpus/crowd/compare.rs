@@ -1,4 +1,4 @@
-//! The replay's own comparisons, which know none of the provider's equivalences.
+//! The tests' own comparisons, which know none of the provider's equivalences.
 
 use ccforge::model::{Presence, Resource, Type};
 use serde_json::Value;
