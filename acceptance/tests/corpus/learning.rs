@@ -7,13 +7,14 @@ use ccforge::Project;
 use ccforge::model::Resource;
 use ccforge_acceptance::{
     ACCOUNT, Catalog, Ccforge, Facts, Options, Provider, Recipe, Simulator, Workspace,
-    august_bundle, repository,
+    august_bundle, catalog, repository, shared,
 };
 use ccforge_simulator::{Event, Trace, Verb};
 use serde_json::{Value, json};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_command");
 const CLASSES: &str = "schemas/overrides/live.toml";
+const LEARNED: &str = "schemas/overrides/learned.toml";
 
 /// A type, a pointer, a key and its value.
 type Fact = [String; 4];
@@ -150,4 +151,40 @@ fn a_service_that_only_echoes_teaches_no_behaviour() {
     let types: BTreeSet<_> = trace.events.iter().map(|event| &event.type_name).collect();
     assert!(types.len() >= 30, "{types:?}");
     assert_eq!(learned, BTreeSet::new());
+}
+
+#[test]
+#[ignore = "takes minutes, for docs/evidence.md"]
+fn what_the_recordings_teach_makes_them_pass_without_our_overrides() {
+    let recordings = fs::read_to_string(shared().join("recordings/aws.jsonl")).unwrap();
+    let (mut trace, mut types) = (String::new(), BTreeSet::new());
+    for line in recordings.lines() {
+        let recording: Value = serde_json::from_str(line).unwrap();
+        for (call, key, value) in [("create", "model", "declared"), ("read", "properties", "read")]
+        {
+            let event = json!({
+                "format": 1, "type": recording["type"], "region": "us-east-1", "call": call,
+                "identifier": recording["identifier"], key: recording[value], "outcome": "success",
+            });
+            trace += &format!("{event}\n");
+        }
+        types.insert(recording["type"].as_str().unwrap().to_owned());
+    }
+    // `learn` needs the schemas and no binary, so any provider will do for the rest of the project.
+    let (ccforge, catalog) =
+        (Ccforge::new(PROGRAM, Provider::committed()), catalog(&august_bundle()));
+    fs::remove_dir_all(ccforge.project().join("schemas")).unwrap();
+    let files = &ccforge.workspace;
+    files.write_file("project/schemas/ccforge.toml", "overrides.built_in = false\n");
+    for name in &types {
+        let file = format!("project/schemas/types/{}.json", name.replace("::", "-"));
+        files.write_file(&file, &catalog.document(name).unwrap().to_string());
+    }
+    files.write_file("recordings.jsonl", &trace);
+    println!("{}", ccforge.run(&["learn", "--write", "recordings.jsonl"]).assert_success().stdout);
+    let learned = fs::read(ccforge.project().join(LEARNED)).unwrap();
+    let recipe = Recipe::new("recordings-learned").schemas(august_bundle()).only(&types);
+    let provider = recipe.without_our_overrides().file(LEARNED, learned).build();
+    let (total, failures) = crate::recordings::replay(provider);
+    assert!(total - failures.len() >= 465, "{} of {total} pass", total - failures.len());
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
-use super::conclusion::{Lesson, Proposal};
+use super::lesson::{Lesson, Proposal};
 
 pub const PATH: &str = "schemas/overrides/learned.toml";
 

@@ -3,6 +3,7 @@
 mod comparison;
 mod conclusion;
 mod file;
+mod lesson;
 mod particular;
 mod sighting;
 mod spelling;
@@ -25,7 +26,7 @@ use crate::commands::stdout;
 use crate::model::Provider;
 use crate::outputs::write::{self, Edits};
 use crate::support::text;
-use conclusion::Lesson;
+use lesson::Lesson;
 use sighting::Sightings;
 
 /// Turn traces of real calls into overrides

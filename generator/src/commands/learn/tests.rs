@@ -47,7 +47,7 @@ fn learned(calls: &[Value]) -> Vec<String> {
 }
 
 fn stated(lesson: &Lesson) -> Vec<String> {
-    let short = |it: &conclusion::Proposal| {
+    let short = |it: &lesson::Proposal| {
         format!("{} {} = {}", it.pointer.trim_start_matches("/properties/"), it.key, it.value)
     };
     lesson.proposals.iter().map(short).collect()
