@@ -1,7 +1,82 @@
 //! The guide from the names of terraform-provider-aws to ours.
 
-use crate::model::Provider;
+use std::collections::BTreeMap;
 
-pub fn page(_provider: &Provider) -> String {
-    "---\npage_title: Classic names\n---\n".into()
+use askama::Template;
+
+use crate::load::classic::{Other, classic};
+use crate::model::{Provider, Resource};
+
+/// Sentences on what to use, by the classic name.
+type Rows<'a> = BTreeMap<&'a str, Vec<String>>;
+
+#[derive(Template)]
+#[template(path = "docs/guides/classic.md")]
+struct View<'a> {
+    tables: [(&'a str, Rows<'a>); 3],
+}
+
+pub fn page(provider: &Provider) -> String {
+    let mut twins = BTreeMap::<&str, Vec<&Resource>>::new();
+    for resource in &provider.resources {
+        for known in &resource.moves {
+            twins.entry(&known.from).or_default().push(resource);
+        }
+    }
+    twins.values_mut().for_each(|it| it.dedup_by_key(|it| it.name.clone()));
+    let mut tables = [
+        ("Resources", resources(&twins)),
+        ("Data Sources", data_sources(&twins)),
+        ("Ephemeral Resources", Rows::new()),
+    ];
+    for other in &classic().others {
+        let Other { resources, data_sources, ephemerals, .. } = other;
+        for ((_, rows), names) in tables.iter_mut().zip([resources, data_sources, ephemerals]) {
+            rows.extend(names.iter().map(|it| (it.as_str(), vec![other.instead(&provider.name)])));
+        }
+    }
+    View { tables }.to_string()
+}
+
+fn link(name: &str, folder: &str, page: &str) -> String {
+    format!("[`{name}`](../{folder}/{page}.md)")
+}
+
+fn resources<'a>(twins: &BTreeMap<&'a str, Vec<&Resource>>) -> Rows<'a> {
+    let page = |it: &&Resource| link(&it.name, "resources", &it.stem);
+    let mut rows: Rows = (twins.iter())
+        .map(|(from, all)| (*from, vec![all.iter().map(page).collect::<Vec<_>>().join(" or ")]))
+        .collect();
+    let holder = |parent: &str, property: &str| {
+        let resource = twins.get(parent)?.first()?;
+        let attribute = resource.root_shape().property(property)?;
+        Some(format!("`{}` of {}", attribute.name, page(resource)))
+    };
+    for part in &classic().parts {
+        rows.extend(holder(&part.of, &part.property).map(|it| (part.from.as_str(), vec![it])));
+    }
+    for shared in &classic().shared {
+        let Some(holder) = holder(&shared.of[0], &shared.property) else { continue };
+        for from in shared.from.iter().filter(|it| !twins.contains_key(it.as_str())) {
+            rows.entry(from).or_default().push(format!("Keep it, or write it into {holder}."));
+        }
+    }
+    rows
+}
+
+fn data_sources<'a>(twins: &BTreeMap<&str, Vec<&Resource>>) -> Rows<'a> {
+    let twin = |name: &str| twins.get(name).map(|all| all[0]);
+    let mut rows = Rows::new();
+    for name in &classic().lookups {
+        rows.extend(
+            twin(name).map(|it| (name.as_str(), vec![link(&it.name, "data-sources", &it.stem)])),
+        );
+    }
+    for (plural, singular) in &classic().plurals {
+        let Some(resource) = twin(singular) else { continue };
+        let Some(name) = resource.listing.as_ref().map(|it| &it.plural_name) else { continue };
+        let page = &name[resource.name.len() - resource.stem.len()..];
+        rows.insert(plural, vec![link(name, "data-sources", page)]);
+    }
+    rows
 }
