@@ -333,7 +333,11 @@ fn what_would_break_or_change_stays_and_says_why() {
             "resource \"aws_cloudwatch_log_group\" {name:?} {{\nname = {name:?}\n{body}\n}}\n"
         );
     }
+    // No move is listed for this type, but one of ours has its name.
+    tf.cloud.insert(LOG_GROUP, json!({ "LogGroupName": "namesake" }));
+    resources.push(single("aws_logs_log_group.it", json!({ "name": "namesake" })));
     configuration += r#"
+        resource "aws_logs_log_group" "it" { name = "namesake" }
         resource "aws_vpc" "none" { count = 0 }
         output "whole" { value = aws_cloudwatch_log_group.whole }
         output "creator" { value = aws_cloudwatch_log_group.read.creator }
@@ -349,6 +353,8 @@ fn what_would_break_or_change_stays_and_says_why() {
     assert_has(
         &output,
         &[
+            "aws_logs_log_group.it is imported as awscc_logs_log_group.it",
+            "+import { + to = awscc_logs_log_group.it + id = \"namesake\"",
             "aws_vpc.none: the state has no instance of it",
             "+ # adopt: check the literals here, which were read from AWS. + retention_in_days = 7",
             "+ # adopt: not carried over: retention_in_days = var.days",
