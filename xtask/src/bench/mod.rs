@@ -5,6 +5,7 @@ mod growth;
 mod measure;
 mod peers;
 mod plan;
+mod requests;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -50,6 +51,8 @@ enum Part {
     Plan,
     /// Long lists and enums, at two sizes
     Growth,
+    /// Keeping to a rate of calls, and polling
+    Requests,
 }
 
 /// A line of the table.
@@ -90,6 +93,9 @@ impl Args {
         }
         if wants(Part::Growth) {
             rows.extend(bench.growth(&terraform)?);
+        }
+        if wants(Part::Requests) {
+            rows.extend(bench.requests(&terraform)?);
         }
 
         println!(

@@ -132,7 +132,7 @@ impl Args {
         if self.links_glibc_in(target) {
             // Only the last link differs, so the dependencies of an ordinary build serve.
             cargo.arg("rustc");
-            flags.extend(["--", "-Ctarget-feature=+crt-static", "-Crelocation-model=static"]);
+            flags.extend(["--", "-Ctarget-feature=+crt-static"]);
         } else {
             cargo.arg(if self.zig { "zigbuild" } else { "build" });
         }
