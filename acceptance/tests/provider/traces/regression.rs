@@ -29,7 +29,7 @@ fn recipe(name: &str) -> Recipe {
 
 fn alarm(volume: u8) -> String {
     format!(
-        "resource \"awscc_shop_alarm\" \"it\" {{\n  volume = {volume}\n  password = \"{PASSWORD}\"\n}}\n"
+        "resource \"awscc_test_shop_alarm\" \"it\" {{\n  volume = {volume}\n  password = \"{PASSWORD}\"\n}}\n"
     )
 }
 
