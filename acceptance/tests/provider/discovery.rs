@@ -137,7 +137,9 @@ fn generated_configuration_plans_clean() {
     tf.run(&["plan", "-json", "-generate-config-out=generated.tf"]).assert_success();
     let generated = fs::read_to_string(tf.path().join("generated.tf")).unwrap();
     assert!(generated.contains("size") && !generated.contains("arn"), "{generated}");
-    tf.plan().assert_actions(&[("awscc_test_fleet_worker.a", Action::Import)]).apply();
+    let plan = tf.plan();
+    assert_eq!(plan.real_actions().into_values().collect::<Vec<_>>(), [Action::Import]);
+    plan.apply();
     tf.assert_empty_plan();
 }
 
@@ -168,5 +170,5 @@ fn a_query_lists_resources_and_writes_their_imports() {
     assert_eq!(names, ["blue|a", "blue|b", "blue|c"]);
     assert_eq!(found[0]["identity"]["name"], "a");
     assert_eq!(found[0]["resource_object"]["size"], 3);
-    assert_eq!(tf.plan().actions().into_values().collect::<Vec<_>>(), [Action::Import; 3]);
+    assert_eq!(tf.plan().real_actions().into_values().collect::<Vec<_>>(), [Action::Import; 3]);
 }

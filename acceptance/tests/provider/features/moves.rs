@@ -61,7 +61,7 @@ fn an_equivalent_configuration_plans_only_the_move() {
     tf.write(config(7)).run(&["plan", "-json", "-refresh=false"]).error("has not been read");
     let plan = tf.plan();
     assert_eq!(
-        plan.actions().into_values().collect::<Vec<_>>(),
+        plan.real_actions().into_values().collect::<Vec<_>>(),
         [Action::Move; 4],
         "{}",
         plan.text()

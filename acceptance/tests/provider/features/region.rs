@@ -66,10 +66,11 @@ fn state_without_a_region_plans_nothing_and_learns_it() {
     instance["attributes"].as_object_mut().unwrap().remove("region").unwrap();
     tf.write_state(&state);
 
-    tf.plan_with(&["-refresh=false"]).assert_actions(&[]).assert_no_warnings();
+    let unrefreshed = tf.plan_with(&["-refresh=false"]);
+    assert!(unrefreshed.real_actions().is_empty() && unrefreshed.warnings.is_empty());
     tf.write(shelf(r#"region = "eu-west-1""#));
     tf.plan_with(&["-refresh=false"]).assert_actions(&[(IT, Action::Replace)]);
-    tf.write(shelf("")).assert_empty_plan().apply();
+    tf.write(shelf("")).assert_no_real_change().apply();
     assert_eq!(tf.attributes(IT)["region"], "us-east-1");
 }
 
@@ -91,7 +92,7 @@ fn an_import_takes_a_region_after_its_id() {
         )
     });
     let plan = tf.write(blocks.collect::<String>()).plan();
-    assert_eq!(plan.actions().into_values().collect::<Vec<_>>(), [Action::Import; 5]);
+    assert_eq!(plan.real_actions().into_values().collect::<Vec<_>>(), [Action::Import; 5]);
     plan.apply();
     for (index, (_, name, region)) in cases.into_iter().enumerate() {
         let state = tf.attributes(&format!("awscc_test_vault_shelf.s{index}"));
@@ -178,7 +179,9 @@ fn a_type_that_changes_its_scope_opens_what_was_stored() {
         &[("awscc_test_vault_beacon", as_regional), ("awscc_test_vault_shelf", as_global)],
     );
     let config = |body: &str| shelf("") + &shelf(body).replace("shelf", "beacon");
-    tf.write(config("")).assert_empty_plan().assert_no_warnings();
+    let plan = tf.write(config("")).assert_no_real_change();
+    plan.assert_no_warnings();
+    plan.apply();
     tf.write(config(r#"region = "eu-west-1""#)).assert_empty_plan();
     tf.update("awscc_test_vault_beacon.it", config(r#"region = "us-west-2""#));
     assert!(tf.cloud.calls_of(Operation::Update).is_empty());

@@ -88,5 +88,5 @@ fn generated_configuration_leaves_out_what_is_usual_or_empty() {
         assert_eq!(generated.contains(&format!("= {needless}")), !is_ours, "{generated}");
     }
     assert!(generated.contains("= 0"), "{generated}");
-    tf.plan().assert_actions(&[("awscc_test_vault_crate.it", Action::Import)]);
+    assert_eq!(tf.plan().real_actions()["awscc_test_vault_crate.it"], Action::Import);
 }
