@@ -23,7 +23,7 @@ pub struct Site {
     pub replace: Replace,
     /// A parent is create-only, so this is a member of a create-only attribute and not the whole.
     pub inside_create_only: bool,
-    /// No update can do anything with the value, so it changes in state alone.
+    /// No update can do anything with the value, so a change of it needs none.
     pub is_inert: bool,
     pub table: Table,
     pub home: Home,

@@ -143,3 +143,24 @@ fn a_list_with_a_system_tag_is_edited_in_place_and_then_whole() {
         json!([{"op": "replace", "path": "/Tags", "value": [{"Key": "a", "Value": "2"}, system]}])
     );
 }
+
+#[test]
+fn a_write_only_value_that_goes_back_to_its_default_is_sent_as_that() {
+    static KEY: Resource = Resource {
+        shape: &Shape {
+            attributes: &[Attribute {
+                default: Some(DefaultValue::Shown(Literal::Integer(365))),
+                write_only: true,
+                ..optional("days", "Days", Type::Integer(&[]))
+            }],
+            ..Shape::BASE
+        },
+        ..Resource::BASE
+    };
+    let (engine, live) = (world::engine(&KEY), json!({}));
+    let planned = engine.plan(&value(&json!({"days": 94})), None).unwrap().planned;
+    let state = engine.settle(None, &planned, &live).unwrap().0;
+    let planned = engine.plan(&value(&json!({})), Some(&state)).unwrap().planned;
+    let update = engine.update(&state.value, &planned, &live, &Refusals::default()).unwrap();
+    assert_eq!(update.unwrap().patch.to_string(), r#"[{"op":"add","path":"/Days","value":365}]"#);
+}

@@ -489,12 +489,13 @@ fn an_imported_secret_is_adopted_by_the_first_plan_alone() {
 }
 
 #[test]
-fn a_value_for_the_delete_alone_changes_in_state_alone() {
+fn a_value_for_the_delete_alone_needs_no_update_and_goes_along_with_any() {
     let table = [("Secret", Kind::DeleteOnly)];
     let case = Case::created(Trust::Fact, &table, &json!({"secret": "s"}), json!({"Note": "n"}));
     for config in [json!({}), json!({"secret": "t"})] {
         assert!(case.changes(&config) && case.patch(&config).is_empty());
     }
+    assert_eq!(case.sent(&json!({"secret": "s", "text": "t"}))["Secret"], "s");
 }
 
 #[test]

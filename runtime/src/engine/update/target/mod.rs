@@ -17,7 +17,7 @@ use crate::engine::document::Document;
 use crate::engine::node::{NULL, Node, Owner};
 use crate::engine::site::{Kind, Site};
 use crate::engine::{reset, validate};
-use crate::schema::DefaultValue;
+use crate::schema::{DefaultValue, Replace};
 
 #[derive(Default)]
 pub struct Target {
@@ -129,17 +129,26 @@ impl Builder<'_, '_> {
     }
 
     fn value<'a>(&mut self, comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Document {
-        let Sides { planned, prior, live } = sides;
         if self.cannot_write(site) {
-            return live.clone();
+            return sides.live.clone();
         }
+        let was_needed = self.target.is_needed;
+        let target = self.writable(comparison, site, sides);
+        if site.is_inert {
+            // It goes along with an update, and is no reason for one.
+            self.target.is_needed = was_needed;
+        }
+        target
+    }
+
+    fn writable<'a>(
+        &mut self,
+        comparison: Comparison<'a>,
+        site: Site,
+        sides: Sides<'a>,
+    ) -> Document {
+        let Sides { planned, prior, live } = sides;
         if sides.is_removal() {
-            let is_unseen = |site: Site, part: &Node| {
-                part.is_configured()
-                    && !site.is_inert
-                    && (site.is_unreported() || part.is_omitted())
-            };
-            self.target.removes_unseen |= site.any(prior, &is_unseen);
             self.target.is_needed = true;
             return self.removal(site, prior);
         }
@@ -160,7 +169,9 @@ impl Builder<'_, '_> {
     }
 
     fn cannot_write(&self, site: Site) -> bool {
-        let is_for_create = site.is_create_only() || (site.is_inert && !site.is_required());
+        // An inert value replaces nothing, though its schema may call it create-only.
+        let is_for_create = site.is_create_only()
+            || site.attribute().is_some_and(|each| each.replace == Replace::Always);
         site.read_only || site.table.is_withdrawn || (is_for_create && self.is_update)
     }
 
@@ -189,6 +200,7 @@ impl Builder<'_, '_> {
 
     /// What takes the place of a value that is to go: nothing, unless the service ignores that.
     fn removal(&mut self, site: Site, prior: &Node) -> Document {
+        self.target.removes_unseen |= site.any(prior, &is_unseen);
         let reset = reset::undoing(site, prior);
         if reset.is_null() || self.sieve.drops(Condition::Reset) { Document::Null } else { reset }
     }
@@ -199,7 +211,7 @@ impl Builder<'_, '_> {
 fn is_left_to_service<'a>(
     comparison: Comparison<'a>,
     site: Site,
-    Sides { planned, live, .. }: Sides<'a>,
+    Sides { planned, prior, live }: Sides<'a>,
 ) -> bool {
     let Some(DefaultValue::Shown(literal)) =
         site.attribute().and_then(|attribute| attribute.default)
@@ -210,5 +222,12 @@ fn is_left_to_service<'a>(
     // The default of a parent may give this member another value than its own.
     let is_own_default = comparison.is_default(site, &planned.disowned());
     let is_useless = !validate::accepts(site, &default) || (default.is_empty() && default != *live);
-    is_own_default && (live.is_null() || is_useless)
+    let has_nothing_to_undo = live.is_null() && !is_unseen(site, prior);
+    is_own_default && (has_nothing_to_undo || is_useless)
+}
+
+/// Whether the service was sent this value from state, and reads do not show it.
+fn is_unseen(site: Site, prior: &Node) -> bool {
+    let is_hidden = site.is_unreported() || prior.is_omitted();
+    is_hidden && prior.is_configured() && !prior.is_null() && !site.is_inert
 }
