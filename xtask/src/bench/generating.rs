@@ -17,8 +17,7 @@ impl Bench {
         let python = &peers::cfn_cli(&self.folder)?;
         let xtask = || {
             let mut xtask = cargo::command();
-            xtask.args(["run", "--profile", &self.args.profile, "--package", "xtask", "--", "-C"]);
-            xtask.arg(&self.project);
+            xtask.args(["xtask", "-C"]).arg(&self.project);
             xtask
         };
         measure::once(xtask().arg("--help"))?;
