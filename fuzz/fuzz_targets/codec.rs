@@ -7,7 +7,7 @@
 pub mod codec;
 #[path = "../../runtime/src/diagnostic.rs"]
 pub mod diagnostic;
-#[path = "../../runtime/src/schema.rs"]
+#[path = "../../runtime/src/schema/mod.rs"]
 pub mod schema;
 #[path = "../../runtime/src/value.rs"]
 pub mod value;
