@@ -7,6 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+use syn::visit::{self, Visit};
+use syn::{UseName, UseRename, UseTree};
+use walkdir::WalkDir;
+
 /// Each of the generator's layers imports only those before it.
 const LAYERS: [&str; 8] =
     ["support", "model", "load", "resolve", "infer", "outputs", "project", "commands"];
@@ -47,28 +51,19 @@ type ModulePath = Vec<String>;
 type Modules = BTreeMap<ModulePath, String>;
 type Imports = BTreeSet<(String, String)>;
 
-/// A package's code by module, without its tests and comments.
+/// A package's code by module, without its tests.
 fn read(package: &str) -> Modules {
-    fn walk(path: &Path, module: ModulePath, modules: &mut Modules) {
-        for entry in fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()) {
-            let stem = entry.file_stem().unwrap().to_str().unwrap();
-            let mut module = module.clone();
-            module.extend((!["lib", "mod"].contains(&stem)).then(|| stem.to_owned()));
-            if ["main", "tests", "testing"].contains(&stem) {
-                continue;
-            } else if entry.is_dir() {
-                walk(&entry, module, modules);
-            } else if entry.extension().is_some_and(|extension| extension == "rs") {
-                let text = fs::read_to_string(&entry).unwrap();
-                let lines = text.lines().take_while(|line| *line != "mod tests {");
-                let code = lines.filter(|line| !line.trim_start().starts_with("//"));
-                modules.insert(module, code.collect::<Vec<_>>().join("\n"));
-            }
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(package).join("src");
+    let mut modules = Modules::new();
+    for file in WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path()) {
+        let stem = file.strip_prefix(&root).unwrap().with_extension("");
+        let mut module: ModulePath = stem.iter().map(|it| it.display().to_string()).collect();
+        let is_left_out = module.iter().any(|it| ["main", "tests", "testing"].contains(&&**it));
+        if file.extension().is_some_and(|extension| extension == "rs") && !is_left_out {
+            module.pop_if(|last| ["lib", "mod"].contains(&&**last));
+            modules.insert(module, fs::read_to_string(file).unwrap());
         }
     }
-    let mut modules = Modules::new();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(package).join("src");
-    walk(&root, Vec::new(), &mut modules);
     modules
 }
 
@@ -98,42 +93,64 @@ fn imports(modules: &Modules) -> Imports {
 
 /// The paths within the crate that a module's code names, from the crate's root.
 fn mentions(module: &ModulePath, code: &str, modules: &Modules) -> Vec<ModulePath> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut found = Vec::new();
-    for (end, _) in code.match_indices("::") {
-        let before = code[..end].trim_end_matches(is_word);
-        let first = &code[before.len()..end];
-        let is_child = modules.contains_key(&[&module[..], &[first.to_owned()]].concat());
-        let is_ours =
-            ["crate", "self", "super"].contains(&first) || (is_child && before.ends_with("use "));
-        if is_ours && !before.ends_with("::") {
-            expand(&mut &code[before.len()..], module.clone(), &mut found);
+    let mut paths = Paths::default();
+    paths.visit_file(&syn::parse_file(code).unwrap());
+    let from_root = |written: Vec<String>| {
+        let child = [&module[..], &written[..1]].concat();
+        let is_ours = ["crate", "self", "super"].contains(&&*written[0]);
+        if written.len() < 2 || !(is_ours || modules.contains_key(&child)) {
+            return None;
         }
-    }
-    found
+        let mut path = module.clone();
+        for name in written {
+            match &*name {
+                "crate" => path.clear(),
+                "super" => _ = path.pop(),
+                "self" => {}
+                _ => path.push(name),
+            }
+        }
+        Some(path)
+    };
+    paths.found.into_iter().filter_map(from_root).collect()
 }
 
-/// Reads one path, or one tree of them, from the start of `code`.
-fn expand(code: &mut &str, mut path: ModulePath, found: &mut Vec<ModulePath>) {
-    *code = code.trim_start();
-    if code.starts_with('{') {
-        while !code.starts_with('}') {
-            *code = &code[1..];
-            expand(code, path.clone(), found);
-            *code = code.trim_start_matches(|c| c != ',' && c != '}');
+/// Every path in a file, as it is written.
+#[derive(Default)]
+struct Paths {
+    found: Vec<Vec<String>>,
+    /// The names before the branch of a `use` that is being read.
+    trunk: Vec<String>,
+}
+
+impl Visit<'_> for Paths {
+    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
+        if module.ident != "tests" {
+            visit::visit_item_mod(self, module);
         }
-        *code = &code[1..];
-        return;
     }
-    let rest = code.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-    match &code[..code.len() - rest.len()] {
-        "crate" => path.clear(),
-        "super" => _ = path.pop(),
-        "self" | "" => {}
-        name => path.push(name.to_owned()),
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        self.found.push(path.segments.iter().map(|it| it.ident.to_string()).collect());
+        visit::visit_path(self, path);
     }
-    *code = rest.strip_prefix("::").unwrap_or(rest);
-    if rest.starts_with("::") { expand(code, path, found) } else { found.push(path) }
+
+    fn visit_use_tree(&mut self, tree: &UseTree) {
+        let leaf = match tree {
+            UseTree::Name(UseName { ident }) | UseTree::Rename(UseRename { ident, .. }) => {
+                ident.to_string()
+            }
+            UseTree::Glob(_) => "self".into(),
+            UseTree::Group(group) => return self.visit_use_group(group),
+            UseTree::Path(branch) => {
+                self.trunk.push(branch.ident.to_string());
+                self.visit_use_tree(&branch.tree);
+                self.trunk.pop();
+                return;
+            }
+        };
+        self.found.push([&self.trunk[..], &[leaf]].concat());
+    }
 }
 
 /// The imports that lie on a cycle.
