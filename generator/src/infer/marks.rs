@@ -244,13 +244,13 @@ fn misfit(
     let holds = |form| graph.through_collections(node).any(|n| graph.body(n.body).form() == form);
     let identifies = strings(&schema.json["primaryIdentifier"])
         .any(|part| pointer::properties(part).is_some_and(|part| part == path));
+    let needs_string = (value.pattern.is_some() && !holds(Form::Map))
+        || (value.allowed.is_some() && value.value_type.is_none());
     if value.identifier.is_some() && !identifies {
         Some("the property is not part of the primary identifier")
     } else if value.ordering.is_some() && !holds(Form::Array) {
         Some("the property is not a list")
-    } else if value.pattern.is_some() && !holds(Form::String) && !holds(Form::Map) {
-        Some("the property holds no string")
-    } else if value.allowed.is_some() && !holds(Form::String) && value.value_type.is_none() {
+    } else if needs_string && !holds(Form::String) {
         Some("the property holds no string")
     } else if value.no_rules.is_some() && !holds(Form::Object) {
         Some("the property holds no object")

@@ -79,7 +79,7 @@ fn fenced(example: &str) -> String {
 }
 
 fn lookup_example(manual: &Manual) -> Option<String> {
-    candidates(manual).find_map(|it| examples::lookup(it)).map(|it| fenced(&it))
+    candidates(manual).find_map(examples::lookup).map(|it| fenced(&it))
 }
 
 /// A resource that needs no other, since that would have to move with it.
