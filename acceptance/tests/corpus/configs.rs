@@ -137,14 +137,7 @@ fn run(provider: &'static Provider, mut alive: Vec<&Case>) -> BTreeMap<String, S
                 return Some(format!("the next plan has an {action}. {warnings}"));
             }
             let cloud = crowd.workspace.cloud.at(Place::default());
-            let mut wanted = cloud.respelled(&config.type_name, case.model(step));
-            // No update carries what only a delete would use.
-            for fact in member.resource.facts_as_overrides() {
-                if fact["delete_only"] == true || !fact["keeps_data"].is_null() {
-                    let name = fact["pointer"].as_str().unwrap().trim_start_matches("/properties/");
-                    wanted.as_object_mut().unwrap().remove(name);
-                }
-            }
+            let wanted = cloud.respelled(&config.type_name, case.model(step));
             let stored = crowd.stored(member, &identifiers[&member.address()]);
             compare::unmet(&wanted, &stored, "").pop()
         };
