@@ -47,9 +47,12 @@ pub struct Client<S = Sdk> {
 pub struct Shared {
     pace: Pace,
     recent: Mutex<Recent>,
-    /// By type and region: when the last whole list was asked for, and its ids.
-    pub(super) lists: tokio::sync::Mutex<HashMap<(&'static str, String), (Instant, Vec<String>)>>,
+    /// The last whole list, by type and region.
+    pub(super) lists: tokio::sync::Mutex<HashMap<(&'static str, String), Listed>>,
 }
+
+/// When a list was asked for, and its ids.
+type Listed = (Instant, Vec<String>);
 
 #[derive(Clone, Copy)]
 pub struct Limit {

@@ -19,7 +19,7 @@ fn make(service: &Scripted, lanes: usize, each: usize) -> f64 {
             assert!(client.get(&id).await.unwrap().is_some());
         }
     };
-    service.time((0..lanes).map(|it| lane(it))).as_secs_f64()
+    service.time((0..lanes).map(lane)).as_secs_f64()
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn one_list_confirms_every_miss_until_something_is_made() {
         client.pause(Duration::from_secs(name.into()) / 2).await.unwrap();
         assert!(client.look(&format!("bucket-{name}"), LAG).await.unwrap().is_none());
     };
-    service.time((0..10).map(|it| miss(it)));
+    service.time((0..10).map(&miss));
     assert_eq!(service.script().lists, 1);
 
     service.clock.run(client.request(CREATE)).unwrap();
