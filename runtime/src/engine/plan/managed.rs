@@ -92,11 +92,13 @@ impl Ownership<'_> {
 
     /// Whether deleting a line that matched this value would have something to undo.
     fn is_worth_taking(&self, site: Site, path: &Path, prior: &Node) -> bool {
-        prior.note.owner == Owner::Service
-            && !(site.is_root() || site.read_only || site.is_required())
-            && !site.is_blank(prior)
-            && !self.comparison.is_usual(site, prior)
-            && !self.history.filled.covers(site, path, prior)
+        if site.is_root() || site.read_only || site.is_required() {
+            return false;
+        }
+        if prior.note.owner != Owner::Service || site.is_blank(prior) {
+            return false;
+        }
+        !self.comparison.is_usual(site, prior) && !self.history.filled.covers(site, path, prior)
     }
 }
 
