@@ -37,9 +37,10 @@ fn nothing_is_believed_or_changed_in_another_account() {
         .write(network("") + &log_group("retention_in_days = 7"));
     tf.cloud.take_calls();
     let blind = |command| tf.run(&[command, "-json", "-auto-approve", "-refresh=false"]);
-    for (run, count) in [(tf.try_apply(), 2), (blind("apply"), 1), (blind("destroy"), 2)] {
+    // The network has an update too: the first plan of such state records what it manages.
+    for run in [tf.try_apply(), blind("apply"), blind("destroy")] {
         run.error("another account").assert_mentions(&[OTHER, "123456789012"]);
-        assert_eq!(run.errors.iter().filter(|it| it.mentions(OTHER)).count(), count, "{run}");
+        assert_eq!(run.errors.iter().filter(|it| it.mentions(OTHER)).count(), 2, "{run}");
     }
     let writes = [Operation::Create, Operation::Update, Operation::Delete];
     assert!(tf.cloud.calls().iter().all(|call| !writes.contains(&call.operation)));
