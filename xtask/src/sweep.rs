@@ -2,14 +2,12 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ccforge::commands::cli::CommandLine;
-use clap::Parser;
 
-use crate::{repository, terraform};
+use crate::{ccforge, repository, terraform};
 
 /// Take every type through its whole life, under real Terraform against the simulator
 #[derive(clap::Args)]
@@ -76,8 +74,4 @@ fn project_of(source: PathBuf) -> Result<PathBuf> {
     ccforge(&root, vec!["sync".into(), "--from".into(), source.into()])?;
     ccforge(&root, vec!["generate".into()])?;
     Ok(root)
-}
-
-fn ccforge(root: &Path, arguments: Vec<OsString>) -> Result<ExitCode> {
-    CommandLine::parse_from(["ccforge".into()].into_iter().chain(arguments)).command.run(root)
 }

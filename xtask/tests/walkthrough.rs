@@ -48,6 +48,7 @@ fn the_walkthrough_applies_changes_imports_and_destroys() {
         "Apply complete! Resources: 0 added, 2 changed, 0 destroyed.",
         "Import successful!",
         "Import successful!",
+        "Apply complete! Resources: 0 added, 2 changed, 0 destroyed.",
         "No changes. Your infrastructure matches the configuration.",
         "Destroy complete! Resources: 2 destroyed.",
     ];
