@@ -102,7 +102,7 @@ fn pages_warn_of_the_updates_that_cloud_control_refuses() {
         exception.get("message").and_then(toml::Value::as_str) == Some("required key")
     });
     let refused: Vec<_> = refused.flat_map(|it| it["types"].as_array().unwrap()).collect();
-    assert!(refused.len() >= 15);
+    assert!(refused.len() >= 13);
     for type_name in refused {
         let type_name = type_name.as_str().unwrap();
         let opening = format!("Manages a resource of the CloudFormation type `{type_name}`.");

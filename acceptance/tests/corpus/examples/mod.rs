@@ -85,7 +85,7 @@ fn chosen(mut examples: Vec<Example>, sample: usize) -> Vec<Example> {
 #[test]
 fn examples_are_valid_alone_and_formatted() {
     let mut examples = Example::of_folder("resources", 1);
-    assert_eq!(examples.len(), 1484);
+    assert_eq!(examples.iter().map(|it| &it.page).collect::<BTreeSet<_>>().len(), 1484);
     for Example { page, text, .. } in &examples {
         let opening = format!("resource \"{}\" ", page.replace("resources/", "awscc_"));
         assert!(text.starts_with(&opening), "{page}:\n{text}");

@@ -1,6 +1,6 @@
 //! What a page says about the primary identifier.
 
-use super::BASES;
+use super::with_linked_basis;
 use crate::model::origin::without_layer;
 use crate::model::{IdentifierPart, IdentifierRule, Resource, Supplier};
 use crate::outputs::prose::escape;
@@ -55,9 +55,7 @@ fn callout(part: &IdentifierPart) -> Option<String> {
     if let Some(initial) = reason.get_mut(..1) {
         initial.make_ascii_uppercase();
     }
-    for label in ["Model-labelled", "model-labelled"] {
-        reason = reason.replace(label, &format!("[{label}]({BASES})"));
-    }
+    let reason = with_linked_basis(reason);
     match part.supplier {
         Supplier::Presumed => Some(format!(
             "~> **`{path}` is required** only because nothing generates it: the schema does not list it as required, but neither does it say that the service makes one up. If the service does, the provider's maintainer can relax this with the override `identifier = \"generated\"`."

@@ -61,6 +61,12 @@ const PAGE_LIMIT: usize = 500_000;
 /// The place in the index that says how facts about services are known.
 const BASES: &str = "../index.md#how-facts-are-known";
 
+/// Markdown in which the word for a model's facts links to its meaning.
+fn with_linked_basis(markdown: String) -> String {
+    let link = |text: String, word| text.replace(word, &format!("[{word}]({BASES})"));
+    ["Model-labelled", "model-labelled"].into_iter().fold(markdown, link)
+}
+
 /// A path under `generated/`, and the page's text.
 type Page = (String, String);
 

@@ -11,7 +11,7 @@ use crate::outputs::docs::identifier::Identifier;
 use crate::outputs::docs::reference::{Subject, Writer};
 use crate::outputs::docs::view::{Item, Members, Paragraph, Reference};
 use crate::outputs::docs::writes::Writes;
-use crate::outputs::docs::{Detail, Manual, Page, series};
+use crate::outputs::docs::{Detail, Manual, Page, series, with_linked_basis};
 use crate::outputs::example::written::{self, Written};
 use crate::outputs::prose::{Block, Prose, code, escape, link};
 
@@ -101,7 +101,8 @@ fn our_examples<'a>(manual: &Manual<'a>, resource: &'a Resource) -> Vec<Written>
 
 fn callouts(resource: &Resource) -> Vec<String> {
     let note = Prose::parse(resource.note.as_deref().unwrap_or_default());
-    let mut callouts: Vec<_> = note.blocks.iter().map(Block::markdown).collect();
+    let mut callouts: Vec<_> =
+        note.blocks.iter().map(Block::markdown).map(with_linked_basis).collect();
     if !resource.updatable() {
         callouts.push("The service cannot update this resource, so any change replaces it.".into());
     }

@@ -6,7 +6,7 @@ mod json;
 use super::descriptions::Descriptions;
 use super::outline::{Inherited, Outline, Section};
 use super::view::{Item, Members, Reference, Subsection};
-use super::{Detail, Manual, constraints, identifier, series};
+use super::{Detail, Manual, constraints, identifier, series, with_linked_basis};
 use crate::model::{Attribute, Order, Presence, Replace, Resource, Shape, Type};
 use crate::outputs::example::references::{self, Mention};
 use crate::outputs::prose::{Block, Prose, code};
@@ -155,7 +155,8 @@ impl<'a> Writer<'a> {
             }
         }
         if let Some(note) = &attribute.note {
-            item.sentences.extend(Prose::parse(note).blocks.iter().map(Block::sentence));
+            let note = Prose::parse(note);
+            item.sentences.extend(note.blocks.iter().map(Block::sentence).map(with_linked_basis));
         }
         item
     }
