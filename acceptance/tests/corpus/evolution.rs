@@ -233,8 +233,17 @@ fn upgrade(resources: &[&Resource]) -> Vec<String> {
 fn files_with_errors(validate: &Run) -> BTreeMap<String, String> {
     let diagnostics = validate.messages[0]["diagnostics"].as_array().unwrap().iter();
     let errors = diagnostics.filter(|diagnostic| diagnostic["severity"] == "error");
-    let file = |error: &Value| {
-        error["range"]["filename"].as_str().map(str::to_owned).ok_or(error.to_string())
-    };
-    errors.map(|error| (file(error).unwrap(), error["detail"].to_string())).collect()
+    let mut files = BTreeMap::new();
+    for error in errors {
+        let detail = error["detail"].as_str().unwrap();
+        if detail.contains("Code: unknown-member") {
+            // One error lists the unknown members of every file.
+            let slips = detail.lines().filter_map(|line| line.trim().split_once(".tf:"));
+            files.extend(slips.map(|(stem, slip)| (format!("{stem}.tf"), slip.to_owned())));
+        } else {
+            let file = error["range"]["filename"].as_str().expect(detail);
+            files.insert(file.to_owned(), detail.to_owned());
+        }
+    }
+    files
 }

@@ -59,6 +59,10 @@ fn identifier_labels_are_honoured() {
         let place = places.iter().find(|place| place.pointer == part.pointer).unwrap();
         let expected = match (&*row["label"], &*row["confidence"]) {
             ("unknown", _) | (_, "low") => (Supplier::Unverified, Presence::Optional),
+            // One report has a nameless create fail, but CloudFormation generates the name.
+            _ if row["type"] == "AWS::CloudWatch::MetricStream" => {
+                (Supplier::Either, Presence::Optional)
+            }
             ("caller", _) => (Supplier::Caller, Presence::Required),
             _ => (Supplier::Either, Presence::Optional),
         };
