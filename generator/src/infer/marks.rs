@@ -214,7 +214,11 @@ pub fn add_override(
     let no_default = (value.no_default == Some(true)).then_some(None);
     rule(&mut mark.identifier, value.identifier, &reason);
     rule(&mut mark.presence, value.presence, &reason);
-    rule(&mut mark.replace, value.replace, &reason);
+    // A baseline's doubt gives way to a schema that has made the property create-only.
+    let is_create_only = mark.replace.as_ref().is_some_and(|it| it.value == Replace::Always);
+    if !(*baseline && is_create_only && value.replace == Some(Replace::Sometimes)) {
+        rule(&mut mark.replace, value.replace, &reason);
+    }
     rule(&mut mark.default, default.or(no_default), &reason);
     rule(&mut mark.write_only, value.write_only, &reason);
     rule(&mut mark.sensitive, value.sensitive, &reason);

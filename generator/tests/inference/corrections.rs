@@ -1,7 +1,7 @@
 //! Overrides of a schema's constraints, rules beyond it, and what inference corrects by itself.
 
 use ccforge::model::behaviour::Kind;
-use ccforge::model::{Check, Order, Resource, Type};
+use ccforge::model::{Check, Order, Replace, Resource, Type};
 use serde_json::{Value, json};
 
 use crate::{OVERRIDES, errors, infer, infer_from, overrides, place, reference, sources, string};
@@ -169,4 +169,16 @@ fn only_a_member_of_what_reads_report_blocks_updates() {
         "writeOnlyProperties": ["/properties/Shown/Seed", "/properties/Hidden"],
     }));
     assert_eq!(resource.blocked_by(), ["shown.seed"]);
+}
+
+#[test]
+fn a_baseline_s_doubt_does_not_loosen_what_the_schema_makes_create_only() {
+    let thing = sources(json!({
+        "properties": { "Fixed": string(), "Free": string() },
+        "createOnlyProperties": ["/properties/Fixed"],
+    }));
+    let doubts = overrides(&["Fixed", "Free"].map(|name| (name, "replace = \"sometimes\"")));
+    let resource = infer_from(thing.with(OVERRIDES, format!("baseline = true\n{doubts}")));
+    let replace = |path| place(&resource, path).replace;
+    assert_eq!([replace("fixed"), replace("free")], [Replace::Always, Replace::Sometimes]);
 }
