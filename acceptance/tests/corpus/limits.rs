@@ -18,7 +18,7 @@ fn validate_names_every_broken_rule() {
     let model = Project::open(&provider.project).unwrap().infer().unwrap();
     let rows = table("evidence/limits.tsv");
     let mut tf = Workspace::new(provider);
-    let (mut blocks, mut types, mut unbreakable) = (json!({}), BTreeSet::new(), Vec::new());
+    let (mut types, mut unbreakable) = (BTreeSet::new(), Vec::new());
     let mut cases = Vec::new();
     for (number, row) in rows.iter().enumerate() {
         let resource = model.resource(&row["type"]).unwrap();
@@ -29,13 +29,14 @@ fn validate_names_every_broken_rule() {
             unbreakable.push(format!("{} {}", row["type"], row["pointer"]));
             continue;
         };
-        blocks[&resource.name][format!("r{number}")] = body;
+        // Terraform parses a diagnostic's whole file again, so each has its own.
+        let block = json!({"resource": {&resource.name: {format!("r{number}"): body}}});
+        tf.write_file(&format!("r{number}.tf.json"), &block.to_string());
         types.insert(resource.name.as_str());
         cases.push((format!("{}.r{number}", resource.name), row));
     }
-    let module = json!({"variable": {"unknown": {}}, "resource": blocks});
     tf.set_env("CCFORGE_ONLY_TYPES", Vec::from_iter(types).join(","));
-    let run = tf.write_file("main.tf.json", &format!("{module:#}")).validate();
+    let run = tf.write("variable \"unknown\" {}").validate();
 
     // The schema's own limit may be the stricter one.
     let found = run.warnings.iter().chain(&run.errors);

@@ -11,11 +11,24 @@ use crate::inference::{infer, table};
 static AWSCC: LazyLock<Provider> =
     LazyLock::new(|| infer(&shared().join("awscc-1.96/schemas.zip")).1);
 
-/// awscc flattens a collection of collections, so what it sends for these breaks their schemas.
-const DIFFERENCES: [&str; 2] = [
+const DIFFERENCES: [&str; 5] = [
+    // awscc flattens a collection of collections, so what it sends for these breaks their schemas.
     "awscc_accessanalyzer_analyzer analyzer_configuration.unused_access_configuration.\
      analysis_rule.exclusions.resource_tags",
     "awscc_appconfig_extension actions",
+    // awscc has sets, which lose an order that has a meaning.
+    "awscc_cassandra_type fields",
+    "awscc_lightsail_container container_service_deployment.containers.command",
+    "awscc_lightsail_distribution cache_behaviors",
+];
+
+/// botocore's endpoints contradict awscc on these.
+const OTHER_SCOPES: [&str; 5] = [
+    "AWS::BcmPricingCalculator::BillScenario: is_global 0 is 1",
+    "AWS::Invoicing::InvoiceUnit: is_global 0 is 1",
+    "AWS::RolesAnywhere::CRL: is_global 1 is 0",
+    "AWS::RolesAnywhere::Profile: is_global 1 is 0",
+    "AWS::RolesAnywhere::TrustAnchor: is_global 1 is 0",
 ];
 
 type Row = BTreeMap<String, String>;
@@ -76,8 +89,10 @@ fn settable_attributes_keep_what_awscc_knows_of_them() {
             && place.attribute.default.is_none()
             && place.presence != Presence::Required
     };
-    // Each has the default 0, below its own minimum.
     let impossible = [
+        // It holds placeholders for the partition and the account.
+        "awscc_kms_key key_policy",
+        // Each has the default 0, below its own minimum.
         "awscc_medialive_cloudwatch_alarm_template datapoints_to_alarm",
         "awscc_pipes_pipe target_parameters.batch_job_parameters.array_properties.size",
         "awscc_pipes_pipe target_parameters.batch_job_parameters.retry_strategy.attempts",
@@ -121,5 +136,6 @@ fn resources_data_sources_and_identities_keep_their_names() {
             }
         }
     }
-    assert_eq!((differences, compared), (Vec::new(), 1444));
+    assert_eq!(differences, OTHER_SCOPES);
+    assert_eq!(compared, 1444);
 }
