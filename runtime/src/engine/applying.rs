@@ -162,7 +162,7 @@ impl Engine<'_> {
         state.history.attempted.extend(default_tags);
         let whole = Whole::new(root, &planned.node);
         let comparison = Comparison::new(Mode::Edit, &whole);
-        attempt::forget_unreadable(comparison, root, &planned.node, &mut state.node);
+        attempt::record(comparison, root, &planned.node, &mut state.node);
         Ok(self.store(&state, None))
     }
 

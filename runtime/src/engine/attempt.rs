@@ -60,36 +60,33 @@ fn claim_below(
     }
 }
 
-/// Takes out of state the write-only values that the update was to change. No read can say which
-/// the resource has, so the next plan sends whichever is configured.
-pub fn forget_unreadable<'a>(
-    comparison: Comparison<'a>,
-    site: Site,
-    planned: &'a Node,
-    state: &mut Node,
-) {
-    if planned.is_null() || state.is_null() || site.is_protected() || site.is_inert {
+/// Puts into state what the plan knew. A configured value that state had already is the user's from
+/// now on. A write-only value that was to change leaves state: no read can say which the resource
+/// has, so the next plan sends whichever is configured.
+pub fn record<'a>(comparison: Comparison<'a>, site: Site, planned: &'a Node, state: &mut Node) {
+    if !planned.is_configured() || state.is_null() || site.is_protected() || site.is_inert {
         return;
     }
-    if site.write_only {
-        if planned.is_configured() && !comparison.agrees(site, planned, state) {
-            state.data = Data::Null;
-        }
+    if site.write_only && !comparison.agrees(site, planned, state) {
+        state.data = Data::Null;
         return;
     }
     let origins = comparison.origins(site, planned, state);
     match &mut state.data {
         Data::Object(members) => {
             for (name, member) in members {
-                forget_unreadable(comparison, site.child(name), planned.get(name), member);
+                record(comparison, site.child(name), planned.get(name), member);
             }
         }
         Data::List(elements) => {
             for (index, element) in elements.iter_mut().enumerate() {
-                let planned = planned.at(origins.ours(index));
-                forget_unreadable(comparison, site.element(), planned, element);
+                record(comparison, site.element(), planned.at(origins.ours(index)), element);
             }
         }
         _ => {}
+    }
+    let matches = planned.is_identical(state) || state.children().any(Node::is_configured);
+    if matches && !state.is_configured() {
+        state.note.owner = Owner::Adopted;
     }
 }

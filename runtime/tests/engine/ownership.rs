@@ -50,3 +50,15 @@ fn a_default_that_the_service_changes_during_another_update_stands() {
         4000
     );
 }
+
+#[test]
+fn a_failed_first_update_after_an_import_keeps_what_was_configured() {
+    let (engine, live) = (world::engine(&WIDGET), json!({"Description": "d", "Layers": ["a"]}));
+    let state = engine.import(&live);
+    let config = json!({"description": "never applied", "layers": ["a"]});
+    let planned = engine.plan(&value(&config), Some(&state)).unwrap().planned;
+    let state = engine.refresh(&engine.attempted(&state.value, &planned).unwrap(), &live).unwrap();
+    let planned = engine.plan(&value(&json!({})), Some(&state)).unwrap().planned;
+    let planned = world::json(&planned.value);
+    assert_eq!([&planned["description"], &planned["layers"]], ["d", world::UNKNOWN]);
+}
