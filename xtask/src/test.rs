@@ -24,8 +24,8 @@ pub struct Args {
     /// Also test on AWS's schemas: a folder that holds corpus/ and awscc-1.96/
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
-    /// Run only the tests whose names contain this
-    filter: Option<String>,
+    /// Run only the tests whose names contain one of these
+    filters: Vec<String>,
 }
 
 impl Args {
@@ -45,7 +45,8 @@ impl Args {
         let on_corpus = corpus.as_ref().map(|_| format!("{THE_REST} --test corpus"));
         for suite in [RUNTIME, THE_REST].into_iter().chain(on_corpus.as_deref()) {
             let mut test = cargo::command();
-            test.args(["test", "--no-fail-fast"]).args(suite.split(' ')).args(&self.filter);
+            test.args(["test", "--no-fail-fast"]).args(suite.split(' '));
+            test.arg("--").args(&self.filters);
             test.env("CCFORGE_TERRAFORM", &terraform)
                 .envs(corpus.iter().map(|folder| ("CCFORGE_CORPUS", folder)));
             if !test.status()?.success() {
