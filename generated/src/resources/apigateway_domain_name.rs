@@ -32,6 +32,15 @@ pub static RESOURCE: Resource = Resource {
         criteria: Some("match"),
         ..Own::BASE
     },
+    moves: &[
+        Move {
+            from: "aws_api_gateway_domain_name",
+            identifier: &["domain_name"],
+            when: &[("domain_name_id", &[""])],
+            reason: "A private domain name is a type of its own, AWS::ApiGateway::DomainNameV2.",
+            ..Move::BASE
+        },
+    ],
     facts: &FACTS,
     ..Resource::BASE
 };

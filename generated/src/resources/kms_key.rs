@@ -38,6 +38,8 @@ pub static RESOURCE: Resource = Resource {
         Move {
             from: "aws_kms_key",
             identifier: &["key_id"],
+            when: &[("custom_key_store_id", &[""])],
+            reason: "Cloud Control has no keys in custom key stores.",
             ..Move::BASE
         },
     ],
