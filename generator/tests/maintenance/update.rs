@@ -52,7 +52,9 @@ fn week(sandbox: &Sandbox, version: &str) -> (String, String) {
 
 fn section<'a>(report: &'a str, title: &str) -> &'a str {
     let found = report.split("\n## ").find(|part| part.starts_with(title));
-    found.unwrap_or_default().split("<details>").next().unwrap()
+    // The summary of the sync, from standard error, follows the report.
+    let section = found.unwrap_or_default().split("schemas/types: ").next().unwrap();
+    section.split("<details>").next().unwrap()
 }
 
 #[test]
