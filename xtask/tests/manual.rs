@@ -85,12 +85,12 @@ fn every_code_and_rule_that_a_page_names_is_in_the_reference() {
         unknown
             .extend(in_code.chain(quoted.map(String::from)).filter(|id| !reference.contains(id)));
     }
-    unknown.retain(|word| !OTHERS_NAMES.contains(&word.as_str()));
+    unknown.retain(|word| !OTHER_NAMES.contains(&word.as_str()));
     assert_eq!(unknown, BTreeSet::new());
 }
 
-/// Names of other people's programs and commands.
-const OTHERS_NAMES: &[&str] = &["cargo-zigbuild", "pre-commit"];
+/// Names of programs and tags, which only look like ids.
+const OTHER_NAMES: &[&str] = &["cargo-zigbuild", "ccforge-test", "pre-commit"];
 
 #[test]
 fn the_manual_is_short() {

@@ -10,10 +10,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ccforge_acceptance::{
     Action, Exception, Failure, Hook, Operation, Options, Provider, Step, Workspace, wait_until,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 const WORKER: &str = "Test::Fleet::Worker";
 const ADDRESS: &str = "awscc_test_fleet_worker.it";
@@ -258,8 +259,20 @@ fn a_failed_update_keeps_the_state_and_says_what_to_do() {
     run.error("Every update needs `wax`").assert_mentions(&["-replace=awscc_test_fleet_seal"]);
     for (address, instance) in tf.instances() {
         assert_eq!(instance["attributes"], before[&address]["attributes"]);
-        assert_eq!(instance["private"], before[&address]["private"]);
+        // What was sent is noted, in case it had its effect.
+        let mut private = private_entries(&instance);
+        private["ccforge"].as_object_mut().unwrap().remove("attempted");
+        assert_eq!(private, private_entries(&before[&address]));
     }
+}
+
+/// An instance's private state, through both layers of base64.
+fn private_entries(instance: &Value) -> Value {
+    let decode = |text: &Value| -> Value {
+        serde_json::from_slice(&BASE64_STANDARD.decode(text.as_str().unwrap()).unwrap()).unwrap()
+    };
+    let entries = decode(&instance["private"]);
+    entries.as_object().unwrap().iter().map(|(key, text)| (key.clone(), decode(text))).collect()
 }
 
 #[test]
