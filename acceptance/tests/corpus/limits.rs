@@ -96,6 +96,10 @@ impl Breaker<'_> {
     }
 
     fn broken_object(&self, shape: &Shape) -> Option<Value> {
+        // A limit on an object can only mean its one member.
+        if let ([only], "minimum" | "maximum") = (&shape.attributes[..], self.rule.0) {
+            return Some(json!({ &only.name: self.broken_scalar() }));
+        }
         let mut object = required(shape);
         let mut set = |property: &str| {
             let member = shape.property(property).filter(|it| is_settable(it))?;
