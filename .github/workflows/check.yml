@@ -29,7 +29,7 @@ jobs:
           terraform_wrapper: false
       - run: cargo fmt --all --check
       - name: Generated files are up to date
-        run: cargo xtask generate --check
+        run: cargo xtask generate --check && cargo xtask reference --check
       - name: Summarise what changes for Terraform users
         if: github.event_name == 'pull_request'
         env:

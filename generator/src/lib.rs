@@ -4,6 +4,9 @@
 //! [`Project::infer`] gives the [`model`] that everything else is made from. The commands are the
 //! product: these items serve the binary and this repository's tests, and change with any release.
 
+// What only the other commands use is left in, and not compiled to code.
+#![cfg_attr(not(feature = "all-commands"), allow(dead_code, unused_imports))]
+
 // Each layer imports only those above it.
 
 pub mod support;
@@ -20,6 +23,9 @@ pub mod outputs;
 
 mod project;
 
+pub mod generate;
+
+#[cfg(feature = "all-commands")]
 pub mod commands;
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 use std::process::ExitCode;
 
-use ccforge::commands::cli::{self, CommandLine};
+use ccforge::commands::cli::CommandLine;
+use ccforge::support::stdout;
 use clap::Parser;
 
 /// With glibc's allocator, nearly half of a run goes to allocating, and more as a project grows.
@@ -9,5 +10,5 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let CommandLine { dir, command, .. } = CommandLine::parse();
-    cli::finish(command.run(&dir))
+    stdout::finish(command.run(&dir))
 }

@@ -12,8 +12,8 @@ use syn::{UseName, UseRename, UseTree};
 use walkdir::WalkDir;
 
 /// Each of the generator's layers imports only those before it.
-const LAYERS: [&str; 8] =
-    ["support", "model", "load", "resolve", "infer", "outputs", "project", "commands"];
+const LAYERS: [&str; 9] =
+    ["support", "model", "load", "resolve", "infer", "outputs", "project", "generate", "commands"];
 
 #[test]
 fn no_two_modules_import_each_other() {

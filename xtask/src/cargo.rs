@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use ccforge::commands::cargo;
+use ccforge::{commands, support};
 
 use crate::repository;
 
 /// The cargo that started xtask, in the repository.
 pub fn command() -> Command {
-    cargo::command(repository())
+    support::cargo::command(repository())
 }
 
 pub fn target_dir() -> PathBuf {
@@ -22,5 +22,5 @@ pub fn target_dir() -> PathBuf {
 pub fn build(package: &Path, flags: &[&str]) -> Result<PathBuf> {
     let mut build = command();
     build.arg("build");
-    cargo::binary(build, package, flags)
+    commands::cargo::binary(build, package, flags)
 }

@@ -12,8 +12,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ccforge::commands::cli::{self, CommandLine};
-use ccforge::commands::{dist, generate};
+use ccforge::commands::cli::CommandLine;
+use ccforge::commands::dist;
+use ccforge::generate;
+use ccforge::support::stdout;
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// The same as ccforge's, so that generating here is as fast.
@@ -36,6 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Generate(generate::Args),
+    Reference(reference::Args),
     Test(test::Args),
     Sweep(sweep::Args),
     Bench(bench::Args),
@@ -48,23 +51,15 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { dir, command } = Cli::parse();
     let project = dir.as_deref().unwrap_or(repository());
-    cli::finish(match command {
-        Command::Generate(args) if dir.is_none() => generate_with_reference(args),
+    stdout::finish(match command {
         Command::Generate(args) => args.run(project),
+        Command::Reference(args) => args.run(Cli::command()),
         Command::Test(args) => args.run(),
         Command::Sweep(args) => args.run(),
         Command::Bench(args) => args.run(),
         Command::PeakMemory(args) => args.run(),
         Command::Other(arguments) => ccforge(project, arguments),
     })
-}
-
-/// This repository's manual has a reference, which is generated along with its provider.
-fn generate_with_reference(args: generate::Args) -> Result<ExitCode> {
-    let only_check = args.check;
-    let status = args.run(repository())?;
-    let was_fresh = reference::refresh(Cli::command(), only_check)?;
-    Ok(if only_check && !was_fresh { ExitCode::FAILURE } else { status })
 }
 
 /// Runs a command of ccforge on `project`, unless the arguments name another.

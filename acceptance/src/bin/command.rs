@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
-use ccforge::commands::cli::{self, CommandLine};
+use ccforge::commands::cli::CommandLine;
+use ccforge::support::stdout;
 use clap::Parser;
 
 fn main() -> ExitCode {
     let CommandLine { dir, command } = CommandLine::parse();
-    cli::finish(command.run(&dir))
+    stdout::finish(command.run(&dir))
 }

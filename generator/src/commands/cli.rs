@@ -19,8 +19,8 @@ pub struct CommandLine {
 #[derive(Subcommand)]
 pub enum Command {
     Init(super::init::Args),
-    Generate(super::generate::Args),
-    Docs(super::generate::DocsArgs),
+    Generate(crate::generate::Args),
+    Docs(crate::generate::DocsArgs),
     Explain(super::explain::Args),
     Lint(super::lint::Args),
     Update(super::update::Args),
@@ -60,12 +60,4 @@ impl Command {
             Self::Completions(args) => args.run(CommandLine::command()),
         }
     }
-}
-
-/// Prints a command's error and gives its exit status. Errors are 2, so that 1 can mean a finding.
-pub fn finish(result: anyhow::Result<ExitCode>) -> ExitCode {
-    result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::from(2)
-    })
 }

@@ -18,7 +18,7 @@ impl Args {
         // Straight to a closed pipe, clap_complete would panic.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "ccforge", &mut script);
-        crate::commands::stdout::print(&String::from_utf8(script)?)?;
+        crate::support::stdout::print(&String::from_utf8(script)?)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -9,10 +9,11 @@ use anyhow::Context;
 
 use crate::Project;
 use crate::commands::comparison::{Base, Inferred};
-use crate::commands::{stdout, used_by};
+use crate::generate::used_by;
 use crate::load::policy::Class;
 use crate::model::Provider;
 use crate::outputs::changes::markdown;
+use crate::support::stdout;
 
 /// Show what changes for Terraform users between a git revision and the working tree
 #[derive(clap::Args)]

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::commands::holds::{self, Hold, Shelf};
-use crate::commands::{git, stdout, stored};
+use crate::commands::{git, stored};
 use crate::outputs::write::{self, Edits};
+use crate::support::stdout;
 use crate::{Error, Errors, Project, Result, Sources, TYPES_DIR};
 
 /// Keep types at their present schemas through later syncs, or list those that are held

@@ -30,8 +30,8 @@ use anyhow::{Context, Result};
 
 use self::adoption::Adoption;
 use self::terraform::Terraform;
-use super::stdout;
 use crate::Project;
+use crate::support::stdout;
 use crate::support::text;
 
 /// Rewrite a module of terraform-provider-aws so that its resources move to this provider

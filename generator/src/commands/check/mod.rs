@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use ccforge_source::{Report, Tool};
 
-use super::stdout;
 use crate::outputs::example::inspect::{self, Inspector};
+use crate::support::stdout;
 use crate::{Errors, Project};
 
 /// Find the members of nested attributes that Terraform would silently drop

@@ -13,7 +13,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 pub use self::platform::host_platform;
-use crate::commands::{cargo, stdout};
+use crate::commands::cargo;
+use crate::support::stdout;
 use crate::{Error, Project};
 
 /// Without it the Registry assumes protocol 5.
@@ -128,7 +129,7 @@ impl Args {
     fn build(&self, root: &Path, package: &Path, target: Option<&str>) -> Result<PathBuf> {
         let mut flags = vec!["--profile", &self.profile];
         flags.extend(target.iter().flat_map(|triple| ["--target", triple]));
-        let mut cargo = cargo::command(root);
+        let mut cargo = crate::support::cargo::command(root);
         if self.links_glibc_in(target) {
             // Only the last link differs, so the dependencies of an ordinary build serve.
             cargo.arg("rustc");

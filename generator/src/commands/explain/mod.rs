@@ -12,8 +12,8 @@ use anyhow::{anyhow, bail};
 
 use self::facts::{place_section, resource_section};
 use crate::Project;
-use crate::commands::stdout;
 use crate::model::{Place, Provider, Resource};
+use crate::support::stdout;
 use crate::support::{names, pointer};
 
 /// Show each flag and behaviour of a resource or an attribute, and the reason for it

@@ -22,9 +22,9 @@ use ccforge_simulator::Trace;
 
 use crate::Project;
 use crate::commands::simulate::read_trace;
-use crate::commands::stdout;
 use crate::model::Provider;
 use crate::outputs::write::{self, Edits};
+use crate::support::stdout;
 use crate::support::text;
 use lesson::Lesson;
 use sighting::Sightings;

@@ -6,7 +6,8 @@ use ccforge_constraints::Check as _;
 use regress::Regex;
 use serde_json::Value;
 
-use super::{Finding, Rule, override_of};
+use super::{Finding, Rule};
+use crate::generate::defects::override_of;
 use crate::load::overrides::PropertyOverride;
 use crate::model::{Attribute, Check, Fact, Place, Presence, Replace, Resource, Type, WarningKind};
 use crate::outputs::prose;

@@ -18,7 +18,6 @@ use clap::ValueEnum;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub(super) use self::warnings::warnings;
 use crate::commands::comparison::{Base, Inferred};
 use crate::commands::holds::{self, Holds};
 use crate::load::overrides::PropertyOverride;
@@ -135,7 +134,7 @@ impl Args {
         }
         let mut found = self.find(now, type_name.as_deref())?;
         found.retain(|finding| !known.contains(&finding.identity()));
-        crate::commands::stdout::print(&render(&found)?)?;
+        crate::support::stdout::print(&render(&found)?)?;
         let counts = |it: &Finding| it.rule.is_defect() || self.rule.contains(&it.rule);
         Ok(ExitCode::from(u8::from(self.deny && found.iter().any(counts))))
     }
@@ -185,16 +184,6 @@ fn findings(inferred: &Inferred) -> Result<Vec<Finding>> {
     found.extend(stale::of_present_types(project, provider)?);
     found.extend(warnings::others(provider));
     Ok(found)
-}
-
-/// An override that sets nothing yet.
-fn override_of(resource: &Resource, pointer: &str, reason: &str) -> PropertyOverride {
-    PropertyOverride {
-        type_name: resource.type_name.clone(),
-        pointer: pointer.into(),
-        reason: reason.into(),
-        ..PropertyOverride::default()
-    }
 }
 
 /// Everything but the overrides is a comment, so that any part of the output can be pasted as it is.

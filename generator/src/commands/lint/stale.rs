@@ -1,11 +1,10 @@
 //! Overrides that no longer apply, or that the service will not follow.
 
 use super::{Finding, Rule};
+use crate::generate::defects::holds;
 use crate::load::overrides::{Entry, Overrides, PropertyOverride};
 use crate::model::origin::{Layer, Origin};
-use crate::model::{
-    DefaultValue, Place, Presence, Provider, Replace, Resource, Supplier, Type, WarningKind,
-};
+use crate::model::{Place, Presence, Provider, Replace, Resource, Supplier};
 use crate::{Project, Result};
 
 fn finding(origin: &Origin, message: String, remedy: &str) -> Finding {
@@ -93,52 +92,4 @@ fn refused_by_the_service(
     } else {
         None
     }
-}
-
-/// Whether everything that the override says is already true of the place.
-pub(super) fn holds(it: &PropertyOverride, resource: &Resource, place: &Place) -> bool {
-    fn unless_other<T: PartialEq>(stated: Option<T>, actual: T) -> bool {
-        stated.is_none_or(|stated| stated == actual)
-    }
-    let attribute = place.attribute;
-    let supplier = resource
-        .identifier
-        .iter()
-        .find(|part| part.pointer == place.pointer)
-        .map(|part| part.supplier);
-    // No override outranks a schema that makes the part read-only or required.
-    let identifier =
-        it.identifier.is_none() || matches!(supplier, Some(Supplier::Service | Supplier::Caller));
-    let has_default = attribute.default.is_some()
-        || resource
-            .warnings
-            .iter()
-            .any(|it| it.kind == WarningKind::UnfitDefault && it.pointer == place.pointer);
-    let ordering = match attribute.ty {
-        Type::List(_, order, _) => unless_other(it.ordering, order),
-        Type::Set(..) => true,
-        _ => it.ordering.is_none(),
-    };
-    identifier
-        && ordering
-        && it
-            .default
-            .clone()
-            .is_none_or(|value| attribute.default == Some(DefaultValue::Sent(value)))
-        && (it.no_default != Some(true) || !has_default)
-        && unless_other(it.presence, place.presence)
-        && unless_other(it.replace, place.replace)
-        && unless_other(it.write_only, place.write_only)
-        && unless_other(it.sensitive, attribute.sensitive)
-        && unless_other(it.deprecated, attribute.deprecated)
-        && it.changes_on_update != Some(true)
-        && unless_other(it.name.as_deref(), &attribute.name)
-        && unless_other(it.transform.as_deref(), attribute.transform.as_deref().unwrap_or_default())
-        && it.value_type.is_none()
-        && it.allowed.is_none()
-        && it.minimum.or(it.maximum).is_none()
-        && it.no_bounds.or(it.no_rules).is_none()
-        && it.pattern.is_none()
-        && it.note.is_none()
-        && it.reference.is_none()
 }

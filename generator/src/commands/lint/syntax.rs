@@ -4,7 +4,8 @@ use std::iter::successors;
 
 use ccforge_constraints::pattern;
 
-use super::{Finding, Rule, override_of};
+use super::{Finding, Rule};
+use crate::generate::defects::override_of;
 use crate::load::overrides::PropertyOverride;
 use crate::model::{Check, Place, Presence, Resource, Type};
 

@@ -1,23 +1,9 @@
-//! What `generate` warns of, all of which `lint` shows too.
+//! The warnings of inference, as findings.
 
-use rayon::prelude::*;
-
-use super::{Finding, Rule, flags};
+use super::{Finding, Rule};
+use crate::Error;
 use crate::model::origin::Origin;
-use crate::model::{Provider, Resource, WarningKind};
-use crate::{Error, Project};
-
-/// A line for each defect that does not stop generation, unless an override has mended it.
-pub fn warnings(project: &Project, provider: &Provider) -> Vec<String> {
-    let of = |resource: &Resource| {
-        let dangling = flags::unmended_pointers(project, resource).into_iter().map(|(it, _)| it);
-        let others = resource.warnings.iter().filter(|it| it.kind != WarningKind::DanglingPointer);
-        let own = dangling.chain(others);
-        let own = own.map(|it| format!("{}, at {}: {}", resource.file, it.pointer, it.message));
-        own.chain(resource.idle_overrides.iter().map(Error::to_string)).collect::<Vec<_>>()
-    };
-    provider.resources.par_iter().flat_map_iter(of).collect()
-}
+use crate::model::{Provider, WarningKind};
 
 /// Those that no other rule has found.
 pub(super) fn others(provider: &Provider) -> Vec<Finding> {

@@ -15,12 +15,13 @@ use semver::Version;
 use self::changelog::Changelog;
 use self::version::Wish;
 use crate::commands::comparison::{Base, Inferred};
-use crate::commands::generate::Generation;
-use crate::commands::{git, stdout, stored};
+use crate::commands::{git, stored};
+use crate::generate::Generation;
 use crate::load::config;
 use crate::load::policy::{Class, Policy};
 use crate::outputs::changes::{self, Report};
 use crate::outputs::write;
+use crate::support::stdout;
 use crate::{Error, Sources};
 
 /// Raise the version to fit what has changed since the last release, and write CHANGELOG.md

@@ -39,7 +39,7 @@ impl Built {
             path::absolute(file)?
         } else {
             let package = cargo::provider_package(root, config)?;
-            let mut build = cargo::command(root);
+            let mut build = crate::support::cargo::command(root);
             build.arg("build");
             cargo::binary(build, &package, if is_release { &["--release"] } else { &[] })?
         };

@@ -39,8 +39,9 @@ use std::process::ExitCode;
 
 use self::plan::{Plan, Policy};
 use self::source::Incoming;
-use crate::commands::{holds, stdout};
+use crate::commands::holds;
 use crate::outputs::write::{self, Edits};
+use crate::support::stdout;
 use crate::{Sources, TYPES_DIR};
 
 /// Add and update schemas/types/ from AWS, a URL, a zip, a folder, a `cfn init` project or a file

@@ -10,7 +10,7 @@ use askama::filters::{Html, escape};
 
 use super::exceptions::{Exceptions, Verdict};
 use super::outcome::{Mode, Outcome, Step};
-use crate::commands::stdout;
+use crate::support::stdout;
 
 /// A longer table holds only what failed.
 const MAX_ROWS: usize = 100;

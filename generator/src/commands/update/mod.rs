@@ -14,9 +14,9 @@ use anyhow::Context;
 
 use self::avert::{Averted, Earlier};
 use crate::commands::comparison::{Base, Inferred};
-use crate::commands::generate::Generation;
 use crate::commands::holds::{Holds, Shelf};
 use crate::commands::{diff, git, stored, sync};
+use crate::generate::Generation;
 use crate::load::policy::Rule;
 use crate::model::Provider;
 use crate::outputs::changes::markdown::{self, Section};

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::{FOLDER, PROVIDER_FILE, TAG, strays};
-use crate::commands::stdout;
 use crate::commands::test::Bench;
 use crate::commands::test::batch::DOUBT_FILE;
 use crate::commands::test::terraform::{Reach, Tools, Workspace};
 use crate::model::Provider;
+use crate::support::stdout;
 
 pub struct Site {
     pub folder: PathBuf,

@@ -1,15 +1,18 @@
 //! The `generate` and `docs` commands.
 
+pub(crate) mod defects;
+pub(crate) mod used_by;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 
-use crate::commands::{lint, stdout, used_by};
 use crate::load::lock;
 use crate::model::Provider;
 use crate::outputs::write::{self, Change, Edits, Plan};
+use crate::support::stdout;
 use crate::{Project, TYPES_DIR};
 
 /// Write the provider's source and docs
@@ -20,7 +23,7 @@ use crate::{Project, TYPES_DIR};
 pub struct Args {
     /// Write nothing; list every stale, missing and orphaned file, and exit 1 if there is one
     #[arg(long)]
-    pub check: bool,
+    check: bool,
     /// Generate only the types that the Terraform module in DIR uses; may be repeated
     #[arg(long, value_name = "DIR")]
     used_by: Vec<PathBuf>,
@@ -35,7 +38,7 @@ pub struct Args {
 pub struct DocsArgs {}
 
 /// What it takes to bring the generated files and the lock up to date.
-pub(super) struct Generation {
+pub(crate) struct Generation {
     provider: Provider,
     plan: Plan,
     lock: String,
@@ -60,7 +63,7 @@ impl Generation {
         };
         let output = project.render(&provider)?;
         let plan = Plan::new(root, output, project.config.docs, "")?;
-        let warnings = lint::warnings(project, &provider);
+        let warnings = defects::warnings(project, &provider);
         Ok(Self { provider, plan, lock, lock_change, warnings })
     }
 
