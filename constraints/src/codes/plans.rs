@@ -11,7 +11,8 @@ codes! {
          `allow_dropping`.";
     BLOCK_LEFT_OUT = "block-left-out":
         "A write-only block has a member that is required and create-only, so no update can carry \
-         it. The update leaves the whole block out, and the service may reset its other members.";
+         it, and the service is not known to keep it. Apply with `-replace`, or name the block in \
+         the provider's `allow_dropping`.";
     CREATE_ONLY_STAYS = "create-only-stays":
         "You deleted a line whose value no update can change, so the resource keeps it. Only \
          `-replace` is rid of it.";
@@ -26,6 +27,9 @@ codes! {
     SENT_AGAIN = "sent-again":
         "The update must carry a write-only value that has not changed, and the service may act \
          on it again.";
+    SENT_WITHOUT = "sent-without":
+        "An update that failed may have left a write-only value that you no longer configure, so \
+         the apply sends an update without it.";
     VALUES_DIFFER = "values-differ":
         "The read after the apply differs from what was sent. The warning names each attribute, \
          and says whether it stays planned.";

@@ -157,7 +157,7 @@ impl Engine<'_> {
         let (root, mut state) =
             (self.at_home_of(planned).root(), self.open_before(planned, prior)?);
         let (planned, _) = self.open_plan(planned, None)?;
-        attempt::configured_places(root, "", &planned.node, &mut state.history.attempted);
+        state.history.attempted.extend(attempt::places(root, &planned.node, &state.node));
         let default_tags = planned.provided.keys().map(|key| self.place_of_default_tag(key));
         state.history.attempted.extend(default_tags);
         let whole = Whole::new(root, &planned.node);
@@ -173,18 +173,21 @@ impl Engine<'_> {
         live: &Document,
         sieve: &mut Sieve,
     ) -> Option<Patch> {
-        if planned.node.is_identical(&prior.node) && planned.provided == prior.provided {
+        let root = self.root();
+        let has_strays =
+            !attempt::unseen_strays(root, &prior.history.attempted, &planned.node).is_empty();
+        let is_same = planned.node.is_identical(&prior.node) && planned.provided == prior.provided;
+        if is_same && !has_strays {
             return None;
         }
-        let root = self.root();
         let target = self.update_tags(planned, prior, live, |visible| {
             target::for_update(root, &planned.node, &prior.node, visible, sieve)
         });
-        if !target.is_needed {
+        if !target.is_needed && !has_strays {
             return None;
         }
         match patch::between(root, live, &target.model, !sieve.refusals.is_plain) {
-            None if target.removes_unseen => patch::without_effect(root, live),
+            None if target.removes_unseen || has_strays => patch::without_effect(root, live),
             patch => patch,
         }
     }

@@ -1,13 +1,23 @@
 //! An update that failed or was cut short may still have had its effect, now or later.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use super::compare::Comparison;
-use super::node::{Data, NULL, Node, Owner};
-use super::site::{Kind, Site, dotted_member};
+use super::compare::{Comparison, entry_id};
+use super::node::{Data, Node, Owner};
+use super::site::{Kind, Site, dotted, dotted_member};
+use crate::diagnostic::{Path, Step};
 
-/// The attributes that a plan has from the configuration.
-pub fn configured_places(site: Site, place: &str, planned: &Node, found: &mut BTreeSet<String>) {
+/// The attributes that an update may have set, or may have failed to take out unseen.
+pub fn places(root: Site, planned: &Node, prior: &Node) -> BTreeSet<String> {
+    let (mut earlier, mut found) = Default::default();
+    configured_places(root, "", prior, &mut earlier);
+    configured_places(root, "", planned, &mut found);
+    found.extend(unseen_strays(root, &earlier, planned).iter().map(dotted));
+    found
+}
+
+/// The attributes that a value has from the configuration.
+fn configured_places(site: Site, place: &str, planned: &Node, found: &mut BTreeSet<String>) {
     for (each, member) in site.members().filter(|(each, _)| planned.get(each.name).is_configured())
     {
         let place = dotted_member(place, each.name);
@@ -19,27 +29,46 @@ pub fn configured_places(site: Site, place: &str, planned: &Node, found: &mut BT
     }
 }
 
-/// Takes a change that a read shows in one of those attributes for the update's, so that deleting
-/// the line undoes it.
-pub fn claim(root: Site, attempted: &BTreeSet<String>, old: &Node, fresh: &mut Node) {
+/// The attributes among those that no read shows and the plan no longer configures. The resource may
+/// have them, until an update goes without them.
+pub fn unseen_strays(root: Site, attempted: &BTreeSet<String>, planned: &Node) -> Vec<Path> {
+    let mut configured = BTreeSet::new();
     if !attempted.is_empty() {
-        claim_below(root, "", attempted, old, fresh);
+        configured_places(root, "", planned, &mut configured);
     }
+    let stray = |place: &String| {
+        let (mut site, mut path) = (root, Path::default());
+        for name in place.split('.') {
+            while matches!(site.kind(), Kind::List | Kind::Map) {
+                (site, path) = (site.element(), path.join(Step::Element));
+            }
+            // The outermost speaks for what it holds.
+            let (_, member) =
+                site.members().find(|(it, _)| it.name == name && !site.is_unreported())?;
+            (site, path) = (member, path.attribute(name));
+        }
+        let can_go = site.table.resends && !site.is_protected() && !site.is_inert;
+        (site.is_unreported() && can_go).then_some(path)
+    };
+    attempted.difference(&configured).filter_map(stray).collect()
 }
 
-fn claim_below(
-    site: Site,
-    place: &str,
+/// Takes a change that a read shows in one of those attributes for the update's, so that deleting
+/// the line undoes it.
+pub fn claim<'a>(
+    comparison: Comparison<'a>,
+    (site, place): (Site, &str),
     attempted: &BTreeSet<String>,
-    old: &Node,
+    old: &'a Node,
     fresh: &mut Node,
 ) {
-    if fresh.is_null() || fresh.is_identical(old) {
+    if attempted.is_empty() || fresh.is_null() || fresh.is_identical(old) {
         return;
     }
     if attempted.contains(place) && !fresh.is_configured() {
         fresh.note.owner = Owner::Adopted;
     }
+    let pairs = comparison.pairs(site, old, fresh);
     match &mut fresh.data {
         Data::Object(members) => {
             for (name, member) in members {
@@ -47,13 +76,13 @@ fn claim_below(
                     Kind::Object(_) => dotted_member(place, name),
                     _ => place.to_owned(),
                 };
-                claim_below(site.child(name), &below, attempted, old.get(name), member);
+                claim(comparison, (site.child(name), &below), attempted, old.get(name), member);
             }
         }
         Data::List(elements) => {
-            let known: HashSet<_> = old.elements().iter().map(Node::digest).collect();
-            for element in elements.iter_mut().filter(|each| !known.contains(&each.digest())) {
-                claim_below(site.element(), place, attempted, &NULL, element);
+            for (index, element) in elements.iter_mut().enumerate() {
+                let old = old.at(pairs.ours(index));
+                claim(comparison, (site.element(), place), attempted, old, element);
             }
         }
         _ => {}
@@ -61,17 +90,28 @@ fn claim_below(
 }
 
 /// Puts into state what the plan knew. A configured value that state had already is the user's from
-/// now on. A write-only value that was to change leaves state: no read can say which the resource
-/// has, so the next plan sends whichever is configured.
+/// now on. A value that was to change and that no read shows leaves state: nothing says which the
+/// resource has, so the next plan sends whichever is configured.
 pub fn record<'a>(comparison: Comparison<'a>, site: Site, planned: &'a Node, state: &mut Node) {
-    if !planned.is_configured() || state.is_null() || site.is_protected() || site.is_inert {
+    if state.is_null() || site.is_protected() || site.is_inert {
         return;
     }
-    if site.write_only && !comparison.agrees(site, planned, state) {
-        state.data = Data::Null;
-        return;
+    if site.is_unreported() {
+        let is_edited = planned.is_configured() && !comparison.agrees(site, planned, state);
+        let is_removed = !planned.is_configured() && state.is_configured();
+        if is_edited || is_removed {
+            *state = Node::default();
+            return;
+        }
     }
     let origins = comparison.origins(site, planned, state);
+    if site.extended().is_some() {
+        let keys = planned.members().filter(|(key, _)| state.get(key).is_null());
+        let elements = origins.ours_alone().into_iter().map(|it| (None, planned.at(Some(it))));
+        let added = keys.map(|(key, entry)| (Some(key.as_str()), entry)).chain(elements);
+        let ids: Vec<_> = added.map(|(key, entry)| entry_id(site, key, entry)).collect();
+        state.note.attempted.extend(ids);
+    }
     match &mut state.data {
         Data::Object(members) => {
             for (name, member) in members {
@@ -86,7 +126,7 @@ pub fn record<'a>(comparison: Comparison<'a>, site: Site, planned: &'a Node, sta
         _ => {}
     }
     let matches = planned.is_identical(state) || state.children().any(Node::is_configured);
-    if matches && !state.is_configured() {
+    if matches && planned.is_configured() && !state.is_configured() {
         state.note.owner = Owner::Adopted;
     }
 }

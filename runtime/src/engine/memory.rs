@@ -125,6 +125,8 @@ pub struct Notes {
     #[serde(skip_serializing_if = "is_default")]
     extras: BTreeSet<String>,
     #[serde(skip_serializing_if = "is_default")]
+    attempted: BTreeSet<String>,
+    #[serde(skip_serializing_if = "is_default")]
     written: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     was_read: bool,
@@ -142,11 +144,13 @@ pub struct Notes {
 
 impl Notes {
     fn of(site: Site, node: &Node, assumed: Owner) -> Self {
-        let Note { owner, report, extras, written, was_read, is_due, origin } = node.note.clone();
+        let Note { owner, report, extras, attempted, written, was_read, is_due, origin } =
+            node.note.clone();
         let mut notes = Self {
             owner: (owner != assumed).then_some(owner),
             report,
             extras,
+            attempted,
             written,
             was_read,
             is_due,
@@ -184,6 +188,7 @@ impl Notes {
             owner,
             report: self.report.clone(),
             extras: self.extras.clone(),
+            attempted: self.attempted.clone(),
             written: self.written.clone(),
             was_read: self.was_read,
             is_due: self.is_due,

@@ -102,7 +102,7 @@ impl<'a> Engine<'a> {
         let comparison = Comparison::of_state(&whole);
         comparison.log_excuses(self.resource.type_name, root, &state.node, &visible);
         let mut fresh = refresh::refresh(comparison, root, &state.node, &visible);
-        attempt::claim(root, &state.history.attempted, &state.node, &mut fresh);
+        attempt::claim(comparison, (root, ""), &state.history.attempted, &state.node, &mut fresh);
         refresh::hold_to_resets(comparison, root, &mut fresh);
 
         state.node = fresh;

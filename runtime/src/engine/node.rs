@@ -30,6 +30,8 @@ pub struct Note {
     pub report: Option<Report>,
     /// The keys or fingerprints of entries that the service put in a configured collection.
     pub extras: BTreeSet<String>,
+    /// The same for entries that a failed update was to add, which are never the service's own.
+    pub attempted: BTreeSet<String>,
     /// On an adopted string, the fingerprint of the text that the configuration had. Another text
     /// is then known to be an edit.
     pub written: Option<String>,
@@ -88,6 +90,7 @@ pub static NULL: Node = Node {
         owner: Owner::Service,
         report: None,
         extras: BTreeSet::new(),
+        attempted: BTreeSet::new(),
         written: None,
         was_read: false,
         is_due: false,

@@ -1,12 +1,11 @@
 //! A plan, as a list of passes.
 
-use ccforge_constraints::codes;
-
 use super::compare::{Comparison, Mode, Whole};
-use super::node::Node;
+use super::node::{NULL, Node};
+use super::plan::notice::Notice;
 use super::plan::{self, adoption, dependents, foresight, managed, unknowns};
 use super::site::Site;
-use super::{Engine, Opened, Stored, counterparts};
+use super::{Engine, Opened, Stored, attempt, counterparts};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::value::Value;
 
@@ -36,7 +35,10 @@ impl Engine<'_> {
         draft.forget_what_the_service_works_out();
         draft.foresee_the_update()?;
         draft.leave_open_what_unknown_values_decide();
-        draft.record_ownership();
+        if draft.may_be_empty() {
+            draft.record_ownership();
+            draft.take_back_a_failed_update();
+        }
 
         let Draft { after, replace, warnings, departs_from_config, .. } = draft;
         let planned = engine.store(&after, stored.as_ref());
@@ -150,17 +152,21 @@ impl<'a> Draft<'a> {
         }
         let (planned, prior) = (&self.after.node, &self.before.node);
         let is_certain = self.retags() || !self.config.is_known();
-        let Some(warnings) = foresight::warnings(self.root, planned, prior, is_certain) else {
+        let Some(mut foreseen) = foresight::update(self.root, planned, prior, is_certain) else {
             return Ok(());
         };
-        self.warnings.extend(warnings);
+        self.warnings.extend(foreseen.warnings);
+        foreseen.left_out.retain(|path| !self.engine.may_drop(path));
+        if !foreseen.left_out.is_empty() {
+            return Err(foresight::cannot_carry(&self.engine, &foreseen.left_out));
+        }
         if !self.before.history.imported {
             return Ok(());
         }
         self.after.history.imported = false;
         let mut at_risk = foresight::values_at_risk(self.root, planned, prior);
         at_risk.retain(|path| !self.engine.may_drop(path));
-        if at_risk.is_empty() { Ok(()) } else { Err(self.would_drop(&at_risk)) }
+        if at_risk.is_empty() { Ok(()) } else { Err(foresight::would_drop(&self.engine, &at_risk)) }
     }
 
     fn leave_open_what_unknown_values_decide(&mut self) {
@@ -174,13 +180,6 @@ impl<'a> Draft<'a> {
     /// owns a value changes the attribute that is there for that.
     fn record_ownership(&mut self) {
         let Self { comparison, root, config, before, after, .. } = &*self;
-        let may_be_empty = !self.is_create()
-            && !self.adopts_secrets
-            && (!self.retags() || !after.all_tags.is_known())
-            && unknowns::fits(*root, &after.node, &before.node);
-        if !may_be_empty {
-            return;
-        }
         let (root, is_first) = (*root, before.history.is_trusting);
         let ownership = managed::Ownership { comparison: *comparison, history: &before.history };
         if !config.is_known() || !after.all_tags.is_known() {
@@ -198,6 +197,26 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// State cannot show a write-only value that a failed update may have left, and nor can a diff.
+    fn take_back_a_failed_update(&mut self) {
+        let (root, attempted) = (self.root, &self.before.history.attempted);
+        let strays = attempt::unseen_strays(root, attempted, &self.after.node);
+        // Once it is known, a value may turn out to be null.
+        let may_have_strays =
+            !self.config.is_known() && !attempt::unseen_strays(root, attempted, &NULL).is_empty();
+        if may_have_strays || !strays.is_empty() {
+            self.after.managed_attributes = Value::Unknown;
+        }
+        self.warnings.extend(strays.into_iter().map(|path| Notice::Attempted.warning(path)));
+    }
+
+    fn may_be_empty(&self) -> bool {
+        !self.is_create()
+            && !self.adopts_secrets
+            && (!self.retags() || !self.after.all_tags.is_known())
+            && unknowns::fits(self.root, &self.after.node, &self.before.node)
+    }
+
     fn is_create(&self) -> bool {
         self.before.node.is_null()
     }
@@ -209,18 +228,5 @@ impl<'a> Draft<'a> {
     fn is_update(&self) -> bool {
         let changes = self.retags() || !self.after.node.is_identical(&self.before.node);
         !self.is_create() && self.engine.resource.updatable && changes
-    }
-
-    fn would_drop(&self, paths: &[Path]) -> Diagnostic {
-        let names: Vec<_> = paths.iter().map(|path| format!("- {path}")).collect();
-        let detail = format!(
-            "This resource was made elsewhere. Reads never show these attributes, and the service \
-             drops them when an update lacks them:\n{}\n\nSet each one that the resource has in \
-             its configuration. If it has none, or they may go, say so for this one apply:\n\n{}",
-            names.join("\n"),
-            self.engine.lines_that_allow(paths),
-        );
-        Diagnostic::error("The update could drop values that reads never show", detail)
-            .code(codes::plans::WOULD_DROP)
     }
 }

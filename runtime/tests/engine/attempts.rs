@@ -164,3 +164,44 @@ fn a_write_only_value_that_goes_back_to_its_default_is_sent_as_that() {
     let update = engine.update(&state.value, &planned, &live, &Refusals::default()).unwrap();
     assert_eq!(update.unwrap().patch.to_string(), r#"[{"op":"add","path":"/Days","value":365}]"#);
 }
+
+#[test]
+fn a_block_that_no_update_can_carry_is_left_out_only_if_the_user_allows_it() {
+    static SOURCE: Shape = Shape {
+        attributes: &[
+            Attribute { replace: Replace::Always, ..required("start", "Start", TEXT) },
+            optional("size", "Size", TEXT),
+        ],
+        ..Shape::BASE
+    };
+    static PIPE: Resource = Resource {
+        name: "test_pipe",
+        shape: &Shape {
+            attributes: &[
+                optional("note", "Note", TEXT),
+                Attribute {
+                    write_only: true,
+                    ..optional("source", "Source", Type::Object(&SOURCE))
+                },
+            ],
+            ..Shape::BASE
+        },
+        ..Resource::BASE
+    };
+    let config = |note| value(&json!({"note": note, "source": {"start": "now", "size": "5"}}));
+    let (engine, live) = (world::engine(&PIPE), json!({"Note": "a"}));
+    let planned = engine.plan(&config("a"), None).unwrap().planned;
+    let state = engine.settle(None, &planned, &live).unwrap().0;
+    let error = engine.plan(&config("b"), Some(&state)).unwrap_err();
+    assert!(error.detail.contains(r#"allow_dropping = ["test_pipe.source"]"#), "{error:?}");
+
+    let allow_dropping = vec!["test_pipe.source".to_owned()];
+    let settings = Settings { allow_dropping, ..Settings::default() };
+    let engine = Engine::new(&PIPE, &settings);
+    let planned = engine.plan(&config("b"), Some(&state)).unwrap().planned;
+    let update = engine.update(&state.value, &planned, &live, &Refusals::default()).unwrap();
+    assert_eq!(
+        update.unwrap().patch.to_string(),
+        r#"[{"op":"replace","path":"/Note","value":"b"}]"#
+    );
+}

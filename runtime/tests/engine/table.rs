@@ -33,6 +33,8 @@ pub enum Kind {
     ChangesOnEveryUpdate,
     BlocksUpdates,
     DeleteOnly,
+    Secret,
+    Advice(&'static [Advice]),
 }
 
 /// A resource of this shape, with these facts.
@@ -77,6 +79,8 @@ fn state(facts: &mut Facts, Entry { kind, trust, .. }: Entry) {
         Kind::ChangesOnEveryUpdate => facts.changes_with = Some(ChangesWith::EveryUpdate),
         Kind::BlocksUpdates => facts.blocks_updates = true,
         Kind::DeleteOnly => facts.delete_only = Some(KeepsData::Never),
+        Kind::Secret => facts.secret = Some(&Secret { value_name: "wo", version_name: "version" }),
+        Kind::Advice(advice) => facts.advice = advice,
     }
 }
 

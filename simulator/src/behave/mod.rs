@@ -70,7 +70,7 @@ fn left_behind(fact: &Fact, update: &Update) -> Option<String> {
 /// Turns the model that was asked for into the one that the service holds.
 pub fn on_write(schema: &Schema, facts: &[Fact], resource: &mut Resource, update: Option<&Update>) {
     if let Some(update) = update {
-        facts.iter().for_each(|fact| keep(fact, resource, update));
+        facts.iter().for_each(|fact| keep(schema, fact, resource, update));
         for Fact { pointer, .. } in facts.iter().filter(|fact| fact.dropped_when_missing) {
             if pointer.found(update.patched).is_empty() {
                 pointer.remove(&mut resource.model);
@@ -117,10 +117,20 @@ pub fn follow(schema: &Schema, facts: &[Fact], resource: &mut Resource, update: 
 }
 
 /// Puts back what the service keeps when an update leaves it out.
-fn keep(fact: &Fact, resource: &mut Resource, update: &Update) {
+fn keep(schema: &Schema, fact: &Fact, resource: &mut Resource, update: &Update) {
     let acts_again = fact.resend == Some(false);
     if !acts_again && !fact.ignores_removal() {
         return;
+    }
+    // The read lacked a write-only parent too, so a patch without it has not removed it.
+    let is_parent_unread = fact.pointer.holder().is_some_and(|it| schema.write_only.contains(&it));
+    if acts_again
+        && is_parent_unread
+        && !fact.pointer.has_wildcard()
+        && !fact.pointer.has_parent(&resource.model)
+        && let Some(kept) = fact.pointer.value(&update.stored.model)
+    {
+        return fact.pointer.set(&mut resource.model, kept.clone());
     }
     for path in fact.pointer.places(&resource.model) {
         let former = |model| counterpart(update.patched, model, &path);

@@ -71,7 +71,9 @@ impl<'a> Author<'a> {
         let mut author = Self { resource, number, choices: Choices::default(), model: Value::Null };
         let is_written = (0..ATTEMPTS).any(|_| {
             let (seed, elements) = (random.u64(..), random.usize(1..=2));
-            author.adopt(Choices { seed, elements, avoided: avoided.clone(), ..Choices::default() })
+            let choices =
+                Choices { seed, elements, avoided: avoided.clone(), ..Choices::default() };
+            author.adopt(choices, &[])
         });
         assert!(is_written, "found no model of {}", resource.type_name);
         author
@@ -84,14 +86,14 @@ impl<'a> Author<'a> {
         let mut places = self.resource.places();
         places.retain(|it| it.presence != Presence::ReadOnly && it.replace != Replace::Always);
         // A service keeps such a value when its line goes, and no read shows that.
-        let kept = truth::places_where(self.resource, |fact| fact["resend"] == false);
+        let mut kept = truth::places_where(self.resource, |fact| fact["resend"] == false);
+        kept.retain(|pointer| is_set(pointer));
         for _ in 0..ATTEMPTS {
             let (mut choices, kind) = (self.choices.clone(), random.u8(..10));
             let candidates = places.iter().filter(|place| {
                 let (parent, _) = place.pointer.rsplit_once('/').unwrap();
-                let holds_kept = kept.iter().any(|it| truth::is_within(it, &place.pointer));
                 match kind {
-                    0..4 => is_set(&place.pointer) && !holds_kept,
+                    0..4 => is_set(&place.pointer),
                     4..6 => is_set(parent) && !is_set(&place.pointer),
                     _ => is_set(&place.pointer),
                 }
@@ -103,14 +105,14 @@ impl<'a> Author<'a> {
                 6..9 => *choices.edits.entry(property.clone()).or_default() += 1,
                 _ => choices.elements = random.usize(1..=3),
             }
-            if self.adopt(choices) {
+            if self.adopt(choices, &kept) {
                 return;
             }
         }
     }
 
-    /// Takes the choices if they give another model, and a small one.
-    fn adopt(&mut self, mut choices: Choices) -> bool {
+    /// Takes the choices if they give another model, a small one, with something at each `kept` place.
+    fn adopt(&mut self, mut choices: Choices, kept: &[String]) -> bool {
         let Some(mut model) = example::model(self.resource, &mut choices, 0) else { return false };
         for part in &self.resource.identifier {
             let attribute = self.resource.root_shape().attributes.iter();
@@ -121,7 +123,9 @@ impl<'a> Author<'a> {
                 }
             }
         }
-        if model == self.model || model.to_string().len() > MAX_BYTES {
+        let leaves = truth::leaves(&model);
+        let is_set = |pointer: &String| leaves.iter().any(|(at, _)| truth::is_within(at, pointer));
+        if model == self.model || model.to_string().len() > MAX_BYTES || !kept.iter().all(is_set) {
             return false;
         }
         (self.model, self.choices) = (model, choices);

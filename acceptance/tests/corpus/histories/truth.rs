@@ -54,7 +54,8 @@ pub fn faults(
 ) -> Vec<String> {
     let type_name = &resource.type_name;
     let identifier = fresh.insert(type_name, configured.clone());
-    let mut expected = leaves(&fresh.model(type_name));
+    let created = leaves(&fresh.model(type_name));
+    let mut expected = created.clone();
     fresh.remove(type_name, &identifier);
     // Sending a reset or a default is how a value is undone.
     for fact in resource.facts_as_overrides() {
@@ -77,12 +78,40 @@ pub fn faults(
 
     let wanted = fresh.at(Place::default()).respelled(type_name, configured.clone());
     let mut faults = compare::unmet(&wanted, stored, "");
-    for leaf @ (pointer, text) in leaves(stored).intersection(written) {
+    let held = leaves(stored);
+    faults.retain(|fault| !is_held_in_another_form(resource, fault, &created, &held));
+    for leaf @ (pointer, text) in held.intersection(written) {
         if !expected.contains(leaf) && !kept.iter().any(|outer| is_within(pointer, outer)) {
             faults.push(format!("{pointer} still has {text}"));
         }
     }
     faults
+}
+
+/// Whether a write-only value that the stored model lacks is its default, or is there as its twin.
+fn is_held_in_another_form(
+    resource: &Resource,
+    fault: &str,
+    created: &Leaves,
+    held: &Leaves,
+) -> bool {
+    let Some((path, value)) = fault.strip_suffix(" to null").and_then(|it| it.split_once(" from "))
+    else {
+        return false;
+    };
+    let pointer = format!("/properties{path}");
+    let places = resource.places();
+    let Some(place) = places.iter().find(|it| it.pointer == pointer && it.write_only) else {
+        return false;
+    };
+    let default = place.attribute.default.as_ref().map(|it| it.value().to_string());
+    let facts = resource.facts_as_overrides();
+    let twins = facts.iter().filter(|it| it["pointer"] == pointer);
+    let is_held = |twin: &str| {
+        let mut wanted = created.iter().filter(|(at, _)| is_within(at, twin)).peekable();
+        wanted.peek().is_some() && wanted.all(|leaf| held.contains(leaf))
+    };
+    default.as_deref() == Some(value) || twins.filter_map(|it| it["twin"].as_str()).any(is_held)
 }
 
 #[test]

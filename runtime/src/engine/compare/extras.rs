@@ -10,6 +10,10 @@ pub fn is_hidden(site: Site, state: &Node, key: Option<&str>, entry: &Node) -> b
     if site.is_system_tag(key, entry) {
         return true;
     }
+    let attempted = &state.note.attempted;
+    if !attempted.is_empty() && attempted.contains(&entry_id(site, key, entry)) {
+        return false;
+    }
     if site.extended() == Some(Trust::Fact) && state.is_configured() {
         return true;
     }
@@ -43,6 +47,10 @@ pub fn noted_id(site: Site, state: &Node, key: Option<&str>, entry: &Node) -> Op
 /// An entry of an extended collection that state holds only because the service reported it.
 pub fn is_unconfigured_setting(site: Site, entry: &Node) -> bool {
     site.extended().is_some() && !entry.note.owner.is_configured()
+}
+
+pub fn entry_id(site: Site, key: Option<&str>, entry: &Node) -> String {
+    key.map_or_else(|| extra_id(site, entry), str::to_owned)
 }
 
 /// Names an element that the service added to a list: by its key if it has one, since the service

@@ -11,7 +11,9 @@ mod reason;
 mod text;
 mod transform;
 
-pub use self::extras::{extra_id, is_hidden, is_unconfigured_setting, may_gain_entries, noted_id};
+pub use self::extras::{
+    entry_id, extra_id, is_hidden, is_unconfigured_setting, may_gain_entries, noted_id,
+};
 pub use self::json::{Tolerance, agree as documents_agree};
 pub use self::transform::Whole;
 use super::convert;

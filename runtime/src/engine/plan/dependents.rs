@@ -60,7 +60,9 @@ impl Update<'_> {
     ) -> bool {
         match (path, site.kind()) {
             _ if planned.is_identical(prior) => false,
-            _ if planned.is_unknown() => !prior.is_null() || planned.note.owner.is_configured(),
+            _ if planned.is_unknown() => {
+                !prior.is_null() || planned.is_configured() || site.table.has_twin()
+            }
             ([property, rest @ ..], Kind::Object(shape)) => {
                 shape.property(property).is_some_and(|each| {
                     let (planned, prior) = (planned.get(each.name), prior.get(each.name));

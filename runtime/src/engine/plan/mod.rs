@@ -9,7 +9,7 @@ mod collection;
 pub mod dependents;
 pub mod foresight;
 pub mod managed;
-mod notice;
+pub mod notice;
 mod ownership;
 mod unconfigured;
 pub mod unknowns;

@@ -14,7 +14,7 @@ pub enum Notice {
     RemovalIgnored,
     SentAgain,
     GoesAlong,
-    LeftOut,
+    Attempted,
 }
 
 impl Notice {
@@ -91,13 +91,12 @@ impl Notice {
                      made to it outside Terraform."
                 ),
             ),
-            Self::LeftOut => (
-                codes::plans::BLOCK_LEFT_OUT,
-                "Block is left out of the update",
+            Self::Attempted => (
+                codes::plans::SENT_WITHOUT,
+                "Value from a failed update is taken back",
                 format!(
-                    "{path} has a member that is required, write-only and create-only, so Cloud \
-                     Control takes it in no update. This one leaves all of it out. The service may \
-                     set its other members back to their defaults, and no read would show that."
+                    "An update that failed may have left {path}, which is no longer configured. No \
+                     read can show that, so this apply sends an update without it."
                 ),
             ),
         };

@@ -144,8 +144,7 @@ impl Settler {
             }
         }
         if site.extended() != Some(Trust::Fact) || !state.is_configured() {
-            let id = key.map_or_else(|| compare::extra_id(site, entry), str::to_owned);
-            state.note.extras.insert(id);
+            state.note.extras.insert(compare::entry_id(site, key, entry));
         }
     }
 }

@@ -52,7 +52,10 @@ impl Settler {
             }
             return worst;
         }
-        if !at.shows(site, before, state) || at.comparison.is_usual(site, state) {
+        let is_all_theirs = site.extended().is_some()
+            && !matches!(site.kind(), Kind::Leaf)
+            && !before.children().any(Node::is_configured);
+        if is_all_theirs || !at.shows(site, before, state) || at.comparison.is_usual(site, state) {
             return Fate::Gone;
         }
         if self.filled.covers(site, &at.path, state) || may_be_own_choice(site, state) {

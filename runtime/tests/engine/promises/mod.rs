@@ -162,21 +162,27 @@ fn state_is_true_after_an_update_that_the_service_ignores() {
 }
 
 #[test]
-fn state_is_true_after_an_update_that_fails_and_takes_effect() {
+fn state_is_true_after_an_update_that_fails_and_may_have_taken_effect() {
     check(CASES, |random| {
         let mut case = Case::new(random);
         let earlier = case.config.clone();
         case.edit(random);
         let Some(plan) = case.plan() else { return false };
         let Some(patch) = case.world.patch(&plan) else { return false };
-        case.world.service.update(&patch);
+        if random.below(4) < 3 {
+            case.world.service.update(&patch);
+        }
         let state = &case.world.state.value;
         case.world.state = case.world.engine().attempted(state, &plan.planned).unwrap();
-        case.config = earlier;
+        if random.below(4) < 3 {
+            case.config = earlier;
+        }
         case.apply();
-        let read = case.flat(&case.world.service.read());
+        // What one element was sent counts as sent in all, so the service's value there is removed.
+        let fresh = case.flat(&create(case.resource, &case.config).service.model);
         let mut untruths = case.untruths();
-        untruths.retain(|pointer| read.contains_key(pointer));
+        untruths
+            .retain(|at| !at.contains('"') || fresh.get(at).is_none_or(|it| it.value != "filled"));
         assert_eq!(untruths, [""; 0], "after {patch}{}", case.describe());
         true
     });
@@ -203,7 +209,8 @@ fn an_apply_changes_what_its_plan_shows_and_nothing_else() {
             let is_nested = pointer.matches('/').count() > 1;
             let is_announced =
                 plan.warnings.iter().any(|it| it.path.to_string() == leaf.attribute.name);
-            let is_resent = is_unread && (leaf.facts.resend.is_none() || is_nested || is_announced);
+            let is_resent =
+                is_unread && (leaf.facts.resend != Some(false) || is_nested || is_announced);
             // What the service added to a collection goes with what holds it.
             let is_own = ["/own/", "/aws:own/"].iter().any(|end| pointer.ends_with(end));
             assert!(

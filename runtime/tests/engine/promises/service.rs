@@ -104,9 +104,7 @@ fn taken(attribute: &Attribute, place: &Place, sent: &Json, old: &Json) -> Json 
     );
     match (attribute.ty, sent) {
         (_, Json::String(text)) if text.is_empty() => Json::Null,
-        (_, Json::String(text)) if matches!(facts.spellings, [(Spelling::AnyCase, _)]) => {
-            text.to_uppercase().into()
-        }
+        (_, Json::String(text)) => respelled(facts, text).into(),
         (Type::Object(shape), _) => stored(shape, place, sent, old),
         (Type::List(Type::Object(shape), ..) | Type::Set(Type::Object(shape), _), _) => {
             let element = |sent: &Json| {
@@ -121,6 +119,18 @@ fn taken(attribute: &Attribute, place: &Place, sent: &Json, old: &Json) -> Json 
             own.into_iter().chain(entries.clone()).collect()
         }
         _ => sent.clone(),
+    }
+}
+
+/// The other spellings are of texts that no random configuration has.
+fn respelled(facts: &Facts, text: &str) -> String {
+    const ARN: &str = "arn:aws:things:us-east-1:123456789012:thing/";
+    match facts.spellings {
+        [(Spelling::AnyCase, _)] => text.to_uppercase(),
+        [(Spelling::ArnOrId, _)] => format!("{ARN}{}", text.trim_start_matches(ARN)),
+        [(Spelling::TrailingDot, _)] => format!("{}.", text.trim_end_matches('.')),
+        [(Spelling::TrailingSlash, _)] => format!("{}/", text.trim_end_matches('/')),
+        _ => text.to_owned(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Random types, each with a random table that draws on every kind of fact that bears on a plan.
+//! Random types, each with a random table that draws on every kind of fact.
 
 use ccforge_runtime::schema::*;
 
@@ -10,6 +10,22 @@ const NAMES: [(&str, &str); 5] = [("a", "A"), ("b", "B"), ("c", "C"), ("d", "D")
 const NUMBER: Type = Type::Integer(&[]);
 /// What a service fills in for a number. No random configuration has it.
 const OWN: Literal = Literal::Integer(9);
+
+const SPELLINGS: [Spelling; 13] = [
+    Spelling::AnyCase,
+    Spelling::Exact,
+    Spelling::ArnOrId,
+    Spelling::TrailingDot,
+    Spelling::TrailingSlash,
+    Spelling::Json,
+    Spelling::Policy,
+    Spelling::Timestamp,
+    Spelling::VersionPrefix,
+    Spelling::Latest,
+    Spelling::SshKey,
+    Spelling::Rate,
+    Spelling::JsonText,
+];
 
 /// An attribute with this description is filled in by the service, though no fact says so.
 pub const FILLED_IN: &str = "filled in";
@@ -69,13 +85,17 @@ fn text_facts(
         attribute.description = FILLED_IN;
     }
     match choice {
-        1 => vec![Kind::Spelling(Spelling::AnyCase)],
-        2 => vec![Kind::Spelling(Spelling::Exact)],
+        0 if random.bool() => vec![Kind::Advice(&[Advice::Check(Check::MaxSize(1))])],
+        1 | 2 => vec![Kind::Spelling(SPELLINGS[random.below(SPELLINGS.len())])],
         3 => vec![Kind::Reported],
         4 => vec![Kind::NotReadBack],
         5 => vec![Kind::Reset(None)],
         6 => vec![Kind::DerivedFrom(sources)],
         7 => vec![Kind::BlocksUpdates],
+        8 | 9 if random.bool() => {
+            attribute.sensitive = true;
+            vec![Kind::Secret, Kind::Resend(choice == 8)]
+        }
         9 => vec![Kind::Resend(false)],
         10 => vec![Kind::Resend(false), Kind::GoesWith(sources)],
         11 => vec![Kind::DroppedWhenMissing],

@@ -1,6 +1,6 @@
 //! Values that reads never show: when they go out, and when an update must not go without them.
 
-use ccforge_acceptance::Action;
+use ccforge_acceptance::{Action, Failure, Step};
 use serde_json::json;
 
 use super::*;
@@ -18,6 +18,35 @@ fn deleting_only_a_write_only_value_sends_an_update() {
     tf.write(service(1, CONNECT)).apply();
     tf.update(WEB, service(1, ""));
     assert_eq!(tf.cloud.model(SERVICE).get("ServiceConnectConfiguration"), None);
+}
+
+#[test]
+fn a_write_only_value_that_a_failed_update_sent_goes_when_its_line_is_deleted() {
+    for before in ["", &CONNECT.replace("true", "false")] {
+        let tf = workspace();
+        tf.write(service(1, before)).apply();
+        let failure = Failure::new("NotStabilized", "Timed out");
+        tf.cloud.script(Operation::Update, [Step::FailAfterEffect(failure)]);
+        tf.write(service(1, CONNECT)).try_apply().error("Timed out");
+        assert_eq!(tf.cloud.model(SERVICE)["ServiceConnectConfiguration"]["Enabled"], true);
+
+        let plan = tf.write(service(1, "")).assert_plan(WEB, Action::Update);
+        plan.warning("An update that failed may have left service_connect_configuration");
+        plan.apply();
+        assert_eq!(tf.cloud.model(SERVICE).get("ServiceConnectConfiguration"), None);
+        tf.assert_empty_plan();
+    }
+}
+
+#[test]
+fn a_write_only_value_that_a_failed_update_removed_comes_back_with_its_line() {
+    let tf = workspace();
+    tf.write(service(1, CONNECT)).apply();
+    let failure = Failure::new("NotStabilized", "Timed out");
+    tf.cloud.script(Operation::Update, [Step::FailAfterEffect(failure)]);
+    tf.write(service(1, "")).try_apply().error("Timed out");
+    tf.update(WEB, service(1, CONNECT));
+    assert_eq!(tf.cloud.model(SERVICE)["ServiceConnectConfiguration"]["Enabled"], true);
 }
 
 #[test]
@@ -95,8 +124,8 @@ fn half_a_block_is_never_sent_for_an_edit_elsewhere() {
     let tf = workspace();
     tf.write(pipe("a", 5)).apply();
     tf.write(pipe("a", 6)).plan().warning("Update will be refused");
-    let plan = tf.write(pipe("b", 5)).assert_plan(it, Action::Update);
-    plan.warning("kinesis_stream_parameters");
-    plan.apply();
-    assert_eq!(tf.cloud.model(PIPE)["Description"], "b");
+    tf.update(it, pipe("b", 5));
+    let model = tf.cloud.model(PIPE);
+    assert_eq!(model["Description"], "b");
+    assert_eq!(model["SourceParameters"]["KinesisStreamParameters"]["BatchSize"], 5);
 }

@@ -38,7 +38,7 @@ pub enum Remark {
     Required,
     /// It is unchanged, and goes with another that changes.
     Due,
-    /// The object needs a member that no patch may carry, so it stays out.
+    /// The object needs a member that no patch may carry, so it stays out, and may be dropped.
     LeftOut,
     /// This is such a member, and its object changes.
     Unsendable,

@@ -54,7 +54,10 @@ impl Builder<'_, '_> {
         let (Some((member, _)), true) = (member, self.is_update) else { return false };
         // Only adoption puts a create-only value where state had none.
         if sides.prior.is_null() || !sides.is_edited(comparison, site) {
-            self.remark(Remark::LeftOut);
+            // The service keeps a value that is not resent.
+            if site.table.resends {
+                self.remark(Remark::LeftOut);
+            }
             return true;
         }
         self.below(member.property, |it| it.remark(Remark::Unsendable));
