@@ -164,10 +164,11 @@ impl Comparison<'_> {
             self.note(path, Seen::LeftAlone);
         } else if has_system_tag(at.read) {
             self.note(path, Seen::FilledWithOwn);
-        } else if particular::is_general(self.resource, &attribute.ty, at.read, self.write) {
-            self.note(path, Seen::Filled(at.read.clone()));
         } else {
-            self.note(path, Seen::FilledWithOwn);
+            let value = particular::settable_part(self.resource, &attribute.ty, at.read);
+            let is_general = !is_empty(&value)
+                && particular::is_general(self.resource, &attribute.ty, &value, self.write);
+            self.note(path, if is_general { Seen::Filled(value) } else { Seen::FilledWithOwn });
         }
     }
 

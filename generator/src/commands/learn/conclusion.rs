@@ -40,12 +40,29 @@ impl Place<'_> {
     fn usual(&mut self) {
         let Some(value) = self.filled() else { return };
         let seen = Seen::Filled(value.clone());
-        if self.count(&Seen::LeftAlone) <= self.count(&seen) {
-            let shown = "it was filled in with this value";
-            let is_other = |kind: &Kind| matches!(kind, Kind::Usual(it) if !is_same(it, value));
-            self.contradict(is_other, &seen, &format!("it was filled in with {value}"));
-            self.propose(Kind::Usual(value.clone()), "usual", value.clone(), &seen, shown);
+        if self.count(&Seen::LeftAlone) > self.count(&seen) {
+            return;
         }
+        let is_other = |kind: &Kind| matches!(kind, Kind::Usual(it) if !is_same(it, value));
+        self.contradict(is_other, &seen, &format!("it was filled in with {value}"));
+        let usual = Kind::Usual(value.clone());
+        if self.count(&seen) > 1 || !self.may_be_derived() {
+            self.propose(usual, "usual", value.clone(), &seen, "it was filled in with this value");
+        } else if !self.is_firm(&usual) {
+            self.lesson.notes.push(format!(
+                "{} was filled in with {value}, but it depends on other values, so once is too \
+                 little to call that usual ({}).",
+                self.subject(),
+                self.evidence(&seen)
+            ));
+        }
+    }
+
+    /// It is known to be, here or where the resource has the same property again.
+    fn may_be_derived(&self) -> bool {
+        let mut namesakes =
+            self.resource.facts.iter().filter(|it| it.path.last() == self.path.last());
+        namesakes.any(|fact| matches!(fact.kind, Kind::DerivedFrom(_)))
     }
 
     fn spellings(&mut self) {

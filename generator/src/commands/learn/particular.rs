@@ -13,6 +13,7 @@ const MAX_TEXT: usize = 64;
 const MIN_COPY: usize = 4;
 /// A larger number is a time or an id.
 const MAX_NUMBER: f64 = 1e9;
+const ANY_ADDRESS: [&str; 2] = ["0.0.0.0/0", "::/0"];
 
 /// Whether a value that the service filled in fits its type, and could be any resource's.
 pub fn is_general(resource: &Resource, ty: &Type, value: &Value, write: &Write) -> bool {
@@ -24,12 +25,14 @@ pub fn is_general(resource: &Resource, ty: &Type, value: &Value, write: &Write) 
             number.as_f64().is_some_and(|number| number.abs() < MAX_NUMBER)
         }
         (ty @ (Type::String(_) | Type::Any), Value::String(text)) => {
-            is_listed(ty, text) || !(looks_made_up(text) || is_copy(text, write))
+            is_listed(ty, text)
+                || ANY_ADDRESS.contains(&text.as_str())
+                || !(looks_made_up(text) || is_copy(text, write))
         }
         (Type::Union(types), _) => types.iter().any(|ty| holds(ty, value)),
         (Type::Object(name), Value::Object(members)) => members.iter().all(|(key, member)| {
             let attribute = resource.shape(name).property(key);
-            attribute.is_some_and(|it| it.presence != Presence::ReadOnly && holds(&it.ty, member))
+            attribute.is_some_and(|it| holds(&it.ty, member))
         }),
         (ty @ (Type::List(..) | Type::Set(..) | Type::Any), Value::Array(items)) => {
             items.iter().all(|item| holds(ty.element().unwrap_or(&Type::Any), item))
@@ -40,6 +43,26 @@ pub fn is_general(resource: &Resource, ty: &Type, value: &Value, write: &Write) 
             })
         }
         _ => false,
+    }
+}
+
+/// The value without its read-only members, which no override may state.
+pub fn settable_part(resource: &Resource, ty: &Type, value: &Value) -> Value {
+    match (document(ty), value) {
+        (Type::Object(name), Value::Object(members)) => {
+            let settable = members.iter().filter_map(|(key, member)| {
+                match resource.shape(name).property(key) {
+                    Some(it) if it.presence == Presence::ReadOnly => None,
+                    Some(it) => Some((key, settable_part(resource, &it.ty, member))),
+                    None => Some((key, member.clone())),
+                }
+            });
+            settable.collect()
+        }
+        (Type::List(element, ..) | Type::Set(element, _), Value::Array(items)) => {
+            items.iter().map(|item| settable_part(resource, element, item)).collect()
+        }
+        _ => value.clone(),
     }
 }
 

@@ -15,10 +15,13 @@ fn project(overrides: &str) -> Project {
             "Speed": { "type": "integer" },
             "Lit": { "type": "boolean", "default": true },
             "Lanes": texts,
-            "Alarm": { "type": "object", "properties": { "Targets": texts, "Note": text } },
+            "Alarm": {
+                "type": "object",
+                "properties": { "Targets": texts, "Note": text, "State": text },
+            },
         },
         "primaryIdentifier": ["/properties/Label"],
-        "readOnlyProperties": ["/properties/FeedStamp"],
+        "readOnlyProperties": ["/properties/FeedStamp", "/properties/Alarm/State"],
         "writeOnlyProperties": ["/properties/Secret"],
         "handlers": { "create": {}, "read": {}, "update": {}, "delete": {} },
     });
@@ -131,6 +134,7 @@ fn a_usual_value_is_no_id_no_copy_and_nobodys_later_change() {
         learned(&[create(json!({ "Feed": "news" })), read(json!({ "Feed": "news", "Text": text }))])
     };
     assert_eq!(filled("gp3"), [r#"Text usual = "gp3""#]);
+    assert_eq!(filled("0.0.0.0/0"), [r#"Text usual = "0.0.0.0/0""#]);
     let own = [
         "123456789012",
         "arn:aws:s3:::logs",
@@ -147,6 +151,25 @@ fn a_usual_value_is_no_id_no_copy_and_nobodys_later_change() {
     let speed = |speed| read(json!({ "Speed": speed }));
     assert_eq!(learned(&[create(json!({})), read(json!({})), speed(9)]), [""; 0]);
     assert_eq!(learned(&[create(json!({})), speed(1), create(json!({})), speed(2)]), [""; 0]);
+}
+
+#[test]
+fn a_usual_value_has_no_read_only_member() {
+    let filled = |alarm| learned(&[create(json!({})), read(json!({ "Alarm": alarm }))]);
+    assert_eq!(filled(json!({ "Note": "n", "State": "on" })), [r#"Alarm usual = {"Note":"n"}"#]);
+    assert_eq!(filled(json!({ "State": "on" })), [""; 0]);
+}
+
+#[test]
+fn a_derived_value_is_usual_only_once_it_was_seen_twice() {
+    let derived = format!(
+        "[[behaviour]]\ntype = '{TYPE}'\npointer = '/properties/Speed'\n\
+         derived_from = ['/properties/Feed']\nreason = 'r'"
+    );
+    let calls = |feed| [create(json!({ "Feed": feed })), read(json!({ "Feed": feed, "Speed": 4 }))];
+    let once = lesson(&derived, &calls("a"));
+    assert!(once.proposals.is_empty() && once.notes[0].contains("depends on other values"));
+    assert_eq!(stated(&lesson(&derived, &[calls("a"), calls("b")].concat())), ["Speed usual = 4"]);
 }
 
 #[test]
