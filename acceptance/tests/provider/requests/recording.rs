@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ccforge_acceptance::{ACCOUNT, Failure, Operation, Quoting, Step, Workspace};
 use serde_json::Value;
 
@@ -65,6 +66,18 @@ fn a_trace_has_each_call_and_no_secret_or_account() {
         use std::os::unix::fs::PermissionsExt;
         assert_eq!(fs::metadata(tf.path().join(name)).unwrap().permissions().mode() & 0o77, 0);
     }
+}
+
+#[test]
+fn an_account_is_masked_inside_base64() {
+    let mut tf = workspace();
+    tf.set_env("CCFORGE_RECORD", "trace.jsonl");
+    tf.write(worker(&format!(r#"note = base64encode("login {THEIRS}.example")"#))).apply();
+    let lines = lines(&tf);
+    let create = lines.iter().find(|it| it["call"] == "create").unwrap();
+    let note = BASE64_STANDARD.decode(create["model"]["Note"].as_str().unwrap()).unwrap();
+    let note = String::from_utf8(note).unwrap();
+    assert!(note.starts_with("login 9") && note.ends_with(".example"), "{note}");
 }
 
 #[test]

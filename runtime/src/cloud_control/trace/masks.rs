@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use json_patch::jsonptr::Pointer;
 use serde_json::Value as Json;
 
@@ -110,6 +111,13 @@ impl Masks {
     }
 
     fn text(&self, text: &str, caller: Option<&str>) -> String {
+        let decoded = BASE64_STANDARD.decode(text).ok().and_then(|it| String::from_utf8(it).ok());
+        if let Some(plain) = decoded.filter(|plain| !plain.is_empty()) {
+            let masked = self.text(&plain, caller);
+            if masked != plain {
+                return BASE64_STANDARD.encode(masked);
+            }
+        }
         let mut text = text.to_owned();
         for (secrecy, secret) in &self.seen {
             if *secrecy == Secrecy::Sensitive && secret.len() >= SHORTEST_COPY {
