@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::hints::Subject;
-use super::{Extras, scalar};
+use super::{Extras, hcl, scalar};
+use crate::model::behaviour::{Kind, Spelling};
 use crate::model::{Attribute, Check, Resource, Type};
 
 /// How many values one model may try, since alternatives and least sizes multiply.
@@ -71,7 +72,11 @@ impl<'a> Synthesis<'a> {
                 Some(slot.variant.to_string().into())
             }
             Type::String(checks) => {
-                scalar::string(checks, |pattern| subject.strings(pattern), slot.variant)
+                let hints = |pattern: &str| {
+                    let policy = subject.policy(0).filter(|_| self.is_policy(slot.attribute));
+                    policy.map(hcl::encoded).into_iter().chain(subject.strings(pattern)).collect()
+                };
+                scalar::string(checks, hints, slot.variant)
                     .map(Value::String)
                     .or_else(|| lenient.then(|| json!("example")))
             }
@@ -99,6 +104,13 @@ impl<'a> Synthesis<'a> {
                 objects.into_iter().chain(others).find_map(|member| self.value(member, slot))
             }
         }
+    }
+
+    /// The provider refuses any other text there.
+    fn is_policy(&self, attribute: &Attribute) -> bool {
+        let mut policies =
+            self.resource.facts.iter().filter(|it| it.kind == Kind::Spelling(Spelling::Policy));
+        policies.any(|fact| fact.path.last() == Some(&attribute.property))
     }
 
     fn list(
