@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
 use ccforge_acceptance::{Operation, Provider, Workspace};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::provider_block::aliases;
 
@@ -17,7 +17,12 @@ const ASSUMED: &str = "ASIASIMULATED";
 /// Has no keys in its environment, but a container's endpoint for a search to fall through to.
 fn workspace() -> Workspace {
     let mut tf = Workspace::new(Provider::committed());
-    let container = serve_container_credentials();
+    let container = serve(json!({
+        "AccessKeyId": "container",
+        "SecretAccessKey": "secret",
+        "Token": "session",
+        "Expiration": "2999-01-01T00:00:00Z",
+    }));
     tf.unset_env("AWS_ACCESS_KEY_ID")
         .unset_env("AWS_SECRET_ACCESS_KEY")
         .set_env("AWS_CONTAINER_CREDENTIALS_FULL_URI", &container)
@@ -27,15 +32,10 @@ fn workspace() -> Workspace {
     tf
 }
 
-fn serve_container_credentials() -> String {
+/// The address of a server that gives this answer to every request.
+fn serve(body: Value) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
-    let body = json!({
-        "AccessKeyId": "container",
-        "SecretAccessKey": "secret",
-        "Token": "session",
-        "Expiration": "2999-01-01T00:00:00Z",
-    });
     std::thread::spawn(move || {
         for mut client in listener.incoming().flatten() {
             let mut head = BufReader::new(&client).lines().map_while(Result::ok);

@@ -1,8 +1,9 @@
 //! `~/.aws` as people save it.
 
 use ccforge_acceptance::Operation;
+use serde_json::json;
 
-use super::{ASSUMED, ROLE, assert_signers, keys, workspace};
+use super::{ASSUMED, ROLE, assert_signers, keys, serve, workspace};
 use crate::provider_block::aliases;
 
 #[test]
@@ -54,6 +55,36 @@ fn each_role_of_a_chain_is_assumed_with_its_own_settings() {
     assert_eq!(calls[0].text("RoleArn"), Some(&*format!("{ROLE}-base")));
     let given = ["DurationSeconds", "ExternalId"].map(|name| calls[1].text(name));
     assert_eq!(given, [Some("7200"), Some("outside")]);
+}
+
+#[test]
+fn both_forms_of_an_sso_profile_use_the_token_of_a_login() {
+    let mut tf = workspace();
+    let (cloud, start) = (tf.cloud.endpoint(), "https://example.test/start");
+    let portal = serve(json!({ "roleCredentials": {
+        "accessKeyId": "portal", "secretAccessKey": "x", "sessionToken": "s",
+        "expiration": 32_000_000_000_000_u64,
+    }}));
+    let login = format!("sso_start_url = {start}\nsso_region = us-east-1");
+    let role = "sso_account_id = 123456789012\nsso_role_name = ci";
+    let config = format!(
+        "[profile legacy]\n{login}\n{role}\n[profile modern]\nsso_session = team\n{role}\n\
+         [sso-session team]\n{login}\n"
+    );
+    tf.unset_env("AWS_ENDPOINT_URL").write_file(".aws/config", &config);
+    let endpoints = format!("{{ sso = {portal:?}, sts = {cloud:?}, cloudcontrolapi = {cloud:?} }}");
+    let [legacy, modern] =
+        ["legacy", "modern"].map(|name| format!("profile = {name:?}\nendpoints = {endpoints}"));
+    tf.write(aliases(&[&modern])).try_plan().error("the profile `modern`");
+
+    // The files are named by the SHA-1 of the start URL, and of the session's name.
+    let token = json!({ "accessToken": "t", "expiresAt": "2999-01-01T00:00:00Z" }).to_string();
+    for name in
+        ["1997fabd2b1e0f948dd90c4e939020df4b7cbbbe", "d25187dc137f35c88bc80ec8c3ffbdb17b5eb873"]
+    {
+        tf.write_file(&format!(".aws/sso/cache/{name}.json"), &token);
+    }
+    assert_signers(&tf, &[(&legacy, "portal"), (&modern, "portal")]);
 }
 
 #[cfg(unix)]
