@@ -5,6 +5,7 @@
 
 mod check;
 pub mod codes;
+pub mod contexts;
 pub mod guesses;
 pub mod moves;
 pub mod own;

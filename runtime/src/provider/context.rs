@@ -1,5 +1,7 @@
 //! The data sources that say who the provider acts as, and where.
 
+use ccforge_constraints::contexts::{self, Member};
+
 use super::server::Server;
 use super::{Answer, STRING, optional, shape};
 use crate::aws::Session;
@@ -18,29 +20,22 @@ const PARTITIONS: [(&str, &str, &str); 7] = [
     ("us-isof-", "aws-iso-f", "csp.hci.ic.gov"),
 ];
 
-const fn result(name: &'static str, description: &'static str) -> Attribute {
-    Attribute { presence: Presence::ReadOnly, ..optional(name, STRING, description) }
+/// Those from `first_argument` on can be configured.
+const fn attributes<const N: usize>(members: [Member; N], first_argument: usize) -> [Attribute; N] {
+    let (mut all, mut index) = ([Attribute::OPTIONAL; N], 0);
+    while index < N {
+        all[index] = optional(members[index].0, STRING, members[index].1);
+        if index < first_argument {
+            all[index].presence = Presence::ReadOnly;
+        }
+        index += 1;
+    }
+    all
 }
 
-static CALLER_IDENTITY: Shape = shape(&[
-    result("account_id", "The account that the credentials belong to."),
-    result("arn", "The user or the role session."),
-    result("id", "The same as `account_id`."),
-    result("user_id", "The unique id of the user or the role session."),
-]);
-
-static PARTITION: Shape = shape(&[
-    result("dns_suffix", "The domain of its services, such as `amazonaws.com`."),
-    result("id", "The same as `partition`."),
-    result("partition", "The second field of its ARNs, such as `aws`."),
-    result("reverse_dns_prefix", "That domain backwards, such as `com.amazonaws`."),
-]);
-
-static REGION: Shape = shape(&[
-    result("id", "The same as `region`."),
-    optional("name", STRING, "The same as `region`."),
-    optional("region", STRING, "The region. Defaults to the provider's."),
-]);
+static CALLER_IDENTITY: Shape = shape(&attributes(contexts::CALLER_IDENTITY, usize::MAX));
+static PARTITION: Shape = shape(&attributes(contexts::PARTITION, usize::MAX));
+static REGION: Shape = shape(&attributes(contexts::REGION, 1));
 
 #[derive(Clone, Copy)]
 pub enum Context {

@@ -3,19 +3,13 @@
 use std::collections::HashMap;
 
 use ccforge_constraints::Check as _;
+use ccforge_constraints::contexts::{self, Member};
 use ccforge_constraints::own::{self, Added, Block, TIMEOUTS};
 use ccforge_source::{Form, Kind, Problem, Report, Schema};
 use serde_json::{Map, Value};
 
 use crate::Error;
 use crate::model::{Presence, Provider, Resource, Secret, Shape, Type};
-
-/// The data sources that every provider has, and their attributes.
-const BUILT_IN: [(&str, &[&str]); 3] = [
-    ("caller_identity", &["account_id", "arn", "id", "user_id"]),
-    ("partition", &["dns_suffix", "id", "partition"]),
-    ("region", &["id", "region"]),
-];
 
 pub struct Inspector<'a> {
     provider: &'a Provider,
@@ -36,6 +30,7 @@ pub enum Place<'a> {
     Typed(usize, Option<&'a Type>),
     /// A block of plain attributes with these names.
     Fixed(&'static [&'static str]),
+    Context(&'static [Member]),
     Plain,
 }
 
@@ -122,8 +117,8 @@ impl<'a> Schema for Inspector<'a> {
             return Some(Place::Typed(position, None));
         }
         let stem = type_name.strip_prefix(self.name())?.strip_prefix('_')?;
-        let (_, names) = BUILT_IN.iter().find(|it| kind == Kind::Data && it.0 == stem)?;
-        Some(Place::Fixed(names))
+        let (_, members) = contexts::ALL.iter().find(|it| kind == Kind::Data && it.0 == stem)?;
+        Some(Place::Context(members))
     }
 
     fn form(&self, place: Place<'a>, path: &[&str]) -> Form<'_, Place<'a>> {
@@ -131,6 +126,11 @@ impl<'a> Schema for Inspector<'a> {
             Place::Typed(position, ty) => (position, ty),
             Place::Fixed(names) => {
                 return Form::Block(names.iter().map(|name| (*name, Place::Plain)).collect());
+            }
+            Place::Context(members) => {
+                return Form::Block(
+                    members.iter().map(|(name, _)| (*name, Place::Plain)).collect(),
+                );
             }
             Place::Plain => return Form::Plain,
         };
