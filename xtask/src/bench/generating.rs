@@ -20,7 +20,7 @@ impl Bench {
             xtask.args(["xtask", "-C"]).arg(&self.project);
             xtask
         };
-        measure::once(xtask().arg("--help"))?;
+        measure::once(xtask().args(["generate", "--help"]))?;
         let large = tempfile::tempdir_in(&self.folder)?;
         self.multiply(large.path(), 10)?;
 
@@ -72,14 +72,14 @@ impl Bench {
         measure::once(Command::new(python).args([&script, &schemas, docs.path()]))
     }
 
-    /// Starts a project that has every schema several times, under other organisations.
+    /// Starts a project that has every schema several times, under other services.
     fn multiply(&self, project: &Path, times: usize) -> Result<()> {
         self.start(project)?;
         for (index, (path, bytes)) in Sources::read(&self.project)?.under(TYPES_DIR).enumerate() {
             let Schema { type_name, mut json, .. } = Schema::parse(path, bytes)?;
             fs::write(project.join(path), bytes)?;
             for copy in 1..times {
-                json["typeName"] = format!("Copy{copy}{type_name}").into();
+                json["typeName"] = type_name.replacen("::", &format!("::Copy{copy}"), 1).into();
                 fs::write(
                     project.join(format!("{TYPES_DIR}/{index}-{copy}.json")),
                     format!("{json:#}"),
