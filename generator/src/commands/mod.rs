@@ -19,5 +19,6 @@ mod release;
 pub mod simulate;
 mod stored;
 mod sync;
+pub mod terraform;
 pub mod test;
 pub mod update;

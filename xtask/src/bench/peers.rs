@@ -28,11 +28,9 @@ pub fn aws_provider(folder: &Path) -> Result<PathBuf> {
     let environment = folder.join("terraform-provider-aws");
     if find_provider(&environment).is_none() {
         eprintln!("Installing {AWS_PROVIDER}");
-        let runs = |program: &&str| measure::once(Command::new(program).arg("--version")).is_ok();
-        let installer = ["micromamba", "conda"].into_iter().find(runs);
-        let mut install = Command::new(installer.context("install micromamba or conda")?);
-        install.args("create --yes --no-deps --override-channels --channel conda-forge".split(' '));
-        measure::once(install.arg("--prefix").arg(&environment).arg(AWS_PROVIDER))?;
+        let mut install =
+            crate::terraform::conda_create().context("install micromamba or conda")?;
+        measure::once(install.args(["--no-deps", "--prefix"]).arg(&environment).arg(AWS_PROVIDER))?;
     }
     find_provider(&environment).with_context(|| format!("{AWS_PROVIDER} holds no provider"))
 }

@@ -55,7 +55,7 @@ pub struct Args {
     /// Write `removed` and `import` blocks in place of `moved` blocks, as it does for OpenTofu 1.12
     #[arg(long)]
     imports: bool,
-    /// The program to run [default: terraform, or else tofu]
+    /// The program to run [default: CCFORGE_TERRAFORM, or else terraform or tofu from PATH]
     #[arg(long, value_name = "PROGRAM")]
     terraform: Option<PathBuf>,
 }

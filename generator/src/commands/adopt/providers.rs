@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ccforge_source::PROVIDER_BLOCK;
 use hcl_edit::structure::{Block, Structure};
 use serde_json::Value;
 
@@ -11,52 +12,13 @@ use super::syntax::{self, Mentions, inside, label, names, object, quoted, span};
 use crate::Error;
 use crate::model::Provider;
 
-/// The settings that mean the same to both providers, and the members of those that are blocks there.
-const SETTINGS: [(&str, &[&str]); 21] = [
-    ("access_key", &[]),
-    ("alias", &[]),
-    ("allowed_account_ids", &[]),
-    (
-        "assume_role",
-        &[
-            "duration",
-            "external_id",
-            "policy",
-            "policy_arns",
-            "role_arn",
-            "session_name",
-            "tags",
-            "transitive_tag_keys",
-        ],
-    ),
-    (
-        "assume_role_with_web_identity",
-        &[
-            "duration",
-            "policy",
-            "policy_arns",
-            "role_arn",
-            "session_name",
-            "web_identity_token",
-            "web_identity_token_file",
-        ],
-    ),
-    ("default_tags", &["tags"]),
-    ("endpoints", &["cloudcontrol", "cloudcontrolapi", "sso", "sts"]),
-    ("forbidden_account_ids", &[]),
-    ("http_proxy", &[]),
-    ("https_proxy", &[]),
-    ("ignore_tags", &["key_prefixes", "keys"]),
-    ("insecure", &[]),
-    ("max_retries", &[]),
-    ("no_proxy", &[]),
-    ("profile", &[]),
-    ("region", &[]),
-    ("secret_key", &[]),
-    ("shared_config_files", &[]),
-    ("shared_credentials_files", &[]),
-    ("skip_metadata_api_check", &[]),
-    ("token", &[]),
+/// The settings that mean the same to both providers.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "access_key", "alias", "allowed_account_ids", "assume_role", "assume_role_with_web_identity",
+    "default_tags", "endpoints", "forbidden_account_ids", "http_proxy", "https_proxy",
+    "ignore_tags", "insecure", "max_retries", "no_proxy", "profile", "region", "secret_key",
+    "shared_config_files", "shared_credentials_files", "skip_metadata_api_check", "token",
 ];
 
 /// A key is no use without its secret.
@@ -92,27 +54,24 @@ pub fn settings(file: &File, block: &Block) -> Result<Vec<Setting>, Error> {
             Structure::Block(nested) => {
                 let is_dynamic = nested.has_ident("dynamic");
                 let name = if is_dynamic { label(nested, 0) } else { nested.ident.as_str() };
-                let Some((_, members)) = SETTINGS.iter().find(|(it, _)| *it == name) else {
+                let ours = PROVIDER_BLOCK.iter().find(|(it, ..)| *it == name);
+                let Some((.., members)) = ours.filter(|_| SETTINGS.contains(&name)) else {
                     continue;
                 };
                 if is_dynamic || settings.iter().any(|it| it.name == name) {
                     let message = format!("the provider's `{name}` is dynamic or repeated");
                     return Err(Error::new(&file.name, message, WRITE_IT_YOURSELF));
                 }
-                let lines =
-                    nested.body.attributes().filter(|it| members.contains(&it.key.as_str()));
-                let lines = lines.map(|it| {
-                    let name = if it.key.as_str() == "cloudcontrol" {
-                        "cloudcontrolapi"
-                    } else {
-                        it.key.as_str()
-                    };
-                    format!("{name} = {}", &file.text[span(&it.value)])
+                let lines = nested.body.attributes().filter_map(|it| {
+                    let key = it.key.as_str();
+                    let name = if key == "cloudcontrol" { "cloudcontrolapi" } else { key };
+                    let line = format!("{name} = {}", &file.text[span(&it.value)]);
+                    members.contains(&name).then_some(line)
                 });
                 (name, object(lines))
             }
         };
-        if text != "{}" && SETTINGS.iter().any(|(it, _)| *it == name) {
+        if text != "{}" && SETTINGS.contains(&name) {
             settings.push(Setting {
                 name: name.to_owned(),
                 text,

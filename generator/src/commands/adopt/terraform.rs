@@ -1,10 +1,11 @@
 //! Running Terraform or OpenTofu.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+
+use crate::commands::terraform::{self, Found};
 
 pub struct Terraform {
     program: PathBuf,
@@ -13,25 +14,9 @@ pub struct Terraform {
 }
 
 impl Terraform {
-    /// The program that the user names, or else `terraform` or `tofu` from PATH.
     pub fn find(named: Option<&Path>) -> Result<Self> {
-        let usual = ["terraform", "tofu"].map(Path::new);
-        for program in named.map_or(usual.to_vec(), |it| vec![it]) {
-            let mut terraform = Self { program: program.to_owned(), keeps_identity: false };
-            match terraform.command(Path::new(".")).arg("version").output() {
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                output => {
-                    let output =
-                        output.with_context(|| format!("cannot run {}", program.display()))?;
-                    terraform.keeps_identity =
-                        keeps_identity(&String::from_utf8_lossy(&output.stdout));
-                    return Ok(terraform);
-                }
-            }
-        }
-        bail!(
-            "cannot find Terraform\n  help: put terraform or tofu on PATH, or name it with --terraform"
-        )
+        let Found { program, version } = terraform::find(named)?;
+        Ok(Self { program, keeps_identity: keeps_identity(&version) })
     }
 
     /// Runs in `folder`, while a relative path to the CLI configuration keeps its meaning.

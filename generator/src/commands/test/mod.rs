@@ -123,7 +123,7 @@ impl Args {
         let resources = self.resources(&provider, &frames)?;
         let exceptions = self.exceptions(root)?;
 
-        let terraform = terraform::find(self.terraform.as_deref())?;
+        let terraform = crate::commands::terraform::find(self.terraform.as_deref())?.program;
         let built = Built::new(root, &project, self.provider.as_deref(), self.release)?;
         // A run spends part of its time waiting to poll and to retry. An account has quotas.
         let usual_jobs = if options.live { 2 } else { 2 * thread::available_parallelism()?.get() };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{Read, Seek};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, io};
 
@@ -20,22 +20,6 @@ pub const PLAN_FILE: &str = "saved.tfplan";
 pub struct Tools {
     pub terraform: PathBuf,
     pub built: Built,
-}
-
-pub fn find(given: Option<&Path>) -> Result<PathBuf> {
-    let named = given.map(PathBuf::from).or(env::var_os("CCFORGE_TERRAFORM").map(PathBuf::from));
-    let candidates = named.map_or(vec!["terraform".into(), "tofu".into()], |named| vec![named]);
-    let runs = |program: &&PathBuf| {
-        let mut version = Command::new(program);
-        version.arg("version").env("CHECKPOINT_DISABLE", "1");
-        version.output().is_ok_and(|output| output.status.success())
-    };
-    let program = candidates.iter().find(runs).with_context(|| {
-        let first = candidates[0].display();
-        format!("cannot run {first}: put terraform or tofu on PATH, or name one with --terraform")
-    })?;
-    // It is run from other folders.
-    Ok(if program.components().count() > 1 { path::absolute(program)? } else { program.clone() })
 }
 
 /// What Terraform can reach.
