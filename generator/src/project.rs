@@ -62,14 +62,17 @@ impl Project {
         let mut errors = Errors::default();
         let config = Config::parse(sources.get(config::FILE).unwrap_or_default());
         let config = errors.keep(config).unwrap_or_default();
-        let (lock, own) = rayon::join(
-            || sources.get(lock::FILE).map(Lock::parse),
-            || layers::own(&sources, &mut errors),
-        );
+        let mut lock = None;
+        // The layers stay on this thread: a worker that waits for the built-in files to be parsed
+        // could take up another project's loading, and wait for itself.
+        let (own, of_binary) = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| lock = sources.get(lock::FILE).map(Lock::parse));
+            (layers::own(&sources, &mut errors), layers::built_in(&sources, &config.overrides))
+        });
         let lock = lock.and_then(|lock| errors.keep(lock));
         let built_in = match (from, &lock) {
             (BuiltIn::Lock, Some(lock)) => errors.keep(lock.built_in()),
-            _ => errors.keep(layers::built_in(&sources, &config.overrides)),
+            _ => errors.keep(of_binary),
         };
         let built_in = built_in.unwrap_or_default();
         let mut statements = built_in.clone();

@@ -95,6 +95,8 @@ impl Args {
         }
         progress.finish_and_clear();
         stdout::print(&report)?;
+        // Freeing every type takes a while, and the process need not wait for it.
+        rayon::spawn(move || drop((project, generation)));
         Ok(if self.check && !fresh { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::cfn;
@@ -38,14 +39,17 @@ impl Sources {
             Error::new(in_project(path), error, "make it readable, or remove it")
         };
         let walk = WalkDir::new(root.join("schemas")).follow_links(true);
-        for entry in walk.into_iter().filter_entry(is_shown) {
-            let entry = entry.map_err(|error| unreadable(error.path().unwrap_or(root), &error));
-            let Some(file) = errors.keep(entry).filter(|it| it.file_type().is_file()) else {
-                continue;
-            };
-            let bytes =
-                read_up_to_limit(file.path()).map_err(|error| unreadable(file.path(), &error));
-            sources.0.extend(errors.keep(bytes).map(|bytes| (in_project(file.path()), bytes)));
+        let entries: Vec<_> = walk.into_iter().filter_entry(is_shown).collect();
+        let read = |entry: std::result::Result<DirEntry, walkdir::Error>| {
+            let file = entry.map_err(|error| unreadable(error.path().unwrap_or(root), &error))?;
+            if !file.file_type().is_file() {
+                return Ok(None);
+            }
+            let bytes = read_up_to_limit(file.path()).map_err(|it| unreadable(file.path(), &it))?;
+            Ok::<_, Error>(Some((in_project(file.path()), bytes)))
+        };
+        for file in entries.into_par_iter().map(read).collect::<Vec<_>>() {
+            sources.0.extend(errors.keep(file).flatten());
         }
         errors.or(sources)
     }

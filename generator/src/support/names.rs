@@ -21,8 +21,6 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use heck::ToUpperCamelCase;
-
 /// Whether Terraform accepts this as the name of an attribute or a resource.
 pub fn is_terraform_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())
@@ -91,7 +89,10 @@ pub fn top_level_attribute(type_name: &str, property: &str) -> String {
 
 /// Whether `property` is the plainest spelling of `name`, which keeps the name in a clash.
 pub fn is_plain_spelling(property: &str, name: &str) -> bool {
-    name.to_upper_camel_case() == property && snake(property) == name
+    let capitalised = name.split('_').flat_map(|word| {
+        word.bytes().enumerate().map(|(at, it)| if at == 0 { it.to_ascii_uppercase() } else { it })
+    });
+    capitalised.eq(property.bytes()) && snake(property) == name
 }
 
 /// The last part of a type name.

@@ -2,6 +2,8 @@
 //! took a third of a run. So their template lays them out, and only a field that is too long for
 //! its line goes through syn and prettyplease.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use askama::Template;
@@ -41,7 +43,16 @@ fn rules_field(rules: impl Display) -> syn::Result<String> {
 
 /// An item as prettyplease prints it, without so many lines at its start and at its end.
 fn inner_lines(item: &str, before: usize, after: usize) -> syn::Result<String> {
+    thread_local! {
+        /// Many attributes have the same type, within a service above all.
+        static PRINTED: RefCell<HashMap<String, String>> = RefCell::default();
+    }
+    if let Some(known) = PRINTED.with_borrow(|printed| printed.get(item).cloned()) {
+        return Ok(known);
+    }
     let printed = prettyplease::unparse(&syn::parse_file(item)?);
     let lines: Vec<_> = printed.lines().collect();
-    Ok(lines[before..lines.len() - after].join("\n"))
+    let inner = lines[before..lines.len() - after].join("\n");
+    PRINTED.with_borrow_mut(|printed| printed.insert(item.to_owned(), inner.clone()));
+    Ok(inner)
 }
