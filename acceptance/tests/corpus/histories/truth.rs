@@ -88,7 +88,8 @@ pub fn faults(
     faults
 }
 
-/// Whether a write-only value that the stored model lacks is its default, or is there as its twin.
+/// Whether a value that the stored model lacks is an empty one that updates may not carry, or a
+/// write-only one that is its default or is there as its twin.
 fn is_held_in_another_form(
     resource: &Resource,
     fault: &str,
@@ -100,6 +101,10 @@ fn is_held_in_another_form(
         return false;
     };
     let pointer = format!("/properties{path}");
+    if value == "{}" && places_where(resource, |it| it["empty_refused"] == true).contains(&pointer)
+    {
+        return true;
+    }
     let places = resource.places();
     let Some(place) = places.iter().find(|it| it.pointer == pointer && it.write_only) else {
         return false;
