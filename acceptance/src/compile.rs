@@ -8,31 +8,22 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{cargo, repository, target_dir};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Profile {
-    Debug,
-    Release,
-}
-
 /// Builds a package of the Cargo workspace in a folder, and returns its binary.
-pub fn package(name: &str, folder: &Path, profile: Profile) -> Result<PathBuf> {
-    let is_release = profile == Profile::Release;
+pub fn package(name: &str, folder: &Path) -> Result<PathBuf> {
     let mut build = cargo();
     build.args(["build", "--package", name, "--manifest-path"]).arg(folder.join("Cargo.toml"));
-    let output =
-        build.args(is_release.then_some("--release")).output().context("cannot run cargo")?;
+    let output = build.output().context("cannot run cargo")?;
     ensure!(
         output.status.success(),
         "{build:?} failed:\n{}",
         String::from_utf8_lossy(&output.stderr)
     );
-    let binaries = target_dir().join(if is_release { "release" } else { "debug" });
-    Ok(binaries.join(format!("{name}{EXE_SUFFIX}")))
+    Ok(target_dir().join(format!("debug/{name}{EXE_SUFFIX}")))
 }
 
 /// Cargo would mistake the generated packages for each other, since they have one name and share a
 /// target folder. So each is built through a manifest in `folder`, with a name of its own.
-pub fn main_file(name: &str, main: &Path, folder: &Path, profile: Profile) -> Result<PathBuf> {
+pub fn main_file(name: &str, main: &Path, folder: &Path) -> Result<PathBuf> {
     let (name, runtime) = (format!("provider-{name}"), repository().join("runtime"));
     let manifest = format!(
         r#"[workspace]
@@ -48,13 +39,9 @@ path = {main:?}
 
 [dependencies]
 ccforge-runtime = {{ path = {runtime:?} }}
-
-# As in the workspace, so that both use the same compiled dependencies.
-[profile.release]
-strip = true
 "#
     );
     fs::write(folder.join("Cargo.toml"), manifest)?;
     fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-    package(&name, folder, profile)
+    package(&name, folder)
 }

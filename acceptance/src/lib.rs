@@ -31,7 +31,6 @@ pub use ccforge_simulator::{
     ACCOUNT, Call, Catalog, Exception, Facts, Failure, Hook, Lag, Listing, Operation, Options,
     Place, Quoting, Simulator, Step,
 };
-pub use compile::Profile;
 pub use plan::{Action, Plan};
 pub use product::Ccforge;
 pub use provider::{Provider, Recipe, catalog};

@@ -13,8 +13,7 @@ use ccforge_simulator::Catalog;
 use clap::Parser;
 use serde_json::Value;
 
-use crate::compile::{self, Profile};
-use crate::{august_bundle, february_bundle, repository, target_dir};
+use crate::{august_bundle, compile, february_bundle, repository, target_dir};
 
 const GENERATED_MAIN: &str = "generated/src/main.rs";
 
@@ -37,7 +36,7 @@ impl Provider {
         once("committed", |folder| {
             let project = Project::open(repository())?;
             let package = format!("terraform-provider-{}", project.config.provider.name);
-            let built = compile::package(&package, repository(), Profile::Debug)?;
+            let built = compile::package(&package, repository())?;
             Self::install(&project, repository(), &built, folder)
         })
     }
@@ -62,7 +61,7 @@ impl Provider {
         once(name, |folder| {
             let project = Project::open(project_folder)?;
             let main = project_folder.join(GENERATED_MAIN);
-            let built = compile::main_file(name, &main, folder, Profile::Debug)?;
+            let built = compile::main_file(name, &main, folder)?;
             Self::install(&project, project_folder, &built, folder)
         })
     }
@@ -95,16 +94,13 @@ pub struct Recipe {
     folders: Vec<PathBuf>,
     files: Sources,
     our_overrides: bool,
-    main: &'static str,
-    profile: Profile,
 }
 
 impl Recipe {
     /// Recipes with the same name must be the same: a process builds only the first.
     pub fn new(name: &str) -> Self {
         let (schemas, folders, files) = Default::default();
-        let (name, main, profile) = (name.to_owned(), GENERATED_MAIN, Profile::Debug);
-        Self { name, schemas, only: None, folders, files, our_overrides: true, main, profile }
+        Self { name: name.to_owned(), schemas, only: None, folders, files, our_overrides: true }
     }
 
     /// Adds the schemas of a zip, a folder or a file.
@@ -147,11 +143,6 @@ impl Recipe {
         self
     }
 
-    /// Builds the generated resources with this `main.rs`, which lies at the project's root.
-    pub fn main(self, source: &str, profile: Profile) -> Self {
-        Self { main: "main.rs", profile, ..self.file("main.rs", source) }
-    }
-
     pub fn build(self) -> &'static Provider {
         once(&self.name, |root| {
             let sources = self.sources()?;
@@ -162,14 +153,11 @@ impl Recipe {
             fs::create_dir_all(root.join(TYPES_DIR))?;
             for (path, bytes) in &sources.0 {
                 fs::create_dir_all(root.join(path).parent().unwrap_or(root))?;
-                // Writing a `main.rs` again would have cargo compile it again.
-                if fs::read(root.join(path)).ok().as_deref() != Some(&bytes[..]) {
-                    fs::write(root.join(path), bytes)?;
-                }
+                fs::write(root.join(path), bytes)?;
             }
             let project = Project::from_sources(sources)?;
             generate(root)?;
-            let built = compile::main_file(&self.name, &root.join(self.main), root, self.profile)?;
+            let built = compile::main_file(&self.name, &root.join(GENERATED_MAIN), root)?;
             Provider::install(&project, root, &built, root)
         })
     }

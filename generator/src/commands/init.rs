@@ -42,6 +42,10 @@ const OPTIONAL_FILES: [(&str, &str); 3] = [
 const LICENCES: [&str; 5] = ["LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "COPYING"];
 
 #[derive(Template)]
+#[template(path = "project/Cargo.toml.txt")]
+struct Manifest;
+
+#[derive(Template)]
 #[template(path = "project/ccforge.toml.txt")]
 struct SettingsFile {
     name: toml::Value,
@@ -85,7 +89,7 @@ impl Args {
         }
         errors.or(())?;
 
-        let (manifest, keep) = (bundled::workspace_manifest(), format!("{TYPES_DIR}/.gitkeep"));
+        let (manifest, keep) = (Manifest.to_string(), format!("{TYPES_DIR}/.gitkeep"));
         let mut files = BTreeMap::from([("Cargo.toml", &*manifest), (config::FILE, &settings)]);
         // Cargo drops what the provider does not need, and keeps the versions that we tested.
         for (path, text) in bundled::files("Cargo.lock") {

@@ -17,15 +17,6 @@ fn manifest(path: &str) -> Table {
     text.parse().expect("Cargo read this manifest to build us")
 }
 
-/// The manifest of a project's workspace, which builds releases as our own does.
-pub fn workspace_manifest() -> String {
-    let ours = manifest("Cargo.toml");
-    let resolver = &ours["workspace"]["resolver"];
-    let release = Table::from_iter([("release".into(), ours["profile"]["release"].clone())]);
-    let profile = Table::from_iter([("profile".into(), release.into())]);
-    format!("[workspace]\nresolver = {resolver}\nmembers = [\"generated\"]\n\n{profile}")
-}
-
 /// The runtime crate and those that it depends on, by path under `generated/`.
 pub fn runtime() -> Output {
     let mut output = Output::default();
