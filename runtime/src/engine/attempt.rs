@@ -125,8 +125,13 @@ pub fn record<'a>(comparison: Comparison<'a>, site: Site, planned: &'a Node, sta
         }
         _ => {}
     }
-    let matches = planned.is_identical(state) || state.children().any(Node::is_configured);
-    if matches && planned.is_configured() && !state.is_configured() {
+    if !planned.is_configured() || state.is_configured() {
+        return;
+    }
+    if planned.is_identical(state) {
+        state.note.owner = planned.note.owner;
+        state.note.written.clone_from(&planned.note.written);
+    } else if state.children().any(Node::is_configured) {
         state.note.owner = Owner::Adopted;
     }
 }

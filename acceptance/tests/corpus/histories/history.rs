@@ -156,7 +156,11 @@ impl<'a> History<'a> {
         };
         self.tell(&format!("{pointer} drifted to {new}"));
         let text = new.as_str().map_or_else(|| new.to_string(), String::from);
-        self.written.insert((format!("/properties{pointer}"), text));
+        // A line that only states the usual value is not recorded, so deleting it undoes no drift.
+        let place = format!("/properties{pointer}");
+        if !truth::places_where(self.member.resource, |it| it["usual"] == old).contains(&place) {
+            self.written.insert((place, text));
+        }
         let change = |model: &mut Value| *model.pointer_mut(&pointer).unwrap() = new;
         crowd.workspace.cloud.change(self.type_name(), identifier, change);
     }

@@ -57,9 +57,11 @@ pub fn faults(
     let created = leaves(&fresh.model(type_name));
     let mut expected = created.clone();
     fresh.remove(type_name, &identifier);
-    // Sending a reset or a default is how a value is undone.
+    // Sending a reset or a default is how a value is undone, and a usual one needs no undoing.
     for fact in resource.facts_as_overrides() {
-        expected.extend(leaves_at(fact["pointer"].as_str().unwrap(), &fact["reset"]));
+        for key in ["reset", "usual"] {
+            expected.extend(leaves_at(fact["pointer"].as_str().unwrap(), &fact[key]));
+        }
     }
     // A service keeps a value that is not resent, and no read shows that.
     let mut kept = places_where(resource, |fact| fact["resend"] == false);

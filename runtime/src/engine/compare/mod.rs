@@ -127,14 +127,25 @@ impl<'a> Comparison<'a> {
         match prior.note.owner {
             _ if prior.is_null() => true,
             Owner::Service => true,
-            Owner::Default => {
-                site.may_drift() || site.holds_create_only(prior) || self.is_fallback(site, prior)
-            }
+            Owner::Default => site.holds_create_only(prior) || self.is_near_fallback(site, prior),
             Owner::User | Owner::Adopted => match convert::fallback(site) {
                 Some(_) => self.is_fallback(site, prior),
                 None => site.is_blank(prior),
             },
         }
+    }
+
+    /// Whether the value is its fallback, but for the parts that may drift.
+    fn is_near_fallback(self, site: Site, node: &Node) -> bool {
+        // Each member of a reset has its own part of it, which those of a default have not.
+        let is_by_member = matches!(site.kind(), Kind::Object(_))
+            && site.table.reset.is_some()
+            && site.default().is_none();
+        let mut held = site.members().filter(|(_, member)| member.table.reset.is_some());
+        site.may_drift()
+            || self.is_fallback(site, node)
+            || (is_by_member
+                && held.all(|(each, member)| self.is_near_fallback(member, node.get(each.name))))
     }
 
     fn may_be_absent(self, site: Site, ours: &'a Node) -> bool {

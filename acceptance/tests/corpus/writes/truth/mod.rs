@@ -25,6 +25,7 @@ const LOG_GROUP: &str = "AWS::Logs::LogGroup";
 const MACHINE: &str = "AWS::StepFunctions::StateMachine";
 const NODES: &str = "AWS::EKS::Nodegroup";
 const PIPE: &str = "AWS::Pipes::Pipe";
+const POOL: &str = "AWS::Cognito::UserPool";
 const QUEUE: &str = "AWS::SQS::Queue";
 const RESOURCE_GROUP: &str = "AWS::ResourceGroups::Group";
 const REST_STAGE: &str = "AWS::ApiGateway::Stage";
@@ -55,6 +56,7 @@ fn provider() -> &'static Provider {
         MACHINE,
         NODES,
         PIPE,
+        POOL,
         QUEUE,
         RESOURCE_GROUP,
         REST_STAGE,

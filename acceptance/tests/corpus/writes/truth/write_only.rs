@@ -50,6 +50,19 @@ fn a_write_only_value_that_a_failed_update_removed_comes_back_with_its_line() {
 }
 
 #[test]
+fn a_line_that_was_adopted_by_a_failed_update_is_undone_when_it_is_deleted() {
+    let tf = workspace();
+    let stated = format!("{CONNECT}; volume_configurations = []");
+    let pinned = format!(r#"{stated}; platform_version = "1.3.0""#);
+    tf.write(service(1, &pinned)).apply();
+    tf.forget_state().import(WEB, &tf.cloud.identifier(SERVICE));
+    tf.cloud.script(Operation::Update, [Step::Fail(Failure::new("NotStabilized", "Timed out"))]);
+    tf.try_apply().error("Timed out");
+    tf.write(service(1, &stated)).apply();
+    assert_eq!(tf.cloud.model(SERVICE)["PlatformVersion"], "LATEST");
+}
+
+#[test]
 fn an_imported_service_is_not_updated_until_what_reads_hide_is_stated() {
     let tf = workspace();
     tf.write(service(1, CONNECT)).apply();

@@ -78,7 +78,7 @@ fn a_maintainers_slips_are_named_with_their_place() {
 }
 resource "awscc_demo_thnig" "it" {}
 data "awscc_region" "it" {}
-output "it" { value = [data.awscc_region.it.name, awscc_demo_thing.it.id, aws_vpc.it.any] }
+output "it" { value = [data.awscc_region.it.zone, awscc_demo_thing.it.id, aws_vpc.it.any] }
 "#;
     let reference = |to: &str, pointer: &str| {
         format!(
