@@ -22,10 +22,13 @@ impl<'a> Batch<'a> {
     pub fn live(&mut self) -> Result<()> {
         self.create()?;
         self.plan_nothing(Step::PlanAfterCreate, |_, _| true)?;
-        self.edit(Step::Update, |case| case.updated.as_ref())?;
+        let idle = self.edit(Step::Update, |case| case.updated.as_ref())?;
         self.plan_nothing(Step::PlanAfterUpdate, |_, case| case.updated.is_some())?;
         self.plan_real_changes()?;
-        self.edit(Step::DeleteLine, |case| case.trimmed.as_ref())?;
+        // A line that only stated the service's own choice leaves nothing to undo.
+        let trimmed =
+            |case: &'a Case| case.trimmed.as_ref().filter(|_| !idle.contains(case.module()));
+        self.edit(Step::DeleteLine, trimmed)?;
         self.import()?;
         self.destroy()
     }
@@ -44,17 +47,17 @@ impl<'a> Batch<'a> {
         self.check(|batch, case| batch.unsettled(case, &actions, &shown))
     }
 
-    /// Applies another model, which must take an update in place.
+    /// Applies another model, which must take an update in place. Gives the modules that needed none.
     fn edit(
         &mut self,
         step: Step,
         model: impl Fn(&'a Case<'a>) -> Option<&'a Value>,
-    ) -> Result<()> {
+    ) -> Result<BTreeSet<String>> {
         let takers = self.alive.iter().filter(|case| !self.refused.contains(case.module()));
         let edits: BTreeMap<_, _> =
             takers.filter_map(|&case| Some((case.module(), model(case)?))).collect();
         if !self.begin(step, |_, case| edits.contains_key(case.module())) {
-            return Ok(());
+            return Ok(BTreeSet::new());
         }
         let before = self.current.clone();
         // Where the service has chosen the new values already, there is nothing to plan.
@@ -80,7 +83,12 @@ impl<'a> Batch<'a> {
                 stored.leftover(old, new).filter(|_| batch.mode.service != Service::Hostile);
             stored.missing(new).or(leftover)
         })?;
-        self.configure(|_| String::new())
+        self.configure(|_| String::new())?;
+        let idle = self.alive.iter().filter(|case| {
+            edits.contains_key(case.module())
+                && !actions.contains_key(&case.address(&case.frame.label))
+        });
+        Ok(idle.map(|case| case.module().to_owned()).collect())
     }
 
     /// One plan, which is not applied. A value has drifted under the resource's own address, and a

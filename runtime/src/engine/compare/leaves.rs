@@ -99,6 +99,9 @@ impl<'a> Comparison<'a> {
                 || (self.mode == Mode::Read
                     && transform::matches_as_pattern(result, ours.as_str(), &reported))
         };
+        if self.is_of_literal {
+            return transform::results_alone(source, site, ours).iter().any(fits);
+        }
         let (parent, object) = self.parent;
         (!parent.is_root() && transform::results(source, parent, object).iter().any(fits))
             || self.whole.results(source).iter().any(fits)

@@ -39,6 +39,8 @@ pub struct Comparison<'a> {
     mode: Mode,
     /// Ours is state, so a text that has no note of another spelling was echoed.
     is_of_state: bool,
+    /// Ours is a default, a reset or a usual value, which the whole resource does not hold.
+    is_of_literal: bool,
     /// Our whole resource and our nearest object, which are what transforms refer to.
     whole: &'a Whole<'a>,
     parent: (Site, &'a Node),
@@ -46,7 +48,13 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(mode: Mode, whole: &'a Whole<'a>) -> Self {
-        Self { mode, is_of_state: false, whole, parent: (whole.site, whole.node) }
+        Self {
+            mode,
+            is_of_state: false,
+            is_of_literal: false,
+            whole,
+            parent: (whole.site, whole.node),
+        }
     }
 
     /// For state against a later read.
@@ -56,6 +64,10 @@ impl<'a> Comparison<'a> {
 
     pub fn with_mode(self, mode: Mode) -> Self {
         Self { mode, ..self }
+    }
+
+    fn of_literal(self, mode: Mode) -> Self {
+        Self { mode, is_of_literal: true, ..self }
     }
 
     /// The comparison for the members of one of our objects.
@@ -92,20 +104,20 @@ impl<'a> Comparison<'a> {
     /// Whether the value is the attribute's default.
     pub fn is_default(self, site: Site, node: &Node) -> bool {
         let Some(default) = convert::default(site) else { return false };
-        self.with_mode(Mode::Edit).agrees(site, &default, node)
+        self.of_literal(Mode::Edit).agrees(site, &default, node)
     }
 
     /// Whether the value is what a deleted line is planned back to.
     pub fn is_fallback(self, site: Site, node: &Node) -> bool {
         let Some(fallback) = convert::fallback(site) else { return false };
-        self.with_mode(Mode::Edit).agrees(site, &fallback, node)
+        self.of_literal(Mode::Edit).agrees(site, &fallback, node)
     }
 
     /// Whether the value is one that the service would have unasked.
     pub fn is_usual(self, site: Site, node: &Node) -> bool {
         let known = [site.table.usual, site.table.reset].into_iter().flatten();
         let mut known = known.map(|each| convert::read(site, &Document::from(*each)));
-        let lenient = self.with_mode(Mode::Read);
+        let lenient = self.of_literal(Mode::Read);
         known.any(|usual| !usual.is_null() && lenient.agrees(site, &usual, node))
             || self.is_default(site, node)
     }

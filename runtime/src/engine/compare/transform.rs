@@ -32,7 +32,17 @@ impl<'a> Whole<'a> {
 
 /// The result of every alternative on one object. A failure gives no result.
 pub fn results(source: &str, site: Site, object: &Node) -> Rc<[Document]> {
-    let outcomes = jsonata::evaluate(source, &convert::write(site, object).to_json());
+    results_on(source, &convert::write(site, object))
+}
+
+/// The same on an object that holds nothing but this value.
+pub fn results_alone(source: &str, site: Site, value: &Node) -> Rc<[Document]> {
+    let member = site.attribute().map(|it| (it.property, convert::write(site, value)));
+    results_on(source, &Document::object(member))
+}
+
+fn results_on(source: &str, object: &Document) -> Rc<[Document]> {
+    let outcomes = jsonata::evaluate(source, &object.to_json());
     let results = outcomes.into_iter().filter_map(Result::ok).filter(|result| !result.is_null());
     // JSONata has only floats, so its `1.0` is no spelling.
     results.map(|result| Document::from(&Document::from(&result).to_json())).collect()

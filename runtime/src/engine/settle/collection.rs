@@ -5,6 +5,7 @@ use super::{Cursor, Settler, Sides};
 use crate::diagnostic::Step;
 use crate::engine::node::{Data, Node, Owner, Report};
 use crate::engine::pairing::{self, Pairs};
+use crate::engine::site::Site;
 use crate::engine::{compare, refresh};
 use crate::schema::Trust;
 
@@ -33,7 +34,7 @@ impl Settler {
         let mut state = Node::new(Data::Object(entries.collect()), planned.note.owner);
         for (key, entry) in live.members().filter(|(key, _)| planned.get(key).is_null()) {
             let old = before.get(key);
-            let was_ours = !old.is_null() && old.note.owner != Owner::Service;
+            let was_ours = !old.is_null() && was_ours(site, old);
             // A setting that is taken out of an extended map stays, with the service's own value.
             let lingers = site.extended().is_none() || at.shows(site.element(), old, entry);
             let extra = if was_ours && lingers {
@@ -159,7 +160,7 @@ fn explain_extras<'a>(
     let (site, unplanned) = (at.site, pairs.theirs_alone());
     let entries = pick(live, &unplanned);
     let mut removed = pick(before, &earlier.theirs_alone());
-    removed.retain(|old| old.note.owner != Owner::Service);
+    removed.retain(|old| was_ours(site, old));
     let strangers = pick(found, &seen.theirs_alone());
     let [lingering, drifted] = [&removed, &strangers].map(|known| {
         let shows = |a: usize, b: usize| at.shows(site.element(), known[a], entries[b]);
@@ -177,6 +178,10 @@ fn explain_extras<'a>(
         }
     }
     extras
+}
+
+fn was_ours(collection: Site, entry: &Node) -> bool {
+    entry.note.owner != Owner::Service && !compare::is_unconfigured_setting(collection, entry)
 }
 
 fn pick<'a>(list: &'a Node, indices: &[usize]) -> Vec<&'a Node> {

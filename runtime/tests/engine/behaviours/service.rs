@@ -180,3 +180,35 @@ fn drift_after_the_plan_is_neither_patched_nor_hidden() {
     let restored = json!({"List": ["a"], "Map": {"b": "1"}, "Note": "n", "Text": "t"});
     assert_eq!(case.sent(&config("b")), restored);
 }
+
+#[test]
+fn a_transform_is_applied_to_a_reset_and_not_to_the_value_that_is_held_against_it() {
+    static CLUSTER: Shape = Shape {
+        attributes: &[Attribute {
+            transform: Some("$lowercase(Network)"),
+            ..optional("network", "Network", TEXT)
+        }],
+        ..Shape::BASE
+    };
+    let kind = Kind::Reset(Some(Literal::String("IPV4")));
+    let reset = Entry { path: &["Network"], kind, trust: Trust::Fact };
+    let engine = world::engine(table::resource(&CLUSTER, &[reset]));
+    for (first, later, planned) in [("dual", "dual", "dual"), ("ipv4", "dual", "IPV4")] {
+        let creation = engine.plan(&value(&json!({})), None).unwrap().planned;
+        let state = engine.settle(None, &creation, &json!({"Network": first})).unwrap().0;
+        let state = engine.refresh(&state, &json!({"Network": later})).unwrap();
+        let plan = engine.plan(&value(&json!({})), Some(&state)).unwrap();
+        assert_eq!(world::json(&plan.planned.value), json!({"network": planned}));
+    }
+}
+
+#[test]
+fn the_entries_of_a_reset_stay_without_a_word_beside_a_configured_one() {
+    let reset = Literal::Object(&[("own", Literal::String("1"))]);
+    let table = [("Map", Kind::Extended), ("Map", Kind::Reset(Some(reset)))];
+    let mut case = Case::created(Trust::Guess, &table, &json!({}), json!({"Map": {"own": "1"}}));
+    let config = json!({"map": {"b": "2"}});
+    case.apply(&config, json!({"Map": {"own": "1", "b": "2"}}));
+    assert_eq!(case.warnings, []);
+    assert!(!case.changes(&config));
+}
