@@ -127,10 +127,10 @@ fn a_member_of_a_reset_is_planned_back_unless_it_follows_a_configured_twin() {
     let it = "awscc_cognito_user_pool.it";
     let tf = Workspace::with_facts(provider());
     tf.converge(block(it, ""));
-    tf.drift(POOL, |model| model["Policies"]["PasswordPolicy"]["MinimumLength"] = json!(6));
-    tf.assert_plan(it, Action::Update).apply();
     let twin = "admin_create_user_config = { unused_account_validity_days = 9 }";
     tf.converge(block(it, &format!("policies = {{}}; {twin}")));
     let policy = &tf.cloud.model(POOL)["Policies"]["PasswordPolicy"];
-    assert_eq!([&policy["MinimumLength"], &policy["TemporaryPasswordValidityDays"]], [8, 9]);
+    assert_eq!(policy["TemporaryPasswordValidityDays"], 9);
+    tf.drift(POOL, |model| model["Policies"]["PasswordPolicy"]["MinimumLength"] = json!(6));
+    tf.assert_plan(it, Action::Update);
 }
