@@ -111,17 +111,18 @@ impl Masks {
     }
 
     fn text(&self, text: &str, caller: Option<&str>) -> String {
-        let decoded = BASE64_STANDARD.decode(text).ok().and_then(|it| String::from_utf8(it).ok());
-        if let Some(plain) = decoded.filter(|plain| !plain.is_empty()) {
-            let masked = self.text(&plain, caller);
-            if masked != plain {
-                return BASE64_STANDARD.encode(masked);
-            }
-        }
         let mut text = text.to_owned();
         for (secrecy, secret) in &self.seen {
             if *secrecy == Secrecy::Sensitive && secret.len() >= SHORTEST_COPY {
                 text = text.replace(secret, &self.placeholder(secret));
+            }
+        }
+        // Only now, or a secret that is base64 itself would lose no more than its account.
+        let decoded = BASE64_STANDARD.decode(&text).ok().and_then(|it| String::from_utf8(it).ok());
+        if let Some(plain) = decoded.filter(|plain| !plain.is_empty()) {
+            let masked = self.text(&plain, caller);
+            if masked != plain {
+                return BASE64_STANDARD.encode(masked);
             }
         }
         self.accounts(&text, caller)
