@@ -24,9 +24,22 @@ fn configured_places(site: Site, place: &str, planned: &Node, found: &mut BTreeS
         configured_places(member, &place, planned.get(each.name), found);
         found.insert(place);
     }
-    if matches!(site.kind(), Kind::List | Kind::Map) {
-        planned.children().for_each(|each| configured_places(site.element(), place, each, found));
+    if !matches!(site.kind(), Kind::List | Kind::Map) {
+        return;
     }
+    planned.children().for_each(|each| configured_places(site.element(), place, each, found));
+    if matches!(site.element().kind(), Kind::Object(_)) {
+        for (key, entry) in planned.entries().filter(|(_, entry)| entry.is_configured()) {
+            let place = entry_place(site, place, key, entry);
+            configured_places(site.element(), &place, entry, found);
+            found.insert(place);
+        }
+    }
+}
+
+/// The place of one entry, as against the place that all entries of its collection share.
+fn entry_place(collection: Site, place: &str, key: Option<&str>, entry: &Node) -> String {
+    format!("{place}[{}]", entry_id(collection, key, entry))
 }
 
 /// The attributes among those that no read shows and the plan no longer configures. The resource may
@@ -68,21 +81,26 @@ pub fn claim<'a>(
     if attempted.contains(place) && !fresh.is_configured() {
         fresh.note.owner = Owner::Adopted;
     }
+    // An entry that cannot be recognised may be any that was sent.
+    let place_of = |key: Option<&str>, entry: &Node| {
+        let own = entry_place(site, place, key, entry);
+        if attempted.contains(&own) { own } else { place.to_owned() }
+    };
     let pairs = comparison.pairs(site, old, fresh);
     match &mut fresh.data {
         Data::Object(members) => {
             for (name, member) in members {
                 let below = match site.kind() {
                     Kind::Object(_) => dotted_member(place, name),
-                    _ => place.to_owned(),
+                    _ => place_of(Some(name), member),
                 };
                 claim(comparison, (site.child(name), &below), attempted, old.get(name), member);
             }
         }
         Data::List(elements) => {
             for (index, element) in elements.iter_mut().enumerate() {
-                let old = old.at(pairs.ours(index));
-                claim(comparison, (site.element(), place), attempted, old, element);
+                let (old, place) = (old.at(pairs.ours(index)), place_of(None, element));
+                claim(comparison, (site.element(), &place), attempted, old, element);
             }
         }
         _ => {}

@@ -146,6 +146,12 @@ impl Node {
         .flatten()
     }
 
+    /// The elements of a list, or the entries of a map with their keys.
+    pub fn entries(&self) -> impl Iterator<Item = (Option<&str>, &Node)> {
+        let elements = self.elements().iter().map(|element| (None, element));
+        elements.chain(self.members().map(|(key, entry)| (Some(key.as_str()), entry)))
+    }
+
     pub fn children(&self) -> impl Iterator<Item = &Node> {
         self.elements().iter().chain(self.members().map(|(_, member)| member))
     }

@@ -178,12 +178,7 @@ fn state_is_true_after_an_update_that_fails_and_may_have_taken_effect() {
             case.config = earlier;
         }
         case.apply();
-        // What one element was sent counts as sent in all, so the service's value there is removed.
-        let fresh = case.flat(&create(case.resource, &case.config).service.model);
-        let mut untruths = case.untruths();
-        untruths
-            .retain(|at| !at.contains('"') || fresh.get(at).is_none_or(|it| it.value != "filled"));
-        assert_eq!(untruths, [""; 0], "after {patch}{}", case.describe());
+        assert_eq!(case.untruths(), [""; 0], "after {patch}{}", case.describe());
         true
     });
 }
