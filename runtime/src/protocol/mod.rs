@@ -1,11 +1,13 @@
 //! The messages of plugin protocol 6 that this provider uses, with only the fields that it uses.
 
+mod attributes;
 mod functions;
 mod resources;
 mod schemas;
 
 use prost::Message;
 
+pub use self::attributes::*;
 pub use self::functions::*;
 pub use self::resources::*;
 pub use self::schemas::*;

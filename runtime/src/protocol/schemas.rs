@@ -45,10 +45,9 @@ pub struct Schema {
     pub block: Vec<u8>,
 }
 
+/// A block without its [`super::Attributes`], to which it is joined.
 #[derive(Clone, Message)]
 pub struct Block {
-    #[prost(message, repeated, tag = "2")]
-    pub attributes: Vec<Attribute>,
     #[prost(message, repeated, tag = "3")]
     pub blocks: Vec<NestedBlock>,
     #[prost(bytes = "bytes", tag = "4")]
@@ -61,42 +60,9 @@ pub struct Block {
 pub struct NestedBlock {
     #[prost(bytes = "bytes", tag = "1")]
     pub name: Bytes,
-    #[prost(message, optional, tag = "2")]
-    pub block: Option<Block>,
-    #[prost(int32, tag = "3")]
-    pub nesting: i32,
-}
-
-#[derive(Clone, Message)]
-pub struct Attribute {
-    #[prost(bytes = "bytes", tag = "1")]
-    pub name: Bytes,
-    /// The type as JSON, unless it is nested.
-    #[prost(bytes = "bytes", tag = "2")]
-    pub ty: Bytes,
-    #[prost(bytes = "bytes", tag = "3")]
-    pub description: Bytes,
-    #[prost(bool, tag = "4")]
-    pub required: bool,
-    #[prost(bool, tag = "5")]
-    pub optional: bool,
-    #[prost(bool, tag = "6")]
-    pub computed: bool,
-    #[prost(bool, tag = "7")]
-    pub sensitive: bool,
-    #[prost(bool, tag = "9")]
-    pub deprecated: bool,
-    /// An encoded [`NestedType`].
-    #[prost(bytes = "vec", tag = "10")]
-    pub nested_type: Vec<u8>,
-    #[prost(bool, tag = "11")]
-    pub write_only: bool,
-}
-
-#[derive(Clone, Message)]
-pub struct NestedType {
-    #[prost(message, repeated, tag = "1")]
-    pub attributes: Vec<Attribute>,
+    /// An encoded [`Block`].
+    #[prost(bytes = "vec", tag = "2")]
+    pub block: Vec<u8>,
     #[prost(int32, tag = "3")]
     pub nesting: i32,
 }
@@ -134,12 +100,4 @@ pub struct IdentityAttribute {
     pub required_for_import: bool,
     #[prost(bool, tag = "4")]
     pub optional_for_import: bool,
-}
-
-/// How a nested type or block holds its objects.
-pub mod nesting {
-    pub const SINGLE: i32 = 1;
-    pub const LIST: i32 = 2;
-    pub const SET: i32 = 3;
-    pub const MAP: i32 = 4;
 }

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::served::Served;
 use super::{STRING, mocks, optional, shape};
 use crate::codec::Layout;
-use crate::protocol::{self as proto, nesting};
+use crate::protocol::{self as proto, Attributes, Nesting};
 use crate::schema::{Attribute, Listing, Place, Presence, Secret, Shape, Type};
 
 const fn timeout(name: &'static str) -> Attribute {
@@ -82,24 +82,26 @@ impl Outline {
         layout
     }
 
-    fn block(&self, description: &'static str) -> proto::Block {
-        let mut attributes = attributes(self.shape, self.facts, self.role);
+    fn encode(&self, description: &'static str) -> Vec<u8> {
+        let mut encoded = Vec::new();
+        let mut all = Attributes::of_block(&mut encoded);
+        add_members(&mut all, self.shape, self.facts, self.role);
         let mut blocks = Vec::new();
         for added in &self.added {
             if added.form == Form::TimeoutsBlock {
-                let block = Some(Self::arguments(&TIMEOUTS).block(""));
-                let name = added.name.into();
-                blocks.push(proto::NestedBlock { name, block, nesting: nesting::SINGLE });
+                let (name, block) = (added.name.into(), Self::arguments(&TIMEOUTS).encode(""));
+                blocks.push(proto::NestedBlock { name, block, nesting: Nesting::Single as i32 });
             } else {
-                attributes.push(own_attribute(added));
+                all.add(own_attribute(added), &wire_type(type_of(added.form)));
             }
         }
         let (description, deprecated) = (description.into(), self.deprecated);
-        proto::Block { attributes, blocks, description, deprecated }
+        encoded.extend(proto::Block { blocks, description, deprecated }.encode_to_vec());
+        encoded
     }
 
     pub fn schema(&self, version: i64, description: &'static str) -> Option<proto::Schema> {
-        Some(proto::Schema { version, block: self.block(description).encode_to_vec() })
+        Some(proto::Schema { version, block: self.encode(description) })
     }
 }
 
@@ -112,11 +114,10 @@ fn type_of(form: Form) -> Type {
     }
 }
 
-fn own_attribute(added: &Added<&'static str>) -> proto::Attribute {
+fn own_attribute(added: &Added<&'static str>) -> proto::Attribute<'static> {
     proto::Attribute {
-        name: added.name.into(),
-        description: added.description.into(),
-        ty: wire_type(type_of(added.form)),
+        name: added.name,
+        description: added.description,
         required: added.giver == Giver::User,
         optional: matches!(added.giver, Giver::UserOrNobody | Giver::UserOrProvider),
         computed: matches!(added.giver, Giver::UserOrProvider | Giver::Provider),
@@ -124,80 +125,68 @@ fn own_attribute(added: &Added<&'static str>) -> proto::Attribute {
     }
 }
 
-fn attributes(shape: &Shape, owner: &Place, role: Role) -> Vec<proto::Attribute> {
-    let mut all = Vec::with_capacity(shape.attributes.len());
+fn add_members(all: &mut Attributes, shape: &Shape, owner: &Place, role: Role) {
     for each in shape.attributes {
         let place = owner.at(each.property);
-        let wire = attribute(each, place, role);
-        match place.facts.secret {
-            Some(secret) => all.extend(secret_forms(each, secret, wire)),
-            None => all.push(wire),
+        add_attribute(all, each, place, role);
+        if let Some(secret) = place.facts.secret {
+            add_secret_arguments(all, each, secret);
         }
     }
-    all
 }
 
-/// A secret and its two arguments. Either form will do, so neither is required.
-fn secret_forms(
-    plain: &Attribute,
-    &Secret { value_name, version_name }: &Secret,
-    wire: proto::Attribute,
-) -> [proto::Attribute; 3] {
-    let value = proto::Attribute {
-        name: value_name.into(),
-        description: format!("`{}`, kept out of the state and the plan.", plain.name).into(),
-        ty: wire_type(plain.ty),
-        optional: true,
-        sensitive: true,
-        write_only: true,
-        ..Default::default()
-    };
-    let version = proto::Attribute {
-        name: version_name.into(),
-        description: format!("Change it to send `{value_name}` again.").into(),
-        ty: wire_type(Type::Number(&[])),
-        optional: true,
-        computed: true,
-        ..Default::default()
-    };
-    [proto::Attribute { required: false, optional: true, computed: true, ..wire }, value, version]
-}
-
-fn attribute(attribute: &Attribute, place: &Place, role: Role) -> proto::Attribute {
+fn add_attribute(all: &mut Attributes, attribute: &Attribute, place: &Place, role: Role) {
     let role = match (role, attribute.presence) {
         (Role::Managed, Presence::ReadOnly) => Role::Result,
         _ => role,
     };
     let settable = !matches!(role, Role::Result);
-    let required = settable && attribute.presence == Presence::Required;
+    // Either form of a secret will do, so neither is required.
+    let is_secret = place.facts.secret.is_some();
+    let required = settable && attribute.presence == Presence::Required && !is_secret;
     let mut wire = proto::Attribute {
-        name: attribute.name.into(),
-        description: attribute.description.into(),
+        name: attribute.name,
+        description: attribute.description,
         required,
-        optional: settable && !required,
+        optional: is_secret || (settable && !required),
         computed: !required && !matches!(role, Role::Argument),
         sensitive: attribute.sensitive,
         deprecated: attribute.deprecated,
-        ..Default::default()
+        write_only: false,
     };
     let (nesting, shape) = match attribute.ty {
-        Type::Object(shape) => (nesting::SINGLE, shape),
-        Type::List(&Type::Object(shape), ..) => (nesting::LIST, shape),
-        Type::Set(&Type::Object(shape), _) => (nesting::SET, shape),
-        Type::Map(&Type::Object(shape), _) => (nesting::MAP, shape),
+        Type::Object(shape) => (Nesting::Single, shape),
+        Type::List(&Type::Object(shape), ..) => (Nesting::List, shape),
+        Type::Set(&Type::Object(shape), _) => (Nesting::Set, shape),
+        Type::Map(&Type::Object(shape), _) => (Nesting::Map, shape),
         plain => {
-            wire.ty = wire_type(plain);
             wire.sensitive |= holds_sensitive(plain);
-            return wire;
+            return all.add(wire, &wire_type(plain));
         }
     };
-    let place = if nesting == nesting::SINGLE { place } else { place.at("*") };
-    let mut attributes = attributes(shape, place, role);
-    for member in attributes.iter_mut().filter(|member| member.write_only) {
-        member.write_only = !mocks::hides(&String::from_utf8_lossy(&member.name));
-    }
-    wire.nested_type = proto::NestedType { attributes, nesting }.encode_to_vec();
-    wire
+    let place = if nesting == Nesting::Single { place } else { place.at("*") };
+    all.add_nested(wire, nesting, |members| add_members(members, shape, place, role));
+}
+
+fn add_secret_arguments(all: &mut Attributes, plain: &Attribute, secret: &Secret) {
+    let &Secret { value_name, version_name } = secret;
+    let value = proto::Attribute {
+        name: value_name,
+        description: &format!("`{}`, kept out of the state and the plan.", plain.name),
+        optional: true,
+        sensitive: true,
+        write_only: !all.are_nested || !mocks::hides(value_name),
+        ..Default::default()
+    };
+    all.add(value, &wire_type(plain.ty));
+    let version = proto::Attribute {
+        name: version_name,
+        description: &format!("Change it to send `{value_name}` again."),
+        optional: true,
+        computed: true,
+        ..Default::default()
+    };
+    all.add(version, &wire_type(Type::Number(&[])));
 }
 
 /// A plain type has no flags for its members, so its attribute takes theirs.
@@ -215,8 +204,10 @@ fn holds_sensitive(ty: Type) -> bool {
 
 pub fn wire_type(ty: Type) -> Bytes {
     match ty {
-        // Most attributes are strings, and these need no allocation.
+        // Most attributes are scalars, and these need no allocation.
         Type::String(_) => Bytes::from_static(b"\"string\""),
+        Type::Integer(_) => Bytes::from_static(b"\"number\""),
+        Type::Bool => Bytes::from_static(b"\"bool\""),
         _ => type_json(ty).to_string().into(),
     }
 }
