@@ -33,7 +33,7 @@ pub use self::code::Code;
 pub use self::creation::{Created, Pending};
 pub use self::failure::{Failure, Stage};
 pub use self::presence::LAG;
-pub use self::redact::{redact, secrets_in};
+pub use self::redact::redact;
 pub use self::remains::{Remains, Wanted};
 pub use self::request::Resubmissions;
 pub use self::service::{Change, Live};

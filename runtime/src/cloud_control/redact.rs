@@ -10,9 +10,6 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde_json::Value as Json;
 
-use crate::schema::{Shape, Type};
-use crate::value::Value;
-
 /// Anything shorter would match by chance, and blank out the message that it is in.
 const SHORTEST_SECRET: usize = 4;
 /// A patch holds JSON text in JSON, and a handler may encode the whole once more.
@@ -21,13 +18,6 @@ const MOST_LAYERS: usize = 3;
 /// Reads one escape at the start of the bytes: its length, and what it stands for.
 type Decoder = fn(&[u8]) -> Option<(usize, Vec<u8>)>;
 const DECODERS: [Decoder; 4] = [backslash, percent, entity, base64_run];
-
-/// The write-only and sensitive values in a state or a plan.
-pub fn secrets_in(shape: &'static Shape, model: &Value) -> Vec<String> {
-    let mut found = Vec::new();
-    collect_secrets(Type::Object(shape), model, false, &mut found);
-    found
-}
 
 pub fn redact(message: &str, secrets: &[String]) -> String {
     redact_with(message, secrets, |_| "(hidden)".to_owned())
@@ -173,25 +163,6 @@ fn base64_run(bytes: &[u8]) -> Option<(usize, Vec<u8>)> {
 
 fn hex_byte(bytes: &[u8]) -> Option<u8> {
     u8::from_str_radix(str::from_utf8(bytes.get(..2)?).ok()?, 16).ok()
-}
-
-fn collect_secrets(ty: Type, value: &Value, secret: bool, found: &mut Vec<String>) {
-    match (ty, value) {
-        (Type::Object(shape), Value::Object(_)) => {
-            for member in shape.attributes {
-                let secret = secret || member.write_only || member.sensitive;
-                collect_secrets(member.ty, value.get(member.name), secret, found);
-            }
-        }
-        (Type::List(element, ..) | Type::Set(element, _) | Type::Map(element, _), _) => {
-            for value in value.elements().iter().chain(value.members().map(|(_, value)| value)) {
-                collect_secrets(*element, value, secret, found);
-            }
-        }
-        (_, Value::String(text)) if secret => found.push(text.clone()),
-        (_, Value::Number(number)) if secret => found.push(number.to_string()),
-        _ => {}
-    }
 }
 
 #[cfg(test)]

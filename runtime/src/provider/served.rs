@@ -1,6 +1,4 @@
-//! One type, with what the provider works out once for it.
-
-use std::sync::OnceLock;
+//! One type that the provider serves.
 
 use super::secrets::Secrets;
 use crate::engine::{Engine, Settings};
@@ -8,16 +6,15 @@ use crate::schema::Resource;
 
 pub struct Served {
     pub resource: &'static Resource,
-    secrets: OnceLock<Secrets>,
 }
 
 impl Served {
     pub fn new(resource: &'static Resource) -> Self {
-        Self { resource, secrets: OnceLock::new() }
+        Self { resource }
     }
 
-    pub fn secrets(&self) -> &Secrets {
-        self.secrets.get_or_init(|| Secrets::new(self.resource))
+    pub fn secrets(&self) -> Secrets {
+        Secrets(self.resource)
     }
 
     pub fn engine<'a>(&self, settings: &'a Settings) -> Engine<'a> {

@@ -34,6 +34,16 @@ pub fn literal(holder: &'static Shape, attribute: &Attribute, constant: Literal)
     engine::from_document(holder, &object).get(attribute.name).clone()
 }
 
+/// Every text and number in a value.
+pub fn scalars(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => vec![text.clone()],
+        Value::Number(number) => vec![number.to_string()],
+        Value::List(elements) => elements.iter().flat_map(scalars).collect(),
+        _ => value.members().flat_map(|(_, member)| scalars(member)).collect(),
+    }
+}
+
 fn collect<'a>(
     ty: Type,
     place: &'static Place,

@@ -5,10 +5,11 @@ use ccforge_constraints::codes::requests as codes;
 use super::Lifecycle;
 use super::identifier;
 use super::instance::{Action, Instance};
-use crate::cloud_control::{Code, Failure, Remains, Stage, redact, secrets_in};
+use crate::cloud_control::{Code, Failure, Remains, Stage, redact};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::engine;
-use crate::schema::{Attribute, Presence, Replace, Resource, Shape, Supplier, Type};
+use crate::provider::walk::{self, Setting};
+use crate::schema::{Attribute, Place, Presence, Replace, Resource, Shape, Supplier, Type};
 use crate::value::Value;
 
 const HOW_TO_RECORD: &str = "To report this, run again with CCFORGE_RECORD=trace.jsonl, which \
@@ -239,8 +240,13 @@ impl<'a> Subject<'a> {
     }
 
     fn redact(&self, message: &str) -> String {
-        let held = [self.model, self.prior].map(|value| secrets_in(self.resource.shape, value));
-        redact(message, &[&held[0], &held[1], self.secrets].concat())
+        let is_secret = |it: &Setting| it.attribute.write_only || it.attribute.sensitive;
+        let mut secrets = self.secrets.to_vec();
+        for value in [self.model, self.prior] {
+            let held = walk::settings(self.resource.shape, &Place::NONE, value, is_secret);
+            secrets.extend(held.iter().flat_map(|it| walk::scalars(it.value)));
+        }
+        redact(message, &secrets)
     }
 }
 

@@ -1,15 +1,17 @@
 //! The secrets of a type, as its facts place them, and the seals that stand for them.
 
-use crate::schema::{Place, Resource, Secret, Type};
+use crate::diagnostic::{Path, Step};
+use crate::schema::{Attribute, Place, Resource, Secret, Type};
 use crate::value::{Number, Value};
 
 const SEAL: (&str, &str) = ("\0<version ", " of a secret>");
 /// The one key of a sealed map.
 const SEAL_KEY: &str = "secret";
 
+/// A secret in one object of a value, whether or not it is set there.
 pub struct Declared {
-    /// Attribute names from the resource down to the object that holds the secret.
-    pub parents: Vec<&'static str>,
+    /// The path of that object.
+    pub holder: Path,
     pub name: &'static str,
     pub value_name: &'static str,
     pub version_name: &'static str,
@@ -18,9 +20,9 @@ pub struct Declared {
 }
 
 impl Declared {
-    pub fn all(resource: &Resource) -> Vec<Self> {
+    pub fn all(resource: &Resource, value: &Value) -> Vec<Self> {
         let mut all = Vec::new();
-        collect(Type::Object(resource.shape), resource.facts, &[], &mut all);
+        collect(Type::Object(resource.shape), resource.facts, value, Path::default(), &mut all);
         all
     }
 
@@ -56,21 +58,33 @@ impl Declared {
     }
 }
 
-fn collect(ty: Type, place: &Place, parents: &[&'static str], all: &mut Vec<Declared>) {
-    let holder = match ty {
-        Type::Object(shape) => shape,
-        Type::List(element, ..) | Type::Map(element, _) => {
-            return collect(*element, place.at("*"), parents, all);
+fn collect(ty: Type, place: &Place, value: &Value, path: Path, all: &mut Vec<Declared>) {
+    if !place.any(&|facts| facts.secret.is_some()) {
+        return;
+    }
+    match (ty, value) {
+        (Type::Object(shape), Value::Object(_)) => {
+            for place in place.below {
+                let Some(&Attribute { name, ty, .. }) = shape.property(place.step) else {
+                    continue;
+                };
+                if let Some(&Secret { value_name, version_name }) = place.facts.secret {
+                    all.push(Declared { holder: path.clone(), name, value_name, version_name, ty });
+                } else {
+                    collect(ty, place, value.get(name), path.attribute(name), all);
+                }
+            }
         }
-        _ => return,
-    };
-    for place in place.below {
-        let Some(attribute) = holder.property(place.step) else { continue };
-        let (name, ty) = (attribute.name, attribute.ty);
-        if let Some(&Secret { value_name, version_name }) = place.facts.secret {
-            all.push(Declared { parents: parents.to_vec(), name, value_name, version_name, ty });
-        } else {
-            collect(ty, place, &[parents, &[name]].concat(), all);
+        (Type::List(element, ..), Value::List(elements)) => {
+            for (index, each) in elements.iter().enumerate() {
+                collect(*element, place.at("*"), each, path.join(Step::Index(index)), all);
+            }
         }
+        (Type::Map(element, _), Value::Object(entries)) => {
+            for (key, each) in entries {
+                collect(*element, place.at("*"), each, path.join(Step::Key(key.clone())), all);
+            }
+        }
+        _ => {}
     }
 }

@@ -17,14 +17,12 @@ use self::declared::Declared;
 use self::places::{at, at_mut, set};
 use super::take;
 use crate::diagnostic::{Diagnostic, Path, Step};
-use crate::schema::{Resource, Shape, Type};
+use crate::schema::{Resource, Type};
 use crate::value::{Number, Value};
 
 /// The secrets of one type.
-pub struct Secrets {
-    declared: Vec<Declared>,
-    shape: &'static Shape,
-}
+#[derive(Clone, Copy)]
+pub struct Secrets(pub &'static Resource);
 
 /// The versions that stand beside a plain `x`, as in a module that takes either form. They mean
 /// nothing, and are only handed back to Terraform.
@@ -32,14 +30,10 @@ pub struct Secrets {
 pub struct SpareVersions(Vec<(Path, &'static str, Value)>);
 
 impl Secrets {
-    pub fn new(resource: &Resource) -> Self {
-        Self { declared: Declared::all(resource), shape: resource.shape }
-    }
-
     /// From Terraform's value to the engine's.
     pub fn seal(&self, value: &mut Value) -> SpareVersions {
         let mut spare = Vec::new();
-        self.edit(value, |secret, path, holder| {
+        self.edit(value, |secret, holder| {
             let sealed = secret.seal_for(holder);
             take(holder, secret.value_name);
             let version = take(holder, secret.version_name);
@@ -48,7 +42,7 @@ impl Secrets {
                     holder.set(secret.name, sealed);
                 }
             } else if !version.is_null() && version.is_known() {
-                spare.push((path.clone(), secret.version_name, version));
+                spare.push((secret.holder.clone(), secret.version_name, version));
             }
         });
         SpareVersions(spare)
@@ -59,7 +53,7 @@ impl Secrets {
         for (holder, name, version) in spare.0 {
             set(value, &holder, name, version);
         }
-        self.edit(value, |secret, _, holder| {
+        self.edit(value, |secret, holder| {
             if let Some(version) = secret.version_in(holder) {
                 take(holder, secret.name);
                 holder.set(secret.version_name, Value::Number(version));
@@ -72,8 +66,8 @@ impl Secrets {
     /// replacement. Warns where a new version comes without a value.
     pub fn adopt(&self, prior: &mut Value, config: &Value) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        self.edit(prior, |secret, path, holder| {
-            let written = at(config, path);
+        self.edit(prior, |secret, holder| {
+            let written = at(config, &secret.holder);
             let (stored, sealed) = (holder.get(secret.name), secret.seal_for(written));
             if sealed.is_null() || !sealed.is_known() || !written.get(secret.name).is_null() {
                 return;
@@ -81,7 +75,7 @@ impl Secrets {
             let value = written.get(secret.value_name);
             let is_version_alone = value.is_null() && secret.version_in(holder).is_some();
             if is_version_alone && *stored != sealed {
-                warnings.push(secret.version_without_value(path));
+                warnings.push(secret.version_without_value());
             }
             if is_version_alone || stored == value {
                 holder.set(secret.name, sealed);
@@ -93,20 +87,25 @@ impl Secrets {
     /// The versions of the secrets among these attributes. Terraform ignores a reason to replace
     /// whose value has not changed, and a sealed `x` is null before and after.
     pub fn versions_of(&self, paths: &[Path]) -> Vec<Path> {
-        let mut versions = Vec::new();
-        for secret in &self.declared {
-            let holder = Path::of(secret.parents.iter().copied());
-            if paths.contains(&holder.attribute(secret.name)) {
-                versions.push(holder.attribute(secret.version_name));
+        let version = |path: &Path| {
+            let (Step::Attribute(name), above) = path.0.split_last()? else { return None };
+            let (mut shape, mut place) = (self.0.shape, self.0.facts);
+            for step in above {
+                let Step::Attribute(name) = step else { return None };
+                let attribute = shape.attribute(name)?;
+                let Type::Object(inner) = attribute.ty else { return None };
+                (shape, place) = (inner, place.at(attribute.property));
             }
-        }
-        versions
+            let secret = place.at(shape.attribute(name)?.property).facts.secret?;
+            Some(Path(above.to_vec()).attribute(secret.version_name))
+        };
+        paths.iter().filter_map(version).collect()
     }
 
     /// Puts back the versions in stored state, which the engine's upgrade does not know.
     pub fn restore_versions(&self, upgraded: &mut Value, stored: &Json) {
-        self.edit(upgraded, |secret, path, holder| {
-            let stored = path.0.iter().fold(stored, |json, step| match step {
+        self.edit(upgraded, |secret, holder| {
+            let stored = secret.holder.0.iter().fold(stored, |json, step| match step {
                 Step::Attribute(name) | Step::Key(name) => &json[name],
                 Step::Index(index) => &json[index],
                 Step::Element => &Json::Null,
@@ -118,27 +117,18 @@ impl Secrets {
         });
     }
 
-    /// Each secret, with the path of each object in the value that may hold it.
-    fn holders(&self, value: &Value) -> Vec<(&Declared, Path)> {
-        let holders = self.declared.iter().flat_map(|secret| {
-            let paths = places::objects(Type::Object(self.shape), &secret.parents, value);
-            paths.into_iter().map(move |path| (secret, path))
-        });
-        holders.collect()
-    }
-
-    fn edit(&self, value: &mut Value, mut edit: impl FnMut(&Declared, &Path, &mut Value)) {
-        for (secret, path) in self.holders(value) {
-            if let Some(holder) = at_mut(value, &path) {
-                edit(secret, &path, holder);
+    fn edit(&self, value: &mut Value, mut edit: impl FnMut(&Declared, &mut Value)) {
+        for secret in Declared::all(self.0, value) {
+            if let Some(holder) = at_mut(value, &secret.holder) {
+                edit(&secret, holder);
             }
         }
     }
 }
 
 impl Declared {
-    fn version_without_value(&self, holder: &Path) -> Diagnostic {
-        let (path, value_name) = (holder.attribute(self.version_name), self.value_name);
+    fn version_without_value(&self) -> Diagnostic {
+        let (path, value_name) = (self.holder.attribute(self.version_name), self.value_name);
         let detail = format!(
             "`{path}` changes, but `{value_name}` is null, so nothing is sent. To send a value \
              later, change the version again."

@@ -10,15 +10,14 @@ use super::declared::Declared;
 use super::places::{at, set};
 use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::engine::{Engine, Stored};
-use crate::provider::Answer;
+use crate::provider::{Answer, walk};
 use crate::value::Value;
 
 pub struct Paired<'a>(Vec<Holder<'a>>);
 
 /// An object of the plan that may hold a secret.
 struct Holder<'a> {
-    secret: &'a Declared,
-    path: Path,
+    secret: Declared,
     /// The same object in the configuration.
     written: &'a Value,
     /// Null where the secret is plain or absent.
@@ -30,14 +29,14 @@ struct Holder<'a> {
 impl Secrets {
     /// The configuration is as Terraform has it, and the other two are sealed.
     pub fn pair<'a>(
-        &'a self,
+        &self,
         engine: Engine,
         config: &'a Value,
         prior: Option<&Value>,
         planned: &Stored,
     ) -> Answer<Paired<'a>> {
-        let holders = self.holders(&planned.value);
-        let paths: Vec<_> = holders.iter().map(|(_, path)| path.clone()).collect();
+        let secrets = Declared::all(self.0, &planned.value);
+        let paths: Vec<_> = secrets.iter().map(|secret| secret.holder.clone()).collect();
         let is_in_list = |path: &Path| path.0.iter().any(|step| matches!(step, Step::Index(_)));
         let counterparts = if paths.iter().any(is_in_list) {
             let mut sealed = config.clone();
@@ -47,19 +46,18 @@ impl Secrets {
             paths.into_iter().map(|path| (path.clone(), Some(path))).collect()
         };
         let mut paired = Vec::new();
-        for ((secret, path), (in_config, in_prior)) in holders.into_iter().zip(counterparts) {
-            let (object, written) = (at(&planned.value, &path), at(config, &in_config));
-            let mut holder =
-                Holder { secret, path, written, seal: Value::Null, unchanged_at: None };
+        for (secret, (in_config, in_prior)) in secrets.into_iter().zip(counterparts) {
+            let (object, written) = (at(&planned.value, &secret.holder), at(config, &in_config));
+            let (mut seal, mut unchanged_at) = (Value::Null, None);
             if secret.version_in(object).is_some() {
-                holder.seal = object.get(secret.name).clone();
+                seal = object.get(secret.name).clone();
                 if let Some((prior, earlier)) = prior.zip(in_prior)
-                    && *at(prior, &earlier).get(secret.name) == holder.seal
+                    && *at(prior, &earlier).get(secret.name) == seal
                 {
-                    holder.unchanged_at = Some(earlier);
+                    unchanged_at = Some(earlier);
                 }
             }
-            paired.push(holder);
+            paired.push(Holder { secret, written, seal, unchanged_at });
         }
         Ok(Paired(paired))
     }
@@ -75,28 +73,23 @@ impl Paired<'_> {
 
     /// Puts the seals back. A state has each object where its plan has it.
     pub fn conceal(&self, state: &mut Value) {
-        for Holder { secret, path, seal, .. } in self.sealed() {
-            if secret.version_in(at(state, path)).is_none() {
-                set(state, path, secret.name, seal.clone());
+        for Holder { secret, seal, .. } in self.sealed() {
+            if secret.version_in(at(state, &secret.holder)).is_none() {
+                set(state, &secret.holder, secret.name, seal.clone());
             }
         }
     }
 
     /// Every text that is revealed.
     pub fn texts(&self) -> Vec<String> {
-        let mut texts = Vec::new();
-        for value in self.sealed().map(Holder::value) {
-            let parts = value.elements().iter().chain(value.members().map(|(_, entry)| entry));
-            texts.extend(parts.chain([value]).filter_map(Value::as_str).map(str::to_owned));
-        }
-        texts
+        self.sealed().flat_map(|holder| walk::scalars(holder.value())).collect()
     }
 
     /// Plans the versions that no seal gives: those beside a plain `x`, and the unknown ones, also
     /// where the engine cannot yet say what becomes of an `x` that is not configured.
     pub fn plan_versions(&self, planned: &mut Value) {
-        for Holder { secret, path, written, .. } in &self.0 {
-            let version = written.get(secret.version_name);
+        for Holder { secret, written, .. } in &self.0 {
+            let (path, version) = (&secret.holder, written.get(secret.version_name));
             if !written.get(secret.name).is_null() {
                 set(planned, path, secret.version_name, version.clone());
             } else if !version.is_known() || !at(planned, path).get(secret.name).is_known() {
@@ -149,20 +142,18 @@ impl Holder<'_> {
         if let Some((prior, path)) = prior.zip(self.unchanged_at.as_ref()) {
             set(prior, path, self.secret.name, value.clone());
         }
-        set(planned, &self.path, self.secret.name, value);
+        set(planned, &self.secret.holder, self.secret.name, value);
     }
 
     /// Whether the diagnostic is about this secret, in any element of the collections above it.
     fn is_at(&self, diagnostic: &Diagnostic) -> bool {
-        let names = diagnostic.path.0.iter().filter_map(|step| match step {
-            Step::Attribute(name) => Some(name.as_str()),
-            _ => None,
-        });
-        names.eq(self.secret.parents.iter().copied().chain([self.secret.name]))
+        let is_name = |step: &&Step| matches!(step, Step::Attribute(_));
+        let own = self.secret.holder.attribute(self.secret.name);
+        diagnostic.path.0.iter().filter(is_name).eq(own.0.iter().filter(is_name))
     }
 
     fn resent(&self) -> Diagnostic {
-        let path = self.path.attribute(self.secret.value_name);
+        let path = self.secret.holder.attribute(self.secret.value_name);
         if self.value().is_null() {
             let detail = format!(
                 "This update would carry `{path}`, which is null. If the resource has that secret, \
