@@ -2,12 +2,13 @@
 //! not see.
 
 use super::identity::{self, ACCOUNT, REGION};
-use super::lifecycle::Instance;
+use super::lifecycle::{Instance, Record};
 use super::outline::Outline;
 use super::secrets::SpareVersions;
 use super::served::Served;
 use super::wire::{decode, encode};
 use super::{Answer, take};
+use crate::engine::Stored;
 use crate::private::{Key, Private};
 use crate::protocol::{DynamicValue, Identity};
 use crate::value::Value;
@@ -55,20 +56,27 @@ impl Envelope {
     }
 
     pub fn open(served: &'static Served, mut value: Value, private: &[u8]) -> Option<Self> {
-        let name = served.resource.own.region;
-        let region = name.map(|name| take(&mut value, name)).unwrap_or_default();
+        let Value::Object(_) = value else { return None };
+        let resource = served.resource;
+        let region = resource.own.region.map(|name| take(&mut value, name)).unwrap_or_default();
+        let [id, timeouts] = ["id", resource.own.timeouts].map(|name| take(&mut value, name));
         let spare_versions = served.secrets().seal(&mut value);
         let private = Private::decode(private);
         let marks =
             Marks { placed: private.has(Key::Placed), awaits_read: private.has(Key::MovedUnread) };
-        let instance = Instance::open(served.resource, value, private)?;
+        let record = Record::of(&private);
+        let instance =
+            Instance { resource, model: Stored { value, private }, id, timeouts, record };
         Some(Self { served, instance, region, marks, spare_versions })
     }
 
     /// The value and the private state, for a response.
     pub fn encode(self) -> (Option<DynamicValue>, Vec<u8>) {
         let Self { served, instance, region, marks, spare_versions } = self;
-        let (mut value, mut private) = instance.close();
+        let Stored { mut value, mut private } = instance.model;
+        value.set("id", instance.id);
+        value.set(served.resource.own.timeouts, instance.timeouts);
+        instance.record.put(&mut private);
         private.set(Key::Placed, &marks.placed);
         private.set(Key::MovedUnread, &marks.awaits_read);
         served.secrets().unseal(&mut value, spare_versions);

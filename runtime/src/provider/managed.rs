@@ -5,7 +5,6 @@ use super::lifecycle::{Action, Applied, Refreshed};
 use super::server::Server;
 use super::{Answer, check, deletes, moves, region, wire};
 use crate::diagnostic::Diagnostic;
-use crate::engine::Engine;
 use crate::private::Private;
 use crate::protocol::{self as proto, Response};
 use crate::value::Value;
@@ -107,14 +106,16 @@ impl Server {
         lifecycle.secrets = secrets.texts();
         let mut revealed = planned.instance.clone();
         let Applied { mut instance, diagnostics } = match prior {
-            Some(prior) => {
+            Some(mut prior) => {
                 let mut before = prior.instance.clone();
                 secrets.reveal(Some(&mut before.model.value), &mut revealed.model.value);
                 match lifecycle.update(before, revealed).await {
                     Ok(applied) => applied,
+                    // It may have had its effect all the same, so the prior state gets a note of it.
                     Err(failure) if failure.was_sent => {
-                        let state = attempted(engine, prior, &planned, request.identity)?;
-                        return Ok(state.with([failure.error]));
+                        let model = &mut prior.instance.model;
+                        *model = engine.attempted(&model.value, &planned.instance.model)?;
+                        return Ok(present(prior, request.identity).with([failure.error]));
                     }
                     Err(failure) => return Err(failure.error),
                 }
@@ -131,23 +132,13 @@ impl Server {
             Value::Unknown => lifecycle.client.session().region.as_str().into(),
             known => known,
         };
-        let (state, private) = Envelope { instance, region, ..planned }.encode();
-        Ok(proto::ApplyResponse { state, private, identity, ..Default::default() }
-            .with(diagnostics))
+        Ok(present(Envelope { instance, region, ..planned }, identity).with(diagnostics))
     }
 }
 
-/// The prior state, with a note of an update that failed and may have had its effect all the same.
-fn attempted(
-    engine: Engine,
-    mut prior: Envelope,
-    planned: &Envelope,
-    identity: Option<proto::Identity>,
-) -> Answer<proto::ApplyResponse> {
-    prior.instance.model =
-        engine.attempted(&prior.instance.model.value, &planned.instance.model)?;
-    let (state, private) = prior.encode();
-    Ok(proto::ApplyResponse { state, private, identity, ..Default::default() })
+fn present(state: Envelope, identity: Option<proto::Identity>) -> proto::ApplyResponse {
+    let (state, private) = state.encode();
+    proto::ApplyResponse { state, private, identity, ..Default::default() }
 }
 
 fn absent() -> proto::ApplyResponse {

@@ -8,7 +8,6 @@ use super::wanted::wanted;
 use super::{Answer, Applied, Lifecycle, place};
 use crate::cloud_control::{Created, Remains};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::schema::Presence;
 use crate::value::Value;
 
 impl Lifecycle {
@@ -33,8 +32,8 @@ impl Lifecycle {
             Created::Made(id) => {
                 let objections = self.objections(&subject);
                 planned.id = Value::String(id);
-                let mut applied = self.read_back(client, planned, None).await?;
-                self.client.note_new(&given_values(&applied.instance));
+                let (mut applied, _) = self.confirm(client, planned, None).await?;
+                self.client.note_new(&applied.instance.given_values());
                 let own = applied.diagnostics.into_iter().map(harmless);
                 applied.diagnostics = own.chain(objections).collect();
                 return Ok(applied);
@@ -64,11 +63,4 @@ fn harmless(diagnostic: Diagnostic) -> Diagnostic {
             Diagnostic { severity: Severity::Warning, ..diagnostic }.code(codes::UNREADABLE)
         }
     }
-}
-
-/// The texts that the service gave the resource, such as its ARN.
-fn given_values(state: &Instance) -> Vec<&str> {
-    let attributes = state.resource.shape.attributes.iter();
-    let given = attributes.filter(|it| it.presence == Presence::ReadOnly);
-    given.filter_map(|it| state.model.value.get(it.name).as_str()).collect()
 }

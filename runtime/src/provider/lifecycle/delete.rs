@@ -3,8 +3,8 @@
 use ccforge_constraints::codes::requests as codes;
 
 use super::instance::{Action, Instance};
-use super::{Answer, Lifecycle, identifier, place};
-use crate::cloud_control::{Client, Destroyed, LAG};
+use super::{Answer, Lifecycle, place};
+use crate::cloud_control::{Destroyed, LAG};
 use crate::diagnostic::{Diagnostic, Severity};
 
 impl Lifecycle {
@@ -14,7 +14,10 @@ impl Lifecycle {
         self.confide(&state);
         if !state.record.was_stored {
             state.record.unread = true;
-            state.record.simulated = is_in_simulator(client, &state).await;
+            // Without a record, only the simulator itself can say that a resource is its own.
+            state.record.simulated = client.session().is_simulated
+                && state.id.as_str().is_some()
+                && matches!(client.look(&state.address(), LAG).await, Ok(Some(_)));
         }
         place::check(client, &state).await?;
         let subject = self.subject(&state, None);
@@ -30,11 +33,4 @@ impl Lifecycle {
             }
         }
     }
-}
-
-/// Without a record, only the simulator itself can say that a resource is its own.
-async fn is_in_simulator(client: &Client, state: &Instance) -> bool {
-    let (true, Some(id)) = (client.session().is_simulated, state.id.as_str()) else { return false };
-    let identifier = identifier::address(state.resource, id, &state.model.value);
-    matches!(client.look(&identifier, LAG).await, Ok(Some(_)))
 }

@@ -152,12 +152,9 @@ impl<'a> Subject<'a> {
             }
         };
         let id = id.cloned().unwrap_or_else(|| identifier::id_form(self.resource));
-        let id = format!("{id:?}").replace("${", "$${").replace("%{", "%%{");
-        error.detail += &format!(
-            "\n\n{finding} manage it with `terraform import` or this block:\n\n  import {{\n    \
-             to = {}.NAME\n    id = {id}\n  }}",
-            self.resource.name
-        );
+        let block = identifier::import_block(&format!("{}.NAME", self.resource.name), &id);
+        error.detail +=
+            &format!("\n\n{finding} manage it with `terraform import` or this block:\n\n{block}");
         error.code(match remains {
             Remains::Anothers(_) => codes::NAME_TAKEN,
             Remains::Disputed(_) | Remains::Unnamed => codes::MAY_EXIST,

@@ -73,6 +73,12 @@ pub fn id_form(resource: &Resource) -> String {
     names.collect::<Vec<_>>().join("|")
 }
 
+/// An `import` block, indented for a message.
+pub fn import_block(to: &str, id: &str) -> String {
+    let id = format!("{id:?}").replace("${", "$${").replace("%{", "%%{");
+    format!("  import {{\n    to = {to}\n    id = {id}\n  }}")
+}
+
 fn begins_like_json(text: &str) -> bool {
     text.trim_start().starts_with(['{', '['])
 }

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use super::Answer;
 use super::duration::duration;
 use super::record::Record;
+use super::{Answer, identifier};
 use crate::cloud_control::Claim;
 use crate::engine::Stored;
-use crate::private::Private;
-use crate::schema::Resource;
+use crate::schema::{Presence, Resource};
 use crate::value::Value;
 
 /// A state, a plan or a configuration.
@@ -46,23 +45,16 @@ impl Instance {
         Self { resource, model, id, timeouts, record }
     }
 
-    /// None where the resource does not exist.
-    pub fn open(resource: &'static Resource, value: Value, private: Private) -> Option<Self> {
-        let Value::Object(mut members) = value else { return None };
-        let [id, timeouts] =
-            ["id", resource.own.timeouts].map(|name| members.remove(name).unwrap_or_default());
-        let record = Record::of(&private);
-        let model = Stored { value: Value::Object(members), private };
-        Some(Self { timeouts, record, ..Self::new(resource, model, id) })
+    /// The identifier that calls on it take.
+    pub(super) fn address(&self) -> String {
+        identifier::address(self.resource, self.id.as_str().unwrap_or_default(), &self.model.value)
     }
 
-    /// The value and the private state.
-    pub fn close(self) -> (Value, Private) {
-        let Stored { mut value, mut private } = self.model;
-        value.set("id", self.id);
-        value.set(self.resource.own.timeouts, self.timeouts);
-        self.record.put(&mut private);
-        (value, private)
+    /// The texts that the service gave the resource, such as its ARN.
+    pub fn given_values(&self) -> Vec<&str> {
+        let attributes = self.resource.shape.attributes.iter();
+        let given = attributes.filter(|it| it.presence == Presence::ReadOnly);
+        given.filter_map(|it| self.model.value.get(it.name).as_str()).collect()
     }
 
     pub(super) fn claim(&self) -> Claim {

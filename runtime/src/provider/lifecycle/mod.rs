@@ -20,10 +20,9 @@ pub use self::explain::Subject;
 pub use self::instance::{Action, Instance};
 pub use self::record::Record;
 pub use self::worker::Worker;
+use super::Answer;
 use crate::cloud_control::Client;
 use crate::diagnostic::Diagnostic;
-
-type Answer<T> = Result<T, Diagnostic>;
 
 /// Every flow ends by itself soon after a stop. Dropping a create or a delete loses what it did.
 pub struct Lifecycle {

@@ -45,7 +45,7 @@ impl Record {
         self.account = self.account.take().or(account.map(str::to_owned));
     }
 
-    pub(super) fn put(&self, private: &mut Private) {
+    pub fn put(&self, private: &mut Private) {
         private.set(Key::Record, self);
         private.set(Key::PendingCreate, &self.pending);
     }

@@ -6,7 +6,7 @@ use ccforge_constraints::codes;
 use serde_json::Value as Json;
 
 use super::instance::Instance;
-use super::{Answer, Applied, Lifecycle, identifier};
+use super::{Answer, Applied, Lifecycle};
 use crate::cloud_control::{Client, Failure};
 use crate::diagnostic::Diagnostic;
 
@@ -20,17 +20,8 @@ const STALE_READ_WAITS: [Duration; 3] =
 type Before<'a> = Option<(&'a Instance, &'a Json)>;
 
 impl Lifecycle {
-    /// Fills in the plan's unknown values from the resource as it now is.
-    pub(super) async fn read_back(
-        &self,
-        client: &Client,
-        planned: Instance,
-        before: Before<'_>,
-    ) -> Answer<Applied> {
-        Ok(self.confirm(client, planned, before).await?.0)
-    }
-
-    /// The same, with the read that it went by.
+    /// Fills in the plan's unknown values from the resource as it now is. Also gives the read that
+    /// it went by.
     pub(super) async fn confirm(
         &self,
         client: &Client,
@@ -38,8 +29,7 @@ impl Lifecycle {
         before: Before<'_>,
     ) -> Answer<(Applied, Option<Json>)> {
         let prior = before.map(|(prior, _)| prior);
-        let id = planned.id.as_str().unwrap_or_default();
-        let identifier = identifier::address(planned.resource, id, &planned.model.value);
+        let identifier = planned.address();
         let mut live = match first_read(client, &identifier).await {
             Ok(Some(live)) => live,
             Ok(None) => {

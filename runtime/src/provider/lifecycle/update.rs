@@ -6,7 +6,7 @@ use ccforge_constraints::codes;
 use serde_json::Value as Json;
 
 use super::instance::{Action, Instance};
-use super::{Answer, Applied, Lifecycle, identifier, place};
+use super::{Answer, Applied, Lifecycle, place};
 use crate::cloud_control::{Change, Client, Failure, LAG, Resubmissions, Stage};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Next, Refusals, Stored, Update};
@@ -17,12 +17,6 @@ pub struct Unapplied {
     pub error: Diagnostic,
     /// A request may have had some or all of its effect, or may yet have it.
     pub was_sent: bool,
-}
-
-impl From<Unapplied> for Diagnostic {
-    fn from(unapplied: Unapplied) -> Self {
-        unapplied.error
-    }
 }
 
 /// What the engine builds one try from.
@@ -39,40 +33,32 @@ struct Updating<'a> {
     client: Client,
     prior: Instance,
     planned: Instance,
-    identifier: String,
     was_sent: bool,
 }
 
 impl Lifecycle {
-    pub async fn update(&self, prior: Instance, planned: Instance) -> Result<Applied, Unapplied> {
+    pub async fn update(
+        &self,
+        prior: Instance,
+        mut planned: Instance,
+    ) -> Result<Applied, Unapplied> {
         self.confide(&prior);
         let unsent = |error| Unapplied { error, was_sent: false };
-        let mut updating = Updating::start(self, prior, planned).await.map_err(unsent)?;
+        let client = self.client.within(planned.timeout(Action::Update).map_err(unsent)?);
+        place::check(&client, &prior).await.map_err(unsent)?;
+        planned.record = prior.record.clone();
+        place::record(&client, &mut planned, place::account(&client).await);
+        let mut updating = Updating { lifecycle: self, client, prior, planned, was_sent: false };
         let applied = updating.apply().await;
         applied.map_err(|error| Unapplied { error, was_sent: updating.was_sent })
     }
 }
 
-impl<'a> Updating<'a> {
-    async fn start(
-        lifecycle: &'a Lifecycle,
-        prior: Instance,
-        mut planned: Instance,
-    ) -> Answer<Self> {
-        let client = lifecycle.client.within(planned.timeout(Action::Update)?);
-        place::check(&client, &prior).await?;
-        planned.record = prior.record.clone();
-        place::record(&client, &mut planned, place::account(&client).await);
-        let id = prior.id.as_str().unwrap_or_default();
-        let identifier = identifier::address(prior.resource, id, &prior.model.value);
-        let updating = Self { lifecycle, client, prior, planned, identifier, was_sent: false };
-        match updating.prior.id.as_str() {
-            Some(_) => Ok(updating),
-            None => Err(updating.refused(&Failure::no_id())),
-        }
-    }
-
+impl Updating<'_> {
     async fn apply(&mut self) -> Answer<Applied> {
+        if self.prior.id.as_str().is_none() {
+            return Err(self.refused(&Failure::no_id()));
+        }
         let (mut sent, mut refusals) = (Resubmissions::default(), Refusals::default());
         loop {
             // A failed request may have changed some things, so each try starts from a new read.
@@ -97,7 +83,7 @@ impl<'a> Updating<'a> {
     }
 
     async fn attempt(&self, refusals: Refusals) -> Answer<Arc<Attempt>> {
-        let live = current(&self.client, &self.identifier).await.map_err(|it| self.refused(&it))?;
+        let live = current(&self.client, &self.prior).await.map_err(|it| self.refused(&it))?;
         let (prior, planned) = (self.prior.model.value.clone(), self.planned.model.clone());
         Ok(Arc::new(Attempt { prior, planned, live, refusals }))
     }
@@ -107,14 +93,15 @@ impl<'a> Updating<'a> {
             return Ok(None);
         }
         let it = Arc::clone(attempt);
-        let engine = &self.lifecycle.engine;
-        engine
-            .run(move |engine| engine.update(&it.prior, &it.planned, &it.live, &it.refusals))
-            .await
+        let work = self
+            .lifecycle
+            .engine
+            .run(move |engine| engine.update(&it.prior, &it.planned, &it.live, &it.refusals));
+        work.await
     }
 
     async fn send(&mut self, patch: &str) -> Result<(), Failure> {
-        let change = Change::Update { identifier: &self.identifier, patch };
+        let change = Change::Update { identifier: &self.prior.address(), patch };
         let Err(failure) = self.client.request(change).await else {
             self.was_sent = true;
             return Ok(());
@@ -176,8 +163,8 @@ impl<'a> Updating<'a> {
     }
 }
 
-async fn current(client: &Client, identifier: &str) -> Result<Json, Failure> {
+async fn current(client: &Client, state: &Instance) -> Result<Json, Failure> {
     let message = "The service does not report the resource, and an update starts from a read.";
-    let live = client.look(identifier, LAG).await?;
+    let live = client.look(&state.address(), LAG).await?;
     Ok(live.ok_or_else(|| Failure::new(Stage::Refused, "NotFound", message))?.properties)
 }

@@ -20,7 +20,7 @@ use super::wire::parse;
 use crate::engine::{self, Stored};
 use crate::private::Private;
 use crate::protocol::{self as proto, Response};
-use crate::schema::{Move, Presence, Replace, Shape, Type};
+use crate::schema::{Move, Replace, Shape, Type};
 use crate::value::{Number, Value};
 
 /// The resource of terraform-provider-aws that manages any type through Cloud Control.
@@ -48,7 +48,10 @@ impl Server {
         } else if source.generic_type() == Some(resource.type_name) {
             Some(from_generic(served, &source)?)
         } else if let Some((entry, parts)) = source.fit(resource) {
-            Some(from_classic(served, entry, &parts, &source))
+            // A state with little but the id, for the refresh to fill.
+            let value = unreadable_values(served, entry, &source.attributes);
+            let id = Value::String(identifier::join(resource, &parts));
+            Some(awaiting_read(served, Stored { value, private: Private::default() }, id, &source))
         } else {
             None
         };
@@ -69,11 +72,11 @@ fn from_generic(served: &'static Served, source: &Source) -> Answer<Envelope> {
     let desired = engine::from_document(shape, &document("desired_state")?);
     copy_write_only(shape, &desired, &mut model.value);
 
-    let assigned = shape.attributes.iter().filter(|it| it.presence == Presence::ReadOnly);
-    let texts: Vec<_> = assigned.filter_map(|it| model.value.get(it.name).as_str()).collect();
-    let account = source.account().or(source::account_of_all(&texts)).map(str::to_owned);
     let id = source.attributes["id"].as_str().map_or(Value::Null, Value::from);
-    Ok(awaiting_read(served, model, id, source.region(), account.as_deref()))
+    let mut state = awaiting_read(served, model, id, source);
+    let account = source::account_of_all(&state.instance.given_values()).map(str::to_owned);
+    state.instance.record.presume_place(None, account.as_deref());
+    Ok(state)
 }
 
 /// No read brings these, and an update that sent them again might reset a password.
@@ -90,28 +93,10 @@ fn copy_write_only(shape: &Shape, desired: &Value, state: &mut Value) {
     }
 }
 
-/// A state with little but the id, for the refresh to fill.
-fn from_classic(
-    served: &'static Served,
-    entry: &Move,
-    parts: &[String],
-    source: &Source,
-) -> Envelope {
-    let id = Value::String(identifier::join(served.resource, parts));
-    let value = unreadable_values(served, entry, &source.attributes);
-    let model = Stored { value, private: Private::default() };
-    awaiting_read(served, model, id, source.region(), source.account())
-}
-
-fn awaiting_read(
-    served: &'static Served,
-    model: Stored,
-    id: Value,
-    region: Option<&str>,
-    account: Option<&str>,
-) -> Envelope {
-    let mut state = Envelope::new(served, Instance::new(served.resource, model, id), region);
-    state.instance.record.presume_place(None, account);
+fn awaiting_read(served: &'static Served, model: Stored, id: Value, source: &Source) -> Envelope {
+    let instance = Instance::new(served.resource, model, id);
+    let mut state = Envelope::new(served, instance, source.region());
+    state.instance.record.presume_place(None, source.account());
     state.marks.awaits_read = true;
     state
 }

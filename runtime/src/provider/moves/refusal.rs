@@ -81,7 +81,6 @@ fn by_import(target: &Resource, source: &Source, from: &str, to: &str) -> String
         Some(parts) => identifier::join(target, &parts),
         None => identifier::id_form(target),
     };
-    let id = format!("{id:?}").replace("${", "$${").replace("%{", "%%{");
     // A `removed` block takes a whole resource, and no instance of one.
     let from = match from.rsplit_once('[') {
         Some((resource, _)) if from.ends_with(']') => resource,
@@ -97,11 +96,9 @@ fn by_import(target: &Resource, source: &Source, from: &str, to: &str) -> String
     }}
   }}
 
-  import {{
-    to = {to}
-    id = {id}
-  }}",
-        target.name
+{}",
+        target.name,
+        identifier::import_block(to, &id)
     )
 }
 
