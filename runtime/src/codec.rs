@@ -9,7 +9,7 @@ use rmpv::Value as Pack;
 use serde_json::Value as Json;
 
 use crate::diagnostic::{Path, Step};
-use crate::schema::{Attribute, Place, Shape, Type};
+use crate::schema::{Place, Shape, Type};
 use crate::value::{Members, Number, Value};
 
 /// The decoder recurses, so deeper input is refused. It counts two for each level of a value.
@@ -34,12 +34,12 @@ pub struct Error {
 
 impl Layout {
     pub fn of(shape: &Shape) -> Self {
-        shape.attributes.iter().map(|attribute| (attribute.name, attribute.ty)).collect()
+        Self::with_secrets(shape, &Place::NONE)
     }
 
     /// The attributes of a resource, with the two arguments of each secret.
     pub fn with_secrets(shape: &Shape, facts: &'static Place) -> Self {
-        Self(shape.attributes.iter().flat_map(|attribute| members(attribute, facts)).collect())
+        Self(members(shape, facts).collect())
     }
 
     pub fn add(&mut self, name: &'static str, ty: Type) {
@@ -90,22 +90,18 @@ impl Typed {
             _ => Self::plain(Type::Any),
         }
     }
-
-    fn members(self, shape: &'static Shape) -> impl Iterator<Item = Member> {
-        shape.attributes.iter().flat_map(move |attribute| members(attribute, self.1))
-    }
 }
 
-/// An attribute of the object at `owner`, and the two arguments that go with it if it is a secret.
-fn members(attribute: &Attribute, owner: &Place) -> impl Iterator<Item = Member> + use<> {
-    let (place, ty) = (owner.at(attribute.property), attribute.ty);
-    let arguments = place.facts.secret.into_iter().flat_map(move |secret| {
-        [
-            (secret.value_name, Typed::plain(ty)),
-            (secret.version_name, Typed::plain(Type::Number(&[]))),
-        ]
-    });
-    std::iter::once((attribute.name, Typed(ty, place))).chain(arguments)
+/// The attributes of the object at `owner`, each secret with the two arguments that go with it.
+fn members(shape: &Shape, owner: &'static Place) -> impl Iterator<Item = Member> {
+    shape.attributes.iter().flat_map(move |attribute| {
+        let (place, ty) = (owner.at(attribute.property), attribute.ty);
+        let arguments = place.facts.secret.into_iter().flat_map(move |secret| {
+            [(secret.value_name, ty), (secret.version_name, Type::Number(&[]))]
+        });
+        let arguments = arguments.map(|(name, ty)| (name, Typed::plain(ty)));
+        std::iter::once((attribute.name, Typed(ty, place))).chain(arguments)
+    })
 }
 
 /// A value that stands alone, as the argument of a function does.
@@ -162,7 +158,7 @@ fn read(typed: Typed, pack: Pack) -> Result<Value, Error> {
             entries.collect::<Result<_, _>>().map(Value::Object)
         }
         (Type::Object(shape), Pack::Map(entries)) => {
-            read_object(|name| Some(typed.members(shape).find(|it| it.0 == name)?.1), entries)
+            read_object(|name| Some(members(shape, typed.1).find(|it| it.0 == name)?.1), entries)
         }
         _ => Err(Error::new("not of the declared type")),
     }
@@ -212,7 +208,7 @@ fn write(typed: Typed, value: &Value) -> Pack {
         }
         (_, Value::String(text)) => text.as_str().into(),
         (_, Value::List(elements)) => elements.iter().map(|value| write(element, value)).collect(),
-        (Type::Object(shape), Value::Object(_)) => write_object(typed.members(shape), value),
+        (Type::Object(shape), Value::Object(_)) => write_object(members(shape, typed.1), value),
         (_, Value::Object(entries)) => Pack::Map(
             entries
                 .iter()

@@ -69,15 +69,6 @@ impl Failure {
         self.code == Code::Timeout
     }
 
-    /// The list gave a resource that only another region's endpoint can read.
-    pub fn is_in_another_region(&self) -> bool {
-        self.code == Code::Redirected
-    }
-
-    pub fn is_denied(&self) -> bool {
-        self.code == Code::AccessDenied
-    }
-
     pub fn is_not_found(&self) -> bool {
         self.code == Code::NotFound
     }

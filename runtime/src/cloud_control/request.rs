@@ -27,12 +27,12 @@ impl<S: Service> Client<S> {
     /// Sends one request and follows it to its end.
     pub async fn request(&self, change: Change<'_>) -> Ending {
         self.may_go_on().map_err(|reason| Failure { stage: Stage::Unsent, ..reason })?;
-        let (sent, mut objections) = (self.service.now(), Vec::new());
+        self.objections().clear();
+        let sent = self.service.now();
         let mut ending = match self.submit(change).await {
-            Ok(event) => self.follow(event, true, &mut objections).await,
+            Ok(event) => self.follow(event, true).await,
             Err(failure) => Err(failure),
         };
-        self.objections().clone_from(&objections);
         self.take_stock(change, &mut ending, sent);
         let id = match &ending {
             Ok(id) | Err(Failure { identifier: id, .. }) => id.as_deref(),
@@ -73,7 +73,7 @@ impl<S: Service> Client<S> {
 
     /// Follows a create that was sent before, or without patience asks once how it stands.
     pub(super) async fn resume(&self, token: &str, is_patient: bool) -> Ending {
-        let ending = self.follow(running(token), is_patient, &mut Vec::new()).await;
+        let ending = self.follow(running(token), is_patient).await;
         self.recent().last_create = Some(self.service.now());
         ending
     }
@@ -114,7 +114,7 @@ impl<S: Service> Client<S> {
             && self.pause(sent.waits.next()).await.is_ok()
     }
 
-    async fn follow(&self, first: Event, is_patient: bool, objections: &mut Vec<String>) -> Ending {
+    async fn follow(&self, first: Event, is_patient: bool) -> Ending {
         let Event { request_token: token, mut identifier, mut status, .. } = first;
         let (mut polls, mut going_on) = (Polls::default(), Ok(()));
         let cause = loop {
@@ -143,7 +143,7 @@ impl<S: Service> Client<S> {
                 Ok(event) => {
                     // A later event may lack the identifier that an earlier one had.
                     (status, identifier) = (event.status, event.identifier.or(identifier));
-                    *objections = event.objections;
+                    *self.objections() = event.objections;
                     log::debug!("request {token} is {}", status.name());
                 }
                 // The request runs on whether or not it can be watched.

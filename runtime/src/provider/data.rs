@@ -1,7 +1,5 @@
 //! Data sources.
 
-use std::sync::Arc;
-
 use super::context::Context;
 use super::lookup::{self, Found, Match, Needs, Search};
 use super::outline::Outline;
@@ -9,11 +7,12 @@ use super::served::Served;
 use super::server::Server;
 use super::wire::{decode, encode};
 use super::{Answer, check, region};
+use crate::cloud_control::Client;
 use crate::codec::Layout;
 use crate::diagnostic::{Diagnostic, Path, Severity};
 use crate::engine;
-use crate::protocol::{self as proto, DynamicValue, Response};
-use crate::schema::Listing;
+use crate::protocol::{self as proto, Response};
+use crate::schema::{Listing, Resource};
 use crate::value::Value;
 
 /// How many of too many results an error names.
@@ -90,73 +89,27 @@ impl Server {
             Ok(search) => search,
             Err(errors) => return Ok(proto::ReadDataResponse::default().with(errors)),
         };
-        let meta = &request.provider_meta;
-        let (value, warning) = match (source, search) {
-            (Source::Plural(served, _), Some(search)) => {
-                (self.read_ids(served, config, search, meta).await?, None)
+        let (value, warning) = match source {
+            Source::Singular(served) | Source::Plural(served, _) => {
+                let region = region::given(served, &config);
+                let client = self.client(served, region, &request.provider_meta)?;
+                let found = match search {
+                    Some(search) => Some(search.run(&client, Needs::ALL_IDS, &self.stop).await?),
+                    None => None,
+                };
+                match (source, found) {
+                    (Source::Plural(..), Some(found)) => {
+                        (with_ids(served.resource, &client, config, found.all()?), None)
+                    }
+                    (_, found) => read_one(served.resource, &client, &config, found).await?,
+                }
             }
-            (Source::Singular(served) | Source::Plural(served, _), search) => {
-                self.read_one(served, config, search, meta).await?
-            }
-            (Source::Context(context), _) => {
+            Source::Context(context) => {
                 (context.read(self.session(&request.type_name)?, &config).await?, None)
             }
         };
         let state = encode(&layout, &value);
         Ok(proto::ReadDataResponse { state, ..Default::default() }.with(warning))
-    }
-
-    async fn read_ids(
-        &self,
-        served: &Served,
-        mut config: Value,
-        search: Search,
-        meta: &Option<DynamicValue>,
-    ) -> Answer<Value> {
-        let client = Arc::new(self.client(served, region::given(served, &config), meta)?);
-        let matches = search.run(&client, Needs::ALL_IDS, &self.stop).await?.all()?;
-        config
-            .set("ids", Value::List(matches.into_iter().map(|it| Value::String(it.id)).collect()));
-        let region = Value::from(client.session().region.as_str());
-        if let Some(name) = served.resource.own.region {
-            config.set(name, region.clone());
-        }
-        config.set("id", region);
-        Ok(config)
-    }
-
-    async fn read_one(
-        &self,
-        served: &Served,
-        config: Value,
-        search: Option<Search>,
-        meta: &Option<DynamicValue>,
-    ) -> Answer<(Value, Option<Diagnostic>)> {
-        let resource = served.resource;
-        let client = Arc::new(self.client(served, region::given(served, &config), meta)?);
-        let region = client.session().region.as_str();
-        let (Match { id, read }, warning) = match search {
-            Some(search) => {
-                only_one(served, search.run(&client, Needs::ALL_IDS, &self.stop).await?, region)?
-            }
-            None => {
-                let id = config.get("id").as_str().unwrap_or_default().to_owned();
-                (Match { id, read: None }, None)
-            }
-        };
-        let live = match read {
-            Some(live) => live,
-            None => lookup::find(&client, resource, &id, "read").await?,
-        };
-        let mut value = engine::from_document(resource.shape, &live.properties);
-        value.set("id", Value::String(id));
-        if let Some(name) = resource.own.region {
-            value.set(name, region.into());
-        }
-        if let Some(name) = resource.own.criteria {
-            value.set(name, config.get(name).clone());
-        }
-        Ok((value, warning))
     }
 
     fn data_source(&self, name: &str) -> Answer<Source> {
@@ -168,13 +121,51 @@ impl Server {
     }
 }
 
+fn with_ids(resource: &Resource, client: &Client, mut config: Value, matches: Vec<Match>) -> Value {
+    config.set("ids", Value::List(matches.into_iter().map(|it| Value::String(it.id)).collect()));
+    for name in resource.own.region.into_iter().chain(["id"]) {
+        config.set(name, client.session().region.as_str().into());
+    }
+    config
+}
+
+/// The resource that a search found, or else the one with the configured id.
+async fn read_one(
+    resource: &'static Resource,
+    client: &Client,
+    config: &Value,
+    found: Option<Found>,
+) -> Answer<(Value, Option<Diagnostic>)> {
+    let region = client.session().region.as_str();
+    let (Match { id, read }, warning) = match found {
+        Some(found) => only_one(resource, found, region)?,
+        None => {
+            let id = config.get("id").as_str().unwrap_or_default().to_owned();
+            (Match { id, read: None }, None)
+        }
+    };
+    let live = match read {
+        Some(live) => live,
+        None => lookup::find(client, resource, &id, "read").await?,
+    };
+    let mut value = engine::from_document(resource.shape, &live.properties);
+    value.set("id", Value::String(id));
+    if let Some(name) = resource.own.region {
+        value.set(name, region.into());
+    }
+    if let Some(name) = resource.own.criteria {
+        value.set(name, config.get(name).clone());
+    }
+    Ok((value, warning))
+}
+
 /// The one match, with a warning if a resource that could not be read may be another.
 fn only_one(
-    served: &Served,
+    resource: &Resource,
     mut found: Found,
     region: &str,
 ) -> Answer<(Match, Option<Diagnostic>)> {
-    let (count, name) = (found.matches.len(), served.resource.own.criteria.unwrap_or_default());
+    let (count, name) = (found.matches.len(), resource.own.criteria.unwrap_or_default());
     let advice = match count {
         0 => match found.denial("it found no match, though one of those may be it") {
             Some(error) => return Err(error),
@@ -193,7 +184,7 @@ fn only_one(
             format!("Narrow `{name}`, or use the plural data source.\n\n  {named}{more}")
         }
     };
-    let summary = format!("Found {count} matches for {}", served.resource.type_name);
+    let summary = format!("Found {count} matches for {}", resource.type_name);
     let detail =
         format!("The lookup needs exactly one result, and has {count} in {region}. {advice}");
     Err(Diagnostic::error(summary, detail).at(Path::of([name])))

@@ -56,17 +56,22 @@ fn object(shape: &'static Shape, place: &Place, usual: &Value, state: &Value) ->
         if value.is_null() || attribute.presence == Presence::ReadOnly || attribute.sensitive {
             continue;
         }
+        let usual = usual_member(shape, place, usual, attribute);
         let place = place.at(attribute.property);
-        let usual = match place.facts.usual {
-            Some(literal) => walk::literal(shape, attribute, *literal),
-            None => usual.get(attribute.name).clone(),
-        };
         if goes_without_saying(attribute, place, &usual, value) {
             needless.push(attribute.name);
         }
         object.set(attribute.name, configurable(attribute.ty, place, &usual, value));
     }
     without_surplus(shape, object, &needless)
+}
+
+/// What the service usually fills in for a member of the object at this place, or null.
+fn usual_member(shape: &'static Shape, place: &Place, usual: &Value, member: &Attribute) -> Value {
+    match place.at(member.property).facts.usual {
+        Some(literal) => walk::literal(shape, member, *literal),
+        None => usual.get(member.name).clone(),
+    }
 }
 
 fn goes_without_saying(attribute: &Attribute, place: &Place, usual: &Value, value: &Value) -> bool {
@@ -78,10 +83,8 @@ fn goes_without_saying(attribute: &Attribute, place: &Place, usual: &Value, valu
         (Type::Object(shape), _) => {
             let members = shape.attributes.iter().filter(|it| !value.get(it.name).is_null());
             let members: Vec<_> = members.collect();
-            let is_usual = |member: &&Attribute| match place.at(member.property).facts.usual {
-                Some(literal) => walk::literal(shape, member, *literal) == *value.get(member.name),
-                None => usual.get(member.name) == value.get(member.name),
-            };
+            let is_usual =
+                |it: &&Attribute| usual_member(shape, place, usual, it) == *value.get(it.name);
             !members.is_empty() && members.iter().all(is_usual)
         }
         // The service may usually fill in something else, and then an empty value is a choice.

@@ -1,7 +1,5 @@
 //! List resources, for `terraform query`.
 
-use std::sync::Arc;
-
 use tokio::sync::mpsc::Sender;
 
 use super::envelope::Envelope;
@@ -36,7 +34,7 @@ impl Server {
         let search = Search::of_many(served, listing, &config).map_err(|mut it| it.remove(0))?;
         let client = self.client(served, region::given(served, &config), &None)?;
         let lifecycle = self.lifecycle(served, client)?;
-        let (resource, client) = (served.resource, &Arc::new(lifecycle.client.clone()));
+        let (resource, client) = (served.resource, &lifecycle.client);
         let limit = match usize::try_from(request.limit) {
             Ok(0) | Err(_) => usize::MAX,
             Ok(limit) => limit,

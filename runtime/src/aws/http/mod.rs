@@ -2,7 +2,6 @@
 
 mod proxy;
 
-use std::error::Error;
 use std::time::Duration;
 
 use aws_smithy_runtime_api::box_error::BoxError;
@@ -34,9 +33,6 @@ pub struct Transport {
 impl Transport {
     /// It trusts the certificates in the file `bundle` beside the system's.
     pub fn open(settings: &Settings, bundle: Option<String>) -> Result<Self, Diagnostic> {
-        let unusable = |error: &dyn Error| {
-            Diagnostic::error("Cannot set up the HTTP client", super::describe(error))
-        };
         let mut builder = reqwest::Client::builder()
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none())
@@ -52,7 +48,9 @@ impl Transport {
             })?);
         }
         Ok(Self {
-            client: builder.build().map_err(|error| unusable(&error))?,
+            client: builder.build().map_err(|error| {
+                Diagnostic::error("Cannot set up the HTTP client", super::describe(&error))
+            })?,
             endpoints: settings.endpoints.clone(),
             products: settings.user_agent.clone(),
             timeout: REQUEST_TIMEOUT,

@@ -1,12 +1,10 @@
 //! Listing a type, and keeping the resources that meet some criteria.
 
-use std::sync::Arc;
-
 use ccforge_constraints::codes;
 use tokio::task::JoinSet;
 
 use super::criteria::Criteria;
-use crate::cloud_control::{Client, Failure, Live, Stop};
+use crate::cloud_control::{Client, Code, Failure, Live, Stop};
 use crate::diagnostic::{Diagnostic, Path, Severity};
 use crate::engine;
 use crate::provider::lifecycle::Subject;
@@ -110,7 +108,7 @@ impl Search {
 
     /// A resource is read only if the listing leaves open whether it matches, or whether it lives
     /// in the client's region.
-    pub async fn run(&self, client: &Arc<Client>, needs: Needs, stop: &Stop) -> Answer<Found> {
+    pub async fn run(&self, client: &Client, needs: Needs, stop: &Stop) -> Answer<Found> {
         let resource = self.resource;
         let mut listed = self.list(client, needs.limit).await?.into_iter().enumerate();
         let (mut matches, mut denied, mut reads) = (Vec::new(), Vec::new(), JoinSet::new());
@@ -146,8 +144,11 @@ impl Search {
                 }
                 // It does not match, or it has gone since.
                 Ok(_) => {}
-                Err(failure) if failure.is_in_another_region() => {}
-                Err(failure) if failure.is_denied() => denied.push(explain(&failure)),
+                // The list gave a resource that only another region's endpoint can read.
+                Err(failure) if failure.code == Code::Redirected => {}
+                Err(failure) if failure.code == Code::AccessDenied => {
+                    denied.push(explain(&failure))
+                }
                 Err(failure) => return Err(explain(&failure)),
             }
         }
