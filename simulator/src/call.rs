@@ -104,11 +104,6 @@ impl Call {
         self.document("PatchDocument")
     }
 
-    /// The filter that a list sent, or null.
-    pub fn resource_model(&self) -> Value {
-        self.document("ResourceModel")
-    }
-
     /// The key that signed the call.
     pub fn access_key(&self) -> Option<&str> {
         self.credential_scope(0)

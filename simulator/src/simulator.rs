@@ -1,7 +1,7 @@
 //! Starting the service, and steering it from a test.
 
-use std::collections::BTreeMap;
 use std::io;
+use std::ops::Deref;
 use std::sync::{Arc, MutexGuard};
 use std::time::Duration;
 
@@ -12,7 +12,6 @@ use crate::catalog::Catalog;
 use crate::errors::Failure;
 use crate::facts::Facts;
 use crate::options::{Lag, Listing, Options};
-use crate::place::Place;
 use crate::script::{Hook, Script, Span, Step};
 use crate::service::{Service, SlowType, State};
 use crate::trace::Trace;
@@ -24,7 +23,7 @@ use crate::{api, http};
 /// These methods are for tests, so they panic when given a type or a resource that does not exist.
 /// Quirks run while the service is locked and must not call back into it.
 pub struct Simulator {
-    service: Arc<Service>,
+    everywhere: View,
     server: http::Server,
 }
 
@@ -34,7 +33,7 @@ impl Simulator {
         let service = Arc::new(Service::new(catalog.clone(), options));
         let serving = Arc::clone(&service);
         let server = http::Server::start(port, move |request| api::answer(&serving, request))?;
-        Ok(Self { service, server })
+        Ok(Self { everywhere: View { service, place: None }, server })
     }
 
     /// The URL of both Cloud Control and STS.
@@ -215,50 +214,11 @@ impl Simulator {
     }
 }
 
-/// The methods of [`View`], for all places at once. `insert` uses the default one.
-impl Simulator {
-    pub fn at(&self, place: Place) -> View<'_> {
-        View { service: &self.service, place: Some(place) }
-    }
+/// The methods of [`View`], for all places at once.
+impl Deref for Simulator {
+    type Target = View;
 
-    pub fn insert(&self, type_name: &str, model: Value) -> String {
-        self.everywhere().insert(type_name, model)
-    }
-
-    #[track_caller]
-    pub fn change(&self, type_name: &str, identifier: &str, edit: impl FnOnce(&mut Value)) {
-        self.everywhere().change(type_name, identifier, edit);
-    }
-
-    #[track_caller]
-    pub fn remove(&self, type_name: &str, identifier: &str) {
-        self.everywhere().remove(type_name, identifier);
-    }
-
-    pub fn models(&self, type_name: &str) -> BTreeMap<String, Value> {
-        self.everywhere().models(type_name)
-    }
-
-    #[track_caller]
-    pub fn identifier(&self, type_name: &str) -> String {
-        self.everywhere().identifier(type_name)
-    }
-
-    #[track_caller]
-    pub fn model(&self, type_name: &str) -> Value {
-        self.everywhere().model(type_name)
-    }
-
-    #[track_caller]
-    pub fn reported(&self, type_name: &str, identifier: &str) -> Value {
-        self.everywhere().reported(type_name, identifier)
-    }
-
-    pub fn resent(&self, type_name: &str) -> Vec<(String, Value)> {
-        self.everywhere().resent(type_name)
-    }
-
-    fn everywhere(&self) -> View<'_> {
-        View { service: &self.service, place: None }
+    fn deref(&self) -> &View {
+        &self.everywhere
     }
 }

@@ -1,6 +1,7 @@
 //! Looking at resources, and changing them, without a call.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -13,13 +14,18 @@ use crate::store::Address;
 
 /// The resources of one place, or of all. Methods panic when given a type or a resource that does
 /// not exist.
-pub struct View<'a> {
-    pub(crate) service: &'a Service,
+pub struct View {
+    pub(crate) service: Arc<Service>,
     pub(crate) place: Option<Place>,
 }
 
-impl View<'_> {
-    /// Creates a resource without validation or write quirks, and returns its identifier.
+impl View {
+    pub fn at(&self, place: Place) -> Self {
+        Self { service: Arc::clone(&self.service), place: Some(place) }
+    }
+
+    /// Creates a resource without validation or write quirks, and returns its identifier. In the
+    /// view of all places, it goes to the default one.
     pub fn insert(&self, type_name: &str, model: Value) -> String {
         let schema = self.service.schema(type_name);
         self.service.state().insert(schema, &self.place.clone().unwrap_or_default(), model)
