@@ -8,8 +8,9 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::json::plain;
 use crate::node::Node;
-use crate::pointer::Pointer;
+use crate::pointer::{Pointer, any_covers};
 use crate::validate::Validator;
 
 /// Resource schemas by type name. Clones share the schemas and their compiled validators.
@@ -102,6 +103,15 @@ impl Schema {
         Node::root(&self.document)
     }
 
+    pub fn at(&self, pointer: &Pointer) -> Option<Node<'_>> {
+        self.root().at(pointer.segments())
+    }
+
+    /// No patch could take a value that a read shows out of this place.
+    pub fn is_protected(&self, path: &str) -> bool {
+        [&self.read_only, &self.write_only, &self.create_only].iter().any(|it| any_covers(it, path))
+    }
+
     pub fn has_handler(&self, handler: &str) -> bool {
         self.document["handlers"].get(handler).is_some()
     }
@@ -123,9 +133,4 @@ impl Schema {
         let parts = self.identifier.iter().filter_map(|part| part.value(model)).map(plain);
         parts.collect::<Vec<_>>().join("|")
     }
-}
-
-/// A scalar as it appears in an identifier.
-pub(crate) fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

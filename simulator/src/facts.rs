@@ -17,36 +17,27 @@ pub struct Facts {
 }
 
 /// All that is stated about one place in one type.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Fact {
     pub(crate) pointer: Pointer,
-    #[serde(default)]
     pub spelling: Vec<Spelling>,
     pub order: Option<Order>,
-    #[serde(default)]
     pub key: Vec<String>,
-    #[serde(default)]
     pub extended: bool,
     pub read_back: Option<bool>,
     pub usual: Option<Value>,
     removal_ignored: Option<bool>,
     pub reset: Option<Value>,
-    #[serde(default)]
     pub(crate) twins: Vec<Pointer>,
-    #[serde(default)]
     pub(crate) derived_from: Vec<Pointer>,
     pub resend: Option<bool>,
-    #[serde(default)]
     pub(crate) goes_with: Vec<Pointer>,
-    #[serde(default)]
     pub dropped_when_missing: bool,
-    #[serde(default)]
     delete_only: bool,
     keeps_data: Option<Value>,
-    #[serde(default)]
     pub empty_refused: bool,
-    #[serde(default)]
     pub(crate) follows: Vec<Pointer>,
     /// The words in which the handler refuses. Only tests state them.
     pub(crate) message: Option<String>,
@@ -85,6 +76,7 @@ pub enum Order {
 struct Entry {
     #[serde(rename = "type")]
     type_name: String,
+    pointer: Pointer,
     #[serde(flatten)]
     keys: Map<String, Value>,
 }
@@ -114,7 +106,8 @@ impl Facts {
             order: fact.order.filter(|&order| order == Order::Ordered),
             resend: fact.resend,
             dropped_when_missing: fact.dropped_when_missing,
-            ..Fact::at(fact.pointer.clone())
+            pointer: fact.pointer.clone(),
+            ..Fact::default()
         };
         let by_type = (self.by_type.iter())
             .map(|(name, facts)| (name.clone(), facts.iter().map(essential).collect()));
@@ -140,11 +133,11 @@ impl Facts {
 
     /// Twins and spellings add up. Any other key replaces what was stated of the place.
     pub(crate) fn state(&mut self, entry: Value) -> Result<()> {
-        let Entry { type_name, mut keys } = serde_json::from_value(entry)?;
+        let Entry { type_name, pointer, mut keys } = serde_json::from_value(entry)?;
         if let Some(twin) = keys.remove("twin") {
             keys.insert("twins".to_owned(), vec![twin].into());
         }
-        let mut fact: Fact = serde_json::from_value(keys.clone().into())?;
+        let mut fact = Fact { pointer, ..serde_json::from_value(keys.clone().into())? };
         let facts = Arc::make_mut(&mut self.by_type).entry(type_name).or_default();
         if let Some(index) = facts.iter().position(|other| other.pointer == fact.pointer) {
             let earlier = facts.remove(index);
@@ -179,10 +172,5 @@ impl Fact {
 
     pub fn ignores_removal(&self) -> bool {
         self.removal_ignored.unwrap_or(self.reset.is_some())
-    }
-
-    fn at(pointer: Pointer) -> Self {
-        let keys = serde_json::json!({ "pointer": pointer });
-        serde_json::from_value(keys).expect("every other key is optional")
     }
 }

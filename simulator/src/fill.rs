@@ -21,8 +21,7 @@ pub fn defaults(schema: &Schema, resource: &mut Resource) {
 pub fn identifier(schema: &Schema, resource: &mut Resource, as_json: bool) {
     for part in &schema.identifier {
         if part.value(&resource.model).is_none() {
-            let node =
-                schema.root().at(part.segments()).unwrap_or_else(|| Node::root(&Value::Null));
+            let node = schema.at(part).unwrap_or_else(|| Node::root(&Value::Null));
             let mut value = resource.origin.value(&node, part.leaf(), None);
             if as_json {
                 value = json!({ part.leaf(): value }).to_string().into();
@@ -41,7 +40,7 @@ pub fn read_only(schema: &Schema, resource: &mut Resource) {
     let mut pointers = Vec::from_iter(&schema.read_only);
     pointers.sort_by_key(|pointer| pointer.segments().len());
     for pointer in pointers {
-        let Some(node) = schema.root().at(pointer.segments()) else { continue };
+        let Some(node) = schema.at(pointer) else { continue };
         if !pointer.has_wildcard() && !pointer.has_parent(model) && top_is_output(schema, pointer) {
             pointer.set(model, origin.value(&node, pointer.leaf(), own_name));
         }

@@ -7,6 +7,7 @@ use crate::call::{Call, Operation};
 use crate::catalog::Schema;
 use crate::errors::{Exception, Failure, Naming};
 use crate::invent::Origin;
+use crate::json::members;
 use crate::place::Place;
 use crate::read::not_found;
 use crate::requests::{Outcome, Work};
@@ -155,24 +156,17 @@ impl State {
         call: &Call,
     ) -> Result<Address, Exception> {
         let address = self.resolve(schema, caller, call.required("Identifier")?)?;
-        match self.requests.holding(&address) {
-            Some(token) => Err(Exception::new(
-                "ConcurrentOperationException",
-                format!(
-                    "Another request is in progress on '{}', with RequestToken {token}",
-                    address.identifier
-                ),
-            )),
-            None => Ok(address),
-        }
+        let Some(token) = self.requests.holding(&address) else { return Ok(address) };
+        let id = address.identifier;
+        let message =
+            format!("Another request is in progress on '{id}', with RequestToken {token}");
+        Err(Exception::new("ConcurrentOperationException", message))
     }
 
     pub fn new_resource(&mut self, schema: &Schema, caller: &Place, model: Value) -> Resource {
         self.created += 1;
-        let (type_name, Place { account, region }) =
-            (schema.name.clone(), self.home(schema, caller));
-        let origin =
-            Origin { type_name, account, region, serial: self.created, seed: self.options.seed };
+        let (type_name, place) = (schema.name.clone(), self.home(schema, caller));
+        let origin = Origin { type_name, place, serial: self.created, seed: self.options.seed };
         Resource::new(model, origin)
     }
 
@@ -200,8 +194,7 @@ impl State {
             let all = self.store.all(&slow.type_name);
             let mut young = all.filter(|(_, resource)| resource.created.elapsed() < slow.delay);
             young.any(|(address, resource)| {
-                let own = resource.model.as_object().into_iter().flatten();
-                let mut arns = own.filter(|(name, _)| name.ends_with("Arn"));
+                let mut arns = members(&resource.model).filter(|(name, _)| name.ends_with("Arn"));
                 mentions(&address.identifier)
                     || arns.any(|(_, arn)| arn.as_str().is_some_and(mentions))
             })

@@ -41,23 +41,18 @@ pub fn on_read(schema: &Schema, facts: &[Fact], resource: &Resource, model: &mut
     let mut edits = Vec::new();
     // The root's alternatives are about a few members, so its other objects still get their share.
     let is_root = |node: &Node| node.get("typeName").is_some();
-    schema.root().walk(
-        model,
-        "",
-        &|node| is_root(node) || !node.members_interact(),
-        &mut |node, value, path| {
-            for (path, member) in
-                fill::absent(node, value, path).into_iter().filter(|_| !node.members_interact())
-            {
-                let protected = [&schema.read_only, &schema.write_only, &schema.create_only];
-                let chosen =
-                    origin.random(&format!("empty {}", without_indexes(&path))).u8(..3) == 0;
-                if chosen && !protected.iter().any(|pointers| any_covers(pointers, &path)) {
-                    edits.extend(empty(&member).map(|value| (path, value)));
-                }
+    let enter = |node: &Node| is_root(node) || !node.members_interact();
+    schema.root().walk(model, "", &enter, &mut |node, value, path| {
+        if node.members_interact() {
+            return;
+        }
+        for (path, member) in fill::absent(node, value, path) {
+            let chosen = origin.random(&format!("empty {}", without_indexes(&path))).u8(..3) == 0;
+            if chosen && !schema.is_protected(&path) {
+                edits.extend(empty(&member).map(|value| (path, value)));
             }
-        },
-    );
+        }
+    });
     fill::apply(model, &edits);
 
     let mut random = origin.random(&format!("read {}", resource.reads));
@@ -106,8 +101,6 @@ fn empty(node: &Node) -> Option<Value> {
 
 /// Elements are treated alike, so that what an element gets does not depend on its position.
 fn without_indexes(path: &str) -> String {
-    path.split('/')
-        .filter(|segment| segment.parse::<usize>().is_err())
-        .collect::<Vec<_>>()
-        .join("/")
+    let names = path.split('/').filter(|segment| segment.parse::<usize>().is_err());
+    names.collect::<Vec<_>>().join("/")
 }

@@ -74,10 +74,8 @@ fn converse(
     let mut reader = BufReader::new(stream);
     loop {
         let request = read_request(&mut reader)?;
-        let close = request
-            .headers
-            .get("connection")
-            .is_some_and(|value| value.eq_ignore_ascii_case("close"));
+        let connection = request.headers.get("connection");
+        let close = connection.is_some_and(|value| value.eq_ignore_ascii_case("close"));
         let Some(Response { status, content_type, body }) = answer(request) else { return Ok(()) };
         let reason = if status == 200 { "OK" } else { "Error" };
         let length = body.len();
@@ -102,15 +100,12 @@ fn read_request(reader: &mut impl BufRead) -> io::Result<Request> {
     let mut slots = [httparse::EMPTY_HEADER; 64];
     let mut parsed = httparse::Request::new(&mut slots);
     parsed.parse(&head).map_err(io::Error::other)?;
-    let headers: BTreeMap<_, _> = (parsed.headers.iter())
-        .map(|header| {
-            (header.name.to_ascii_lowercase(), String::from_utf8_lossy(header.value).into_owned())
-        })
-        .collect();
-    let length = headers
-        .get("content-length")
-        .map_or(Ok(0), |length| length.parse())
-        .map_err(io::Error::other)?;
+    let mut headers = BTreeMap::<String, String>::new();
+    for httparse::Header { name, value } in parsed.headers {
+        headers.insert(name.to_ascii_lowercase(), String::from_utf8_lossy(value).into_owned());
+    }
+    let length = headers.get("content-length").map_or(Ok(0), |length| length.parse());
+    let length = length.map_err(io::Error::other)?;
     if length > MAX_BODY {
         return Err(io::ErrorKind::InvalidData.into());
     }

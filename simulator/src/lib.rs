@@ -31,6 +31,7 @@ mod handlers;
 mod hostile;
 mod http;
 mod invent;
+mod json;
 mod list;
 mod loose;
 mod node;

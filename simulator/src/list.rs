@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::call::Call;
 use crate::catalog::Schema;
 use crate::errors::Exception;
+use crate::json::members;
 use crate::options::Listing;
 use crate::place::Place;
 use crate::resource::Resource;
@@ -23,21 +24,16 @@ impl State {
             Listing::SameToken => Some("again".to_owned()),
             _ => None,
         };
+        let mut output = json!({ "TypeName": schema.name, "ResourceDescriptions": [] });
         if let Some(token) = endless {
-            return Ok(
-                json!({ "TypeName": schema.name, "ResourceDescriptions": [], "NextToken": token }),
-            );
+            output["NextToken"] = token.into();
+            return Ok(output);
         }
         let (is_full, after) = match call.text("NextToken").map(|token| token.split_once(':')) {
             None => (false, ""),
             Some(Some(("empty", after))) => (false, after),
             Some(Some(("full", after))) => (true, after),
-            Some(_) => {
-                return Err(Exception::new(
-                    "InvalidRequestException",
-                    "The NextToken is not valid",
-                ));
-            }
+            Some(_) => return Err(invalid("The NextToken is not valid")),
         };
         let home = self.home(schema, place);
         let is_seen = |place: &Place| {
@@ -51,16 +47,13 @@ impl State {
         });
         let page: Vec<_> =
             left.by_ref().take(if is_full { self.options.page_size.max(1) } else { 0 }).collect();
-        let descriptions: Value = page
-            .iter()
-            .map(|(identifier, resource)| self.describe(schema, identifier, resource))
-            .collect();
-        let mut output = json!({ "TypeName": schema.name, "ResourceDescriptions": descriptions });
+        output["ResourceDescriptions"] =
+            page.iter().map(|(id, it)| self.describe(schema, id, it)).collect();
         if left.next().is_some() {
-            output["NextToken"] = page
-                .last()
-                .map_or(format!("full:{after}"), |(last, _)| format!("empty:{last}"))
-                .into();
+            output["NextToken"] = match page.last() {
+                Some((last, _)) => format!("empty:{last}").into(),
+                None => format!("full:{after}").into(),
+            };
         }
         Ok(output)
     }
@@ -86,21 +79,21 @@ fn filter(schema: &Schema, call: &Call) -> Result<Value, Exception> {
     let filter =
         if call.text("ResourceModel").is_some() { call.model("ResourceModel")? } else { json!({}) };
     match schema.list_validator().and_then(|validator| validator.violations(&filter).pop()) {
-        Some(violation) => Err(Exception::new(
-            "InvalidRequestException",
-            format!(
-                "Missing or invalid ResourceModel property in {} list handler request input. {}",
-                schema.name, violation.message
-            ),
-        )),
+        Some(violation) => Err(invalid(&format!(
+            "Missing or invalid ResourceModel property in {} list handler request input. {}",
+            schema.name, violation.message
+        ))),
         None => Ok(filter),
     }
 }
 
+fn invalid(message: &str) -> Exception {
+    Exception::new("InvalidRequestException", message)
+}
+
 /// A key that is no property of the type means something to the real handler only.
 fn selects(schema: &Schema, filter: &Value, resource: &Resource) -> bool {
-    let mut keys = filter.as_object().into_iter().flatten();
-    keys.all(|(key, value)| {
+    members(filter).all(|(key, value)| {
         schema.document["properties"].get(key).is_none() || resource.model[key] == *value
     })
 }

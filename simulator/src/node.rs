@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::json::{self, elements};
 use crate::pointer;
 
 const COMBINERS: [&str; 3] = ["allOf", "oneOf", "anyOf"];
@@ -24,11 +25,9 @@ impl<'a> Node<'a> {
         let mut parts = Vec::from_iter(schemas);
         let mut next = 0;
         while let Some(&part) = parts.get(next) {
-            let target = part["$ref"]
-                .as_str()
-                .and_then(|target| document.pointer(target.split_once('#')?.1));
-            let branches =
-                COMBINERS.iter().filter_map(|combiner| part[combiner].as_array()).flatten();
+            let target =
+                part["$ref"].as_str().and_then(|it| document.pointer(it.split_once('#')?.1));
+            let branches = COMBINERS.iter().flat_map(|combiner| elements(&part[combiner]));
             for found in target.into_iter().chain(branches) {
                 if !parts.iter().any(|&known| std::ptr::eq(known, found)) {
                     parts.push(found);
@@ -68,25 +67,19 @@ impl<'a> Node<'a> {
     }
 
     pub fn members(&self) -> BTreeMap<&'a str, Self> {
-        let names =
-            self.all("properties").filter_map(Value::as_object).flat_map(|members| members.keys());
-        names.filter_map(|name| Some((name.as_str(), self.member(name)?))).collect()
+        let declared = self.all("properties").flat_map(json::members);
+        declared.filter_map(|(name, _)| Some((name.as_str(), self.member(name)?))).collect()
     }
 
     /// The schema of a declared member, or else of a map's values.
     pub fn member(&self, name: &str) -> Option<Self> {
-        self.below(self.all("properties").filter_map(|members| members.get(name))).or_else(|| {
-            self.below(
-                self.all("patternProperties")
-                    .filter_map(Value::as_object)
-                    .flat_map(|patterns| patterns.values()),
-            )
-        })
+        let declared = self.all("properties").filter_map(|members| members.get(name));
+        let patterned = self.all("patternProperties").flat_map(json::members).map(|(_, it)| it);
+        self.below(declared).or_else(|| self.below(patterned))
     }
 
     pub fn required(&self) -> Vec<&'a str> {
-        let names = self.get("required").and_then(Value::as_array);
-        names.into_iter().flatten().filter_map(Value::as_str).collect()
+        self.get("required").into_iter().flat_map(elements).filter_map(Value::as_str).collect()
     }
 
     pub fn items(&self) -> Option<Self> {

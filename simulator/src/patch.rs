@@ -29,10 +29,9 @@ pub fn apply(schema: &Schema, base: &Value, document: &str) -> Result<Value, Exc
 
     let mut patched = base.clone();
     json_patch::patch(&mut patched, &operations).map_err(|error| {
-        let reason = if matches!(error.kind, PatchErrorKind::TestFailed) {
-            "test failed"
-        } else {
-            "noSuchPath in source"
+        let reason = match error.kind {
+            PatchErrorKind::TestFailed => "test failed",
+            _ => "noSuchPath in source",
         };
         Exception::validation(format!("Invalid patch: {reason}, path provided: {}", error.path))
     })?;
@@ -97,12 +96,9 @@ fn read_only_changed(pointer: &Pointer, base: &Value, patched: &Value) -> bool {
 
 /// Ignores order, because elements may move without their members changing.
 fn same_values(before: Vec<&Value>, mut after: Vec<&Value>) -> bool {
-    let all_found = before.into_iter().all(|value| {
-        after
-            .iter()
-            .position(|&other| other == value)
-            .map(|index| after.swap_remove(index))
-            .is_some()
-    });
-    all_found && after.is_empty()
+    for value in before {
+        let Some(index) = after.iter().position(|&other| other == value) else { return false };
+        after.swap_remove(index);
+    }
+    after.is_empty()
 }

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+use crate::json::elements;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Pointer(Vec<String>);
 
@@ -16,12 +18,7 @@ impl Pointer {
     }
 
     pub fn list(pointers: &Value) -> Vec<Self> {
-        pointers
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|pointer| Self::parse(pointer.as_str()?))
-            .collect()
+        elements(pointers).filter_map(|pointer| Self::parse(pointer.as_str()?)).collect()
     }
 
     pub fn segments(&self) -> &[String] {
@@ -80,12 +77,7 @@ impl Pointer {
     /// Sets the member, and makes the objects above it.
     pub fn set(&self, model: &mut Value, value: Value) {
         let slot = self.0.iter().try_fold(model, |parent, name| {
-            Some(
-                parent
-                    .as_object_mut()?
-                    .entry(name)
-                    .or_insert_with(|| Value::Object(Default::default())),
-            )
+            Some(parent.as_object_mut()?.entry(name).or_insert(json!({})))
         });
         if let Some(slot) = slot {
             *slot = value;

@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::catalog::{Schema, plain};
+use crate::catalog::Schema;
 use crate::errors::Exception;
 use crate::facts::Spelling;
+use crate::json::{elements, plain};
 use crate::options::Lag;
 use crate::place::Place;
 use crate::pointer::Pointer;
@@ -100,11 +101,7 @@ impl State {
             return complete.then(|| self.in_stored_case(schema, as_given)).ok_or_else(invalid);
         }
         let members: Map<String, Value> = serde_json::from_str(given).map_err(|_| invalid())?;
-        let additional = schema.document["additionalIdentifiers"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(Pointer::list);
+        let additional = elements(&schema.document["additionalIdentifiers"]).map(Pointer::list);
         let (count, members) = (members.len(), Value::Object(members));
         let wanted =
             |part: &Pointer| part.value(&members).or_else(|| members.get(part.leaf())).map(plain);

@@ -58,10 +58,8 @@ struct Request {
 impl Requests {
     /// The reply to a call whose client token has been used before.
     pub fn replay(&self, place: &Place, call: &Call) -> Result<Option<Value>, Exception> {
-        let Some(&index) = call
-            .text("ClientToken")
-            .and_then(|token| self.by_client_token.get(&(place.clone(), token.to_owned())))
-        else {
+        let key = call.text("ClientToken").map(|token| (place.clone(), token.to_owned()));
+        let Some(&index) = key.and_then(|key| self.by_client_token.get(&key)) else {
             return Ok(None);
         };
         let request = &self.all[index];
@@ -187,17 +185,11 @@ impl Requests {
     }
 
     fn index(&self, place: &Place, token: &str) -> Result<usize, Exception> {
-        let unknown = || {
-            Exception::new(
-                "RequestTokenNotFoundException",
-                format!("Request with token {token} was not found"),
-            )
-        };
-        self.by_token
-            .get(token)
-            .copied()
-            .filter(|&index| self.all[index].place == *place)
-            .ok_or_else(unknown)
+        let message = || format!("Request with token {token} was not found");
+        match self.by_token.get(token) {
+            Some(&index) if self.all[index].place == *place => Ok(index),
+            _ => Err(Exception::new("RequestTokenNotFoundException", message())),
+        }
     }
 }
 

@@ -102,11 +102,11 @@ impl Simulator {
         let mut entry: Value = toml::from_str(keys).unwrap_or_else(|error| panic!("{error}"));
         (entry["type"], entry["pointer"]) = (type_name.into(), pointer.into());
         let alone = Facts::new([entry.clone()]).unwrap_or_else(|error| panic!("{error:#}"));
-        let (fact, root) = (&alone.of(type_name)[0], self.service.schema(type_name).root());
+        let (fact, schema) = (&alone.of(type_name)[0], self.service.schema(type_name));
         assert!(fact.remarks.is_empty(), "these keys have no effect: {:?}", fact.remarks);
         let others = [&fact.twins, &fact.derived_from, &fact.follows, &fact.goes_with];
         for pointer in others.into_iter().flatten().chain([&fact.pointer]) {
-            assert!(root.at(pointer.segments()).is_some(), "{type_name} has no {pointer}");
+            assert!(schema.at(pointer).is_some(), "{type_name} has no {pointer}");
         }
         self.service.state().options.facts.state(entry).expect("it was just read");
     }

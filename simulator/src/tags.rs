@@ -21,15 +21,12 @@ pub fn take_system(schema: &Schema, model: &mut Value) -> BTreeMap<String, Value
     let Some(pointer) = &schema.tags else { return taken };
     for parent in pointer.parents(model) {
         let mut took = false;
-        let mut keep =
-            |key: Option<&str>, tag: &Value| match key.filter(|key| key.starts_with("aws:")) {
-                Some(key) => {
-                    taken.insert(key.to_owned(), tag.clone());
-                    took = true;
-                    false
-                }
-                None => true,
-            };
+        let mut keep = |key: Option<&str>, tag: &Value| {
+            let Some(key) = key.filter(|key| key.starts_with("aws:")) else { return true };
+            taken.insert(key.to_owned(), tag.clone());
+            took = true;
+            false
+        };
         let left = match parent.get_mut(pointer.leaf()) {
             Some(Value::Array(pairs)) => {
                 pairs.retain(|pair| keep(key_of(pair), pair));
@@ -53,7 +50,7 @@ pub fn add_system(schema: &Schema, model: &mut Value) {
     let Some(pointer) = schema.tags.as_ref().filter(|_| system(schema, model).is_empty()) else {
         return;
     };
-    let Some(node) = schema.root().at(pointer.segments()) else { return };
+    let Some(node) = schema.at(pointer) else { return };
     let pair = node.items().and_then(|items| system_pair(&items));
     let is_map = node.types() == ["object"] && node.get("patternProperties").is_some();
     for parent in pointer.parents(model) {

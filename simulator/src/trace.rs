@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::patch;
 use crate::place::DEFAULT_REGION;
 
 const FORMAT: u64 = 1;
@@ -151,10 +152,7 @@ impl Event {
     pub fn patched(&self, read: &Value) -> Option<Value> {
         let writes: Value =
             self.patch.iter().filter(|step| step["op"] != "test").cloned().collect();
-        let mut patched = read.clone();
-        json_patch::patch(&mut patched, &serde_json::from_value::<json_patch::Patch>(writes).ok()?)
-            .ok()?;
-        Some(patched)
+        patch::unrestricted(read, &writes.to_string()).ok()
     }
 
     fn parse(line: usize, text: &str) -> Result<Self> {

@@ -5,6 +5,7 @@ use jsonschema::{Draft, Keyword, ValidationError};
 use regress::Regex;
 use serde_json::{Map, Value, json};
 
+use crate::json::{elements, members};
 use crate::pointer;
 
 /// Stands for `pattern`, which the validation crate would read in another dialect.
@@ -121,17 +122,15 @@ impl<'i> Keyword<'i> for Pattern {
     }
 
     fn is_valid(&self, instance: &'i Value) -> bool {
-        self.regex
-            .as_ref()
-            .zip(instance.as_str())
-            .is_none_or(|(regex, text)| regex.find(text).is_some())
+        let (Some(regex), Some(text)) = (&self.regex, instance.as_str()) else { return true };
+        regex.find(text).is_some()
     }
 }
 
 /// Rewrites a subschema as plain draft 7 that refers to nothing outside the document.
 fn translate(document: &Value, schema: &Value) -> Value {
     let mut translated = Map::new();
-    for (keyword, value) in schema.as_object().into_iter().flatten() {
+    for (keyword, value) in members(schema) {
         let (keyword, value) = match keyword.as_str() {
             "$ref" => {
                 return reference(document, value)
@@ -140,15 +139,9 @@ fn translate(document: &Value, schema: &Value) -> Value {
             "pattern" => (ECMA_PATTERN, value.clone()),
             "properties" => ("properties", translate_each(document, value).into()),
             keyword @ ("items" | "contains") => (keyword, translate(document, value)),
-            keyword @ ("allOf" | "anyOf" | "oneOf") => (
-                keyword,
-                value
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .map(|branch| translate(document, branch))
-                    .collect(),
-            ),
+            keyword @ ("allOf" | "anyOf" | "oneOf") => {
+                (keyword, elements(value).map(|branch| translate(document, branch)).collect())
+            }
             keyword if KEPT_KEYWORDS.contains(&keyword) => (keyword, value.clone()),
             _ => continue,
         };
@@ -158,11 +151,7 @@ fn translate(document: &Value, schema: &Value) -> Value {
         schema["patternProperties"].as_object().filter(|patterns| !patterns.is_empty())
     {
         if schema["additionalProperties"] == false {
-            let declared = schema["properties"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(name, _)| json!({ "const": name }));
+            let declared = members(&schema["properties"]).map(|(name, _)| json!({ "const": name }));
             let names =
                 patterns.keys().map(|pattern| json!({ ECMA_PATTERN: pattern })).chain(declared);
             translated.insert("propertyNames".to_owned(), any_of(names.collect()));
@@ -174,12 +163,7 @@ fn translate(document: &Value, schema: &Value) -> Value {
 }
 
 fn translate_each(document: &Value, schemas: &Value) -> Map<String, Value> {
-    schemas
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(name, schema)| (name.clone(), translate(document, schema)))
-        .collect()
+    members(schemas).map(|(name, schema)| (name.clone(), translate(document, schema))).collect()
 }
 
 /// A lone schema stands as it is, which keeps its error precise.

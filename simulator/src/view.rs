@@ -91,9 +91,8 @@ impl View {
     /// A model in the spellings that the service would store.
     pub fn respelled(&self, type_name: &str, model: Value) -> Value {
         let (schema, state) = (self.service.schema(type_name), self.service.state());
-        let Place { account, region } = state.home(schema, &self.place.clone().unwrap_or_default());
-        let origin =
-            Origin { type_name: type_name.to_owned(), account, region, serial: 1, seed: 0 };
+        let place = state.home(schema, &self.place.clone().unwrap_or_default());
+        let origin = Origin { type_name: type_name.to_owned(), place, serial: 1, seed: 0 };
         let mut resource = Resource::new(model, origin);
         behave::respell(schema, state.facts(schema), &mut resource);
         resource.model

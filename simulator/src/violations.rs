@@ -23,11 +23,8 @@ impl Schema {
     }
 
     pub fn validate(&self, model: &Value, generated: &[Pointer]) -> Result<(), Exception> {
-        let messages: Vec<_> = self
-            .violations(model, generated)
-            .into_iter()
-            .map(|violation| violation.message)
-            .collect();
+        let violations = self.violations(model, generated);
+        let messages: Vec<_> = violations.into_iter().map(|it| it.message).collect();
         if messages.is_empty() {
             return Ok(());
         }

@@ -14,7 +14,7 @@ use crate::resource::Resource;
 const OWN_KEY: &str = "service.default";
 
 pub fn arrange(schema: &Schema, fact: &Fact, resource: &mut Resource) {
-    let Some(node) = schema.root().at(fact.pointer.segments()) else { return };
+    let Some(node) = schema.at(&fact.pointer) else { return };
     if fact.extended {
         let own = fact.usual.clone().unwrap_or_else(|| own_entries(fact, &node, &resource.origin));
         let found = fact.pointer.found(&resource.model).into_iter();

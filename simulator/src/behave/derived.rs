@@ -10,7 +10,7 @@ use crate::resource::Resource;
 /// were created, so it does not come back once they have changed.
 pub fn fill(schema: &Schema, fact: &Fact, resource: &mut Resource, update: Option<&Update>) {
     let Fact { pointer, derived_from, .. } = fact;
-    let Some(node) = schema.root().at(pointer.segments()) else { return };
+    let Some(node) = schema.at(pointer) else { return };
     let value =
         fact.usual.clone().unwrap_or_else(|| resource.origin.value(&node, pointer.leaf(), None));
     let mark = (pointer.clone(), value);

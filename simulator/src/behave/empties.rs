@@ -6,12 +6,12 @@ use super::Update;
 use crate::catalog::Schema;
 use crate::facts::Fact;
 use crate::fill;
-use crate::pointer::{Pointer, any_covers};
+use crate::pointer::Pointer;
 
 pub fn add(schema: &Schema, fact: &Fact, model: &mut Value) {
     // An object that is there only to hold such values comes with them.
     if let Some(holder) = fact.pointer.holder()
-        && let Some(node) = schema.root().at(holder.segments())
+        && let Some(node) = schema.at(&holder)
         && node.required().is_empty()
         && !node.members_interact()
     {
@@ -21,7 +21,7 @@ pub fn add(schema: &Schema, fact: &Fact, model: &mut Value) {
 }
 
 fn add_at(schema: &Schema, pointer: &Pointer, model: &mut Value) {
-    let Some(node) = schema.root().at(pointer.segments()) else { return };
+    let Some(node) = schema.at(pointer) else { return };
     let empty = match node.types().first() {
         Some(&"array") => json!([]),
         Some(&"object") => json!({}),
@@ -29,9 +29,7 @@ fn add_at(schema: &Schema, pointer: &Pointer, model: &mut Value) {
         _ => return,
     };
     for path in pointer.places(model) {
-        // No patch could take it out of a protected place.
-        let protected = [&schema.create_only, &schema.read_only, &schema.write_only];
-        if model.pointer(&path).is_none() && !protected.iter().any(|list| any_covers(list, &path)) {
+        if model.pointer(&path).is_none() && !schema.is_protected(&path) {
             fill::apply(model, &[(path, empty.clone())]);
         }
     }
@@ -40,14 +38,14 @@ fn add_at(schema: &Schema, pointer: &Pointer, model: &mut Value) {
 /// It names the member as the service's own API spells it.
 pub fn refusal(fact: &Fact, update: &Update) -> Option<String> {
     let is_empty = |value: &Value| [json!([]), json!({}), json!("")].contains(value);
-    let found = if fact.empty_refused { fact.pointer.found(update.patched) } else { Vec::new() };
-    found.iter().any(|(_, value)| is_empty(value)).then(|| {
-        let names: Vec<_> = fact.pointer.segments().iter().map(|name| api_name(name)).collect();
-        format!(
-            "1 validation error detected: Value at '{}' failed to satisfy constraint: Member must not be empty",
-            names.join(".")
-        )
-    })
+    if !fact.empty_refused || !fact.pointer.found(update.patched).iter().any(|it| is_empty(it.1)) {
+        return None;
+    }
+    let names: Vec<_> = fact.pointer.segments().iter().map(|name| api_name(name)).collect();
+    Some(format!(
+        "1 validation error detected: Value at '{}' failed to satisfy constraint: Member must not be empty",
+        names.join(".")
+    ))
 }
 
 /// An object with nothing in it but such objects.

@@ -96,7 +96,7 @@ pub fn on_write(schema: &Schema, facts: &[Fact], resource: &mut Resource, update
 pub fn follow(schema: &Schema, facts: &[Fact], resource: &mut Resource, update: Option<&Update>) {
     let Resource { model, origin, updates, .. } = resource;
     for Fact { pointer, follows, .. } in facts {
-        let Some(node) = schema.root().at(pointer.segments()) else { continue };
+        let Some(node) = schema.at(pointer) else { continue };
         if follows.is_empty() || schema.identifier.contains(pointer) {
             continue;
         }
@@ -169,7 +169,7 @@ fn vacancies(schema: &Schema, fact: &Fact, resource: &Resource, value: &Value) -
     let is_vacant = |path: &String| {
         resource.model.pointer(path).is_none()
             && !any_covers(&schema.write_only, path)
-            && schema.root().at(fact.pointer.segments()).is_some()
+            && schema.at(&fact.pointer).is_some()
     };
     let places = fact.pointer.places(&resource.model).into_iter();
     places.filter(is_vacant).map(|path| (path, value.clone())).collect()

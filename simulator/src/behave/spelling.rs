@@ -8,7 +8,6 @@ use crate::catalog::Schema;
 use crate::facts::{Fact, Spelling};
 use crate::fill;
 use crate::invent::Origin;
-use crate::place::Place;
 use crate::resource::Resource;
 
 pub fn respell(schema: &Schema, facts: &[Fact], resource: &mut Resource) {
@@ -71,7 +70,7 @@ impl Speller<'_> {
     }
 
     fn arn(&self, id: &str) -> String {
-        let place = Place::new(&self.origin.account, &self.origin.region);
+        let place = &self.origin.place;
         let start = |service: &str| {
             format!("arn:{}:{service}:{}:{}", place.partition(), place.region, place.account)
         };

@@ -4,9 +4,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::Update;
-use crate::catalog::{Schema, plain};
+use crate::catalog::Schema;
 use crate::facts::Fact;
 use crate::fill;
+use crate::json::plain;
 use crate::node::Node;
 use crate::pointer::{Pointer, any_covers};
 use crate::resource::Resource;
@@ -19,7 +20,7 @@ pub fn fill(schema: &Schema, facts: &[Fact], resource: &mut Resource) {
         if all.iter().any(|(start, end)| start == given && end != other) {
             continue;
         }
-        let Some(node) = schema.root().at(other.segments()) else { continue };
+        let Some(node) = schema.at(other) else { continue };
         let model = &resource.model;
         let edits = given.found(model).into_iter().filter_map(|(path, value)| {
             let place = other.beside(given, &path).places(model).pop()?;

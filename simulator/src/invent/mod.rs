@@ -18,8 +18,7 @@ const TIMESTAMP: &str = "2026-01-02T03:04:05Z";
 #[derive(Clone)]
 pub struct Origin {
     pub type_name: String,
-    pub account: String,
-    pub region: String,
+    pub place: Place,
     /// Counts the resources that the service has created.
     pub serial: u64,
     pub seed: u64,
@@ -34,11 +33,8 @@ impl Origin {
     /// Random numbers that depend only on the resource and the label.
     pub fn random(&self, label: &str) -> Rng {
         let mix = |hash: u64, byte| Rng::with_seed(hash ^ u64::from(byte)).u64(..);
-        Rng::with_seed(
-            label
-                .bytes()
-                .fold(Rng::with_seed(self.seed).u64(..) ^ self.serial.rotate_left(32), mix),
-        )
+        let start = Rng::with_seed(self.seed).u64(..) ^ self.serial.rotate_left(32);
+        Rng::with_seed(label.bytes().fold(start, mix))
     }
 
     fn nested(
@@ -55,17 +51,13 @@ impl Origin {
             "boolean" => false.into(),
             "integer" | "number" => self.number(node).into(),
             "array" | "object" if depth == MAX_DEPTH => return None,
-            "array" => node
-                .items()
-                .and_then(|items| self.nested(&items, name, own_name, depth + 1))
-                .into_iter()
-                .collect(),
+            "array" => {
+                let item = node.items().and_then(|it| self.nested(&it, name, own_name, depth + 1));
+                item.into_iter().collect()
+            }
             "object" => {
-                let members = node.members().into_iter().take(if node.members_interact() {
-                    1
-                } else {
-                    usize::MAX
-                });
+                let most = if node.members_interact() { 1 } else { usize::MAX };
+                let members = node.members().into_iter().take(most);
                 let invent = |(name, member): (&str, Node)| {
                     Some((name.to_owned(), self.nested(&member, name, own_name, depth + 1)?))
                 };
@@ -113,9 +105,12 @@ impl Origin {
             [12, 8, 36, 3].into_iter().filter_map(|run| sample(pattern, run, &mut random));
         let placed = |text: &str| match text.splitn(6, ':').collect::<Vec<_>>()[..] {
             ["arn", _, service, region, account, resource] => {
-                let region = if region.is_empty() { "" } else { &self.region };
-                let account = if account.is_empty() { "" } else { &self.account };
-                Some(format!("arn:{}:{service}:{region}:{account}:{resource}", self.partition()))
+                let region = if region.is_empty() { "" } else { &self.place.region };
+                let account = if account.is_empty() { "" } else { &self.place.account };
+                Some(format!(
+                    "arn:{}:{service}:{region}:{account}:{resource}",
+                    self.place.partition()
+                ))
             }
             _ => None,
         };
@@ -126,39 +121,29 @@ impl Origin {
     fn known(&self, name: &str, own_name: &str) -> Option<String> {
         let key = format!("{} {name} ", self.type_name);
         let format = FORMATS.lines().find_map(|line| line.strip_prefix(&key))?;
-        let pattern = (format.replace("arn:aws:", &format!("arn:{}:", self.partition())))
+        let pattern = (format.replace("arn:aws:", &format!("arn:{}:", self.place.partition())))
             .replace("<place>", "<region>:<account>")
-            .replace("<region>", &regex_syntax::escape(&self.region))
-            .replace("<account>", &regex_syntax::escape(&self.account))
+            .replace("<region>", &regex_syntax::escape(&self.place.region))
+            .replace("<account>", &regex_syntax::escape(&self.place.account))
             .replace("<uuid>", "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-a[0-9a-f]{3}-[0-9a-f]{12}")
             .replace("<name>", &regex_syntax::escape(own_name));
         sample(&pattern, 0, &mut self.random(name))
     }
 
-    fn partition(&self) -> &'static str {
-        Place::new(&self.account, &self.region).partition()
-    }
-
     fn candidates(&self, name: &str, own_name: Option<&str>, pattern: Option<&str>) -> Vec<String> {
-        let Self { account, region, .. } = self;
+        let Place { account, region } = &self.place;
         let type_name = self.type_name.to_lowercase();
         let mut words = type_name.split("::").skip(1);
         let (service, kind) =
             (words.next().unwrap_or("service"), words.next().unwrap_or("resource"));
         let mut random = self.random(name);
         let hex: String = (0..64).map(|_| random.digit(16)).collect();
-        let uuid = format!(
-            "{}-{}-4{}-a{}-{}",
-            &hex[..8],
-            &hex[8..12],
-            &hex[12..15],
-            &hex[15..18],
-            &hex[18..30]
-        );
+        let (version, variant) = (format!("4{}", &hex[12..15]), format!("a{}", &hex[15..18]));
+        let uuid = [&hex[..8], &hex[8..12], &version, &variant, &hex[18..30]].join("-");
         let id = format!("{kind}-0{}", &hex[..16]);
         let own = own_name.filter(|own| !own.starts_with("arn:")).unwrap_or(&id);
 
-        let (known, partition) = (self.known(name, own), self.partition());
+        let (known, partition) = (self.known(name, own), self.place.partition());
         let name = name.to_lowercase();
         let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));
         let pattern = pattern.unwrap_or_default().trim_start_matches('^');
@@ -180,17 +165,11 @@ impl Origin {
         candidates.splice(..0, known);
         let prefix: String =
             pattern.chars().take_while(|&c| c.is_ascii_alphanumeric() || c == '-').collect();
-        candidates.extend([
-            id.clone(),
-            uuid,
-            format!("{kind}{}", &hex[..8]),
-            format!("{:012}", self.serial),
-        ]);
+        let (short, serial) = (format!("{kind}{}", &hex[..8]), format!("{:012}", self.serial));
+        candidates.extend([id, uuid, short, serial]);
         for length in [17, 12, 10, 8, 16, 20, 26, 32, 40, 64] {
-            candidates.extend(
-                [&hex[..length], &hex[..length].to_uppercase()]
-                    .map(|digits| format!("{prefix}{digits}")),
-            );
+            candidates.push(format!("{prefix}{}", &hex[..length]));
+            candidates.push(format!("{prefix}{}", hex[..length].to_uppercase()));
         }
         candidates.push(self.serial.to_string());
         candidates
@@ -202,9 +181,8 @@ mod tests {
     use super::*;
 
     fn text(type_name: &str, name: &str, schema: Value, serial: u64) -> String {
-        let (type_name, account, region) =
-            (type_name.into(), "111122223333".into(), "cn-north-1".into());
-        let origin = Origin { type_name, account, region, serial, seed: 0 };
+        let place = Place::new("111122223333", "cn-north-1");
+        let origin = Origin { type_name: type_name.into(), place, serial, seed: 0 };
         origin.value(&Node::root(&schema), name, Some("a.b")).as_str().unwrap().into()
     }
 
