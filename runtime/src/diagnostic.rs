@@ -29,6 +29,10 @@ impl Diagnostic {
         }
     }
 
+    pub fn interrupted() -> Self {
+        Self::error("Interrupted", "Terraform asked the provider to stop.")
+    }
+
     pub fn warning(summary: impl Into<String>, detail: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(summary, detail) }
     }

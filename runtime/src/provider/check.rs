@@ -2,7 +2,6 @@
 
 use ccforge_constraints::codes;
 
-use super::served::Served;
 use super::{is_listed, walk};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{self, Engine};
@@ -15,15 +14,19 @@ pub fn check(shape: &'static Shape, config: &Value) -> Vec<Diagnostic> {
 }
 
 /// What a type's schema and its facts say of a resource's own attributes.
-pub fn resource(served: &Served, config: &Value) -> Vec<Diagnostic> {
-    let is_lenient = allows_new_values(served.resource);
-    let found = served.engine(&Default::default()).validate(config, is_lenient);
-    [found, deprecated_attributes(served.resource.shape, config)].concat()
+pub fn resource(resource: &'static Resource, config: &Value) -> Vec<Diagnostic> {
+    let is_lenient = allows_new_values(resource);
+    let found = Engine::new(resource, &Default::default()).validate(config, is_lenient);
+    [found, deprecated_attributes(resource.shape, config)].concat()
 }
 
-pub fn listing(served: &Served, listing: &Listing, arguments: &Value) -> Vec<Diagnostic> {
-    let is_lenient = allows_new_values(served.resource);
-    served.engine(&Default::default()).validate_listing(listing, arguments, is_lenient)
+pub fn listing(
+    resource: &'static Resource,
+    listing: &Listing,
+    arguments: &Value,
+) -> Vec<Diagnostic> {
+    let is_lenient = allows_new_values(resource);
+    Engine::new(resource, &Default::default()).validate_listing(listing, arguments, is_lenient)
 }
 
 /// Terraform shows the schema's flag to editors, and leaves the warning to the provider.

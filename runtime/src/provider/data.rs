@@ -3,7 +3,6 @@
 use super::context::Context;
 use super::lookup::{self, Found, Match, Needs, Search};
 use super::outline::Outline;
-use super::served::Served;
 use super::server::Server;
 use super::wire::{decode, encode};
 use super::{Answer, check, region};
@@ -20,24 +19,24 @@ const NAMED_RESULTS: usize = 5;
 
 #[derive(Clone, Copy)]
 enum Source {
-    Singular(&'static Served),
-    Plural(&'static Served, &'static Listing),
+    Singular(&'static Resource),
+    Plural(&'static Resource, &'static Listing),
     Context(Context),
 }
 
 impl Source {
     fn layout(self) -> Layout {
         match self {
-            Self::Singular(served) => Outline::singular(served).layout(),
-            Self::Plural(served, listing) => Outline::plural(served, listing).layout(),
+            Self::Singular(resource) => Outline::singular(resource).layout(),
+            Self::Plural(resource, listing) => Outline::plural(resource, listing).layout(),
             Self::Context(context) => Layout::of(context.shape()),
         }
     }
 
     fn region_arguments(self) -> Vec<&'static str> {
         match self {
-            Self::Singular(served) | Self::Plural(served, _) => {
-                served.resource.own.region.into_iter().collect()
+            Self::Singular(resource) | Self::Plural(resource, _) => {
+                resource.own.region.into_iter().collect()
             }
             Self::Context(_) => Context::REGION_ARGUMENTS.into(),
         }
@@ -46,8 +45,8 @@ impl Source {
     /// The search that a valid configuration asks for, if it asks for one.
     fn search(self, config: &Value) -> Result<Option<Search>, Vec<Diagnostic>> {
         match self {
-            Self::Singular(served) => Search::of_one(served, config),
-            Self::Plural(served, listing) => Search::of_many(served, listing, config).map(Some),
+            Self::Singular(resource) => Search::of_one(resource, config),
+            Self::Plural(resource, listing) => Search::of_many(resource, listing, config).map(Some),
             Self::Context(_) => Ok(None),
         }
     }
@@ -64,8 +63,8 @@ impl Server {
         for argument in source.region_arguments() {
             found.extend(region::validate(Some(argument), &config));
         }
-        if let Source::Singular(served) | Source::Plural(served, _) = source {
-            found.extend(check::deprecated_type(served.resource));
+        if let Source::Singular(resource) | Source::Plural(resource, _) = source {
+            found.extend(check::deprecated_type(resource));
         }
         Ok(proto::Diagnostics::default().with(self.slips()).with(found))
     }
@@ -90,18 +89,18 @@ impl Server {
             Err(errors) => return Ok(proto::ReadDataResponse::default().with(errors)),
         };
         let (value, warning) = match source {
-            Source::Singular(served) | Source::Plural(served, _) => {
-                let region = region::given(served, &config);
-                let client = self.client(served, region, &request.provider_meta)?;
+            Source::Singular(resource) | Source::Plural(resource, _) => {
+                let region = region::given(resource, &config);
+                let client = self.client(resource, region, &request.provider_meta)?;
                 let found = match search {
                     Some(search) => Some(search.run(&client, Needs::ALL_IDS, &self.stop).await?),
                     None => None,
                 };
                 match (source, found) {
                     (Source::Plural(..), Some(found)) => {
-                        (with_ids(served.resource, &client, config, found.all()?), None)
+                        (with_ids(resource, &client, config, found.all()?), None)
                     }
-                    (_, found) => read_one(served.resource, &client, &config, found).await?,
+                    (_, found) => read_one(resource, &client, &config, found).await?,
                 }
             }
             Source::Context(context) => {
@@ -114,7 +113,8 @@ impl Server {
 
     fn data_source(&self, name: &str) -> Answer<Source> {
         self.served(name).map(Source::Singular).or_else(|unknown| {
-            let plural = self.plural(name).map(|(served, listing)| Source::Plural(served, listing));
+            let plural =
+                self.plural(name).map(|(resource, listing)| Source::Plural(resource, listing));
             let context = || self.contexts().find(|(each, _)| each == name);
             plural.or_else(|| Some(Source::Context(context()?.1))).ok_or(unknown)
         })

@@ -17,11 +17,11 @@ impl Server {
         &self,
         request: proto::GenerateConfigRequest,
     ) -> Answer<proto::ValueResponse> {
-        let served = self.served(&request.type_name)?;
-        let value = match Envelope::decode(served, &request.state, &[])? {
+        let resource = self.served(&request.type_name)?;
+        let value = match Envelope::decode(resource, &request.state, &[])? {
             Some(mut state) => {
                 let model = &mut state.instance.model.value;
-                let Resource { shape, facts, .. } = *served.resource;
+                let Resource { shape, facts, .. } = *resource;
                 *model = configurable(Type::Object(shape), facts, &Value::Null, model);
                 state.instance.id = Value::Null;
                 state.region = self.region_to_write(state.region);

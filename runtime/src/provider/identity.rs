@@ -83,7 +83,7 @@ impl Server {
         &self,
         request: proto::UpgradeRequest,
     ) -> Answer<proto::UpgradeIdentityResponse> {
-        let resource = self.served(&request.type_name)?.resource;
+        let resource = self.served(&request.type_name)?;
         check_version(resource, "identity", request.version, IDENTITY_VERSION)?;
         let stored = parse(&request.stored.unwrap_or_default().json)?;
         let kept = names(resource)

@@ -6,22 +6,22 @@ use super::envelope::Envelope;
 use super::lifecycle::Instance;
 use super::lookup::{Match, Needs, Search};
 use super::outline::Outline;
-use super::served::Served;
 use super::server::Server;
 use super::wire::{decode, misuse};
 use super::{Answer, check, region};
 use crate::engine::Stored;
 use crate::protocol::{self as proto, Response};
-use crate::schema::Listing;
+use crate::schema::{Listing, Resource};
 use crate::value::Value;
 
 impl Server {
     pub fn validate_list(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
-        let (served, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
+        let (resource, listing, config) =
+            self.list_arguments(&request.type_name, &request.config)?;
         Ok(proto::Diagnostics::default()
-            .with(Search::of_many(served, listing, &config).err().unwrap_or_default())
-            .with(region::check(served, &config))
-            .with(check::deprecated_type(served.resource)))
+            .with(Search::of_many(resource, listing, &config).err().unwrap_or_default())
+            .with(region::check(resource, &config))
+            .with(check::deprecated_type(resource)))
     }
 
     /// Sends an event for each resource, until Terraform stops listening.
@@ -30,11 +30,12 @@ impl Server {
         request: proto::ListRequest,
         events: &Sender<proto::ListEvent>,
     ) -> Answer<()> {
-        let (served, listing, config) = self.list_arguments(&request.type_name, &request.config)?;
-        let search = Search::of_many(served, listing, &config).map_err(|mut it| it.remove(0))?;
-        let client = self.client(served, region::given(served, &config), &None)?;
-        let lifecycle = self.lifecycle(served, client)?;
-        let (resource, client) = (served.resource, &lifecycle.client);
+        let (resource, listing, config) =
+            self.list_arguments(&request.type_name, &request.config)?;
+        let search = Search::of_many(resource, listing, &config).map_err(|mut it| it.remove(0))?;
+        let client = self.client(resource, region::given(resource, &config), &None)?;
+        let lifecycle = self.lifecycle(resource, client)?;
+        let client = &lifecycle.client;
         let limit = match usize::try_from(request.limit) {
             Ok(0) | Err(_) => usize::MAX,
             Ok(limit) => limit,
@@ -50,7 +51,7 @@ impl Server {
             }
             let instance = Instance::new(resource, model, id.as_str().into());
             let identity = self.identity(client, &instance, None).await;
-            let state = Envelope::new(served, instance, Some(&client.session().region));
+            let state = Envelope::new(instance, Some(&client.session().region));
             let event = proto::ListEvent {
                 identity,
                 display_name: id,
@@ -68,15 +69,15 @@ impl Server {
         &self,
         name: &str,
         config: &Option<proto::DynamicValue>,
-    ) -> Answer<(&'static Served, &'static Listing, Value)> {
-        let served = self.served(name)?;
-        let listing = served.resource.listing.as_ref();
+    ) -> Answer<(&'static Resource, &'static Listing, Value)> {
+        let resource = self.served(name)?;
+        let listing = resource.listing.as_ref();
         let listing = listing.ok_or_else(|| misuse(format!("{name} cannot be listed")))?;
-        let config = match decode(&Outline::list(served, listing).layout(), config)? {
+        let config = match decode(&Outline::list(resource, listing).layout(), config)? {
             // A list block without `config` must still be told what its type needs.
             Value::Null => Value::Object(Default::default()),
             config => config,
         };
-        Ok((served, listing, config))
+        Ok((resource, listing, config))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::envelope::{Envelope, whole};
 use super::lifecycle::{Action, Applied, Refreshed};
+use super::secrets::Secrets;
 use super::server::Server;
 use super::{Answer, check, deletes, moves, region, wire};
 use crate::diagnostic::Diagnostic;
@@ -14,24 +15,24 @@ impl Server {
         &self,
         request: proto::ValidateResourceRequest,
     ) -> Answer<proto::Diagnostics> {
-        let served = self.served(&request.type_name)?;
-        let config = whole(served, &request.config)?;
-        let Some(Envelope { instance, .. }) = Envelope::open(served, config.clone(), &[]) else {
+        let resource = self.served(&request.type_name)?;
+        let config = whole(resource, &request.config)?;
+        let Some(Envelope { instance, .. }) = Envelope::open(resource, config.clone(), &[]) else {
             return Ok(proto::Diagnostics::default());
         };
         let has_write_only = request.capabilities.is_some_and(|client| client.write_only_allowed);
-        let check = |plain: &Value| check::resource(served, plain);
+        let check = |plain: &Value| check::resource(resource, plain);
         Ok(proto::Diagnostics::default()
             .with(self.slips())
-            .with(check::deprecated_type(served.resource))
-            .with(served.secrets().validate(&config, has_write_only, check))
-            .with(region::validate(served.resource.own.region, &config))
+            .with(check::deprecated_type(resource))
+            .with(Secrets(resource).validate(&config, has_write_only, check))
+            .with(region::validate(resource.own.region, &config))
             .with(Action::ALL.into_iter().filter_map(|action| instance.timeout(action).err())))
     }
 
     pub async fn read(&self, request: proto::ReadRequest) -> Answer<proto::ReadResponse> {
-        let served = self.served(&request.type_name)?;
-        let prior = Envelope::decode(served, &request.state, &request.private)?;
+        let resource = self.served(&request.type_name)?;
+        let prior = Envelope::decode(resource, &request.state, &request.private)?;
         let unchanged = proto::ReadResponse {
             state: request.state,
             private: request.private,
@@ -48,15 +49,15 @@ impl Server {
             )]));
         }
         let prior = prior.placed_by(&unchanged.identity);
-        let client = self.client(served, prior.home(), &request.provider_meta)?;
-        let lifecycle = self.lifecycle(served, client)?;
+        let client = self.client(resource, prior.home(), &request.provider_meta)?;
+        let lifecycle = self.lifecycle(resource, client)?;
         let region = lifecycle.client.session().region.as_str();
         let (id, marks) = (prior.instance.id.clone(), prior.marks);
         let Refreshed { instance, diagnostics } = lifecycle.refresh(prior.instance).await?;
         let mut state = match instance {
-            Some(instance) => Envelope::new(served, instance, Some(region)),
+            Some(instance) => Envelope::new(instance, Some(region)),
             None if marks.awaits_read => {
-                return Err(moves::not_found(served.resource, &id, region));
+                return Err(moves::not_found(resource, &id, region));
             }
             None => {
                 let gone = proto::ReadResponse { state: wire::null(), ..Default::default() };
@@ -80,29 +81,29 @@ impl Server {
     }
 
     async fn change(&self, request: proto::ApplyRequest) -> Answer<proto::ApplyResponse> {
-        let served = self.served(&request.type_name)?;
-        let prior = Envelope::decode(served, &request.prior, &request.private)?;
+        let resource = self.served(&request.type_name)?;
+        let prior = Envelope::decode(resource, &request.prior, &request.private)?;
         let mut prior = prior.map(|prior| prior.placed_by(&request.identity));
-        let planned = Envelope::decode(served, &request.planned, &request.private)?;
+        let planned = Envelope::decode(resource, &request.planned, &request.private)?;
         let region = match (&prior, &planned) {
             (Some(prior), _) => prior.home(),
             (None, planned) => planned.as_ref().and_then(|planned| planned.region.as_str()),
         };
-        let client = self.client(served, region, &request.provider_meta)?;
-        let mut lifecycle = self.lifecycle(served, client)?;
+        let client = self.client(resource, region, &request.provider_meta)?;
+        let mut lifecycle = self.lifecycle(resource, client)?;
         let Some(planned) = planned else {
             let prior = prior.ok_or_else(|| wire::misuse("there is nothing to apply"))?.instance;
             // No plan shows the provider a tainted resource's state, so this may be the first chance.
-            deletes::refuse_if_data_is_to_stay(served.resource, &prior.model.value)?;
+            deletes::refuse_if_data_is_to_stay(resource, &prior.model.value)?;
             return Ok(absent().with(lifecycle.delete(prior).await?));
         };
 
-        let (engine, config) = (self.engine(served)?, whole(served, &request.config)?);
+        let (engine, config) = (self.engine(resource)?, whole(resource, &request.config)?);
         if let Some(prior) = &mut prior {
-            served.secrets().adopt(&mut prior.instance.model.value, &config);
+            Secrets(resource).adopt(&mut prior.instance.model.value, &config);
         }
         let before = prior.as_ref().map(|prior| &prior.instance.model.value);
-        let secrets = served.secrets().pair(engine, &config, before, &planned.instance.model)?;
+        let secrets = Secrets(resource).pair(engine, &config, before, &planned.instance.model)?;
         lifecycle.secrets = secrets.texts();
         let mut revealed = planned.instance.clone();
         let Applied { mut instance, diagnostics } = match prior {

@@ -23,7 +23,6 @@ mod plan;
 mod region;
 mod schemas;
 mod secrets;
-mod served;
 mod server;
 mod source;
 mod upgrade;

@@ -5,11 +5,10 @@ use prost::Message;
 use prost::bytes::Bytes;
 use serde_json::{Value as Json, json};
 
-use super::served::Served;
 use super::{STRING, mocks, optional, shape};
 use crate::codec::Layout;
 use crate::protocol::{self as proto, Attributes, Nesting};
-use crate::schema::{Attribute, Listing, Place, Presence, Secret, Shape, Type};
+use crate::schema::{Attribute, Listing, Place, Presence, Resource, Secret, Shape, Type};
 
 const fn timeout(name: &'static str) -> Attribute {
     optional(name, STRING, "How long to wait, such as `30m` or `1h15m`.")
@@ -39,22 +38,22 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn resource(served: &Served) -> Self {
-        let outline = Self::managed(served.resource.shape).with_own(served, Block::Resource);
-        Self { facts: served.resource.facts, ..outline }
+    pub fn resource(resource: &'static Resource) -> Self {
+        let outline = Self::managed(resource.shape).with_own(resource, Block::Resource);
+        Self { facts: resource.facts, ..outline }
     }
 
-    pub fn singular(served: &Served) -> Self {
-        let outline = Self::managed(served.resource.shape).with_own(served, Block::Singular);
+    pub fn singular(resource: &'static Resource) -> Self {
+        let outline = Self::managed(resource.shape).with_own(resource, Block::Singular);
         Self { role: Role::Result, ..outline }
     }
 
-    pub fn plural(served: &Served, listing: &Listing) -> Self {
-        Self::arguments(listing.arguments).with_own(served, Block::Plural)
+    pub fn plural(resource: &'static Resource, listing: &Listing) -> Self {
+        Self::arguments(listing.arguments).with_own(resource, Block::Plural)
     }
 
-    pub fn list(served: &Served, listing: &Listing) -> Self {
-        Self::arguments(listing.arguments).with_own(served, Block::List)
+    pub fn list(resource: &'static Resource, listing: &Listing) -> Self {
+        Self::arguments(listing.arguments).with_own(resource, Block::List)
     }
 
     pub fn managed(shape: &'static Shape) -> Self {
@@ -71,9 +70,9 @@ impl Outline {
         Self { role: Role::Argument, ..Self::managed(shape) }
     }
 
-    fn with_own(self, served: &Served, block: Block) -> Self {
-        let deprecated = served.resource.deprecated.is_some();
-        Self { added: served.resource.own.in_block(block), deprecated, ..self }
+    fn with_own(self, resource: &'static Resource, block: Block) -> Self {
+        let deprecated = resource.deprecated.is_some();
+        Self { added: resource.own.in_block(block), deprecated, ..self }
     }
 
     pub fn layout(&self) -> Layout {

@@ -5,6 +5,7 @@ use ccforge_constraints::codes;
 
 use super::envelope::{Envelope, whole};
 use super::lifecycle::{Instance, Record};
+use super::secrets::Secrets;
 use super::server::Server;
 use super::{Answer, deletes, moves, region, wire};
 use crate::diagnostic::{Diagnostic, Path};
@@ -18,18 +19,18 @@ const LONGEST_MODEL: usize = 262_144;
 
 impl Server {
     pub fn plan(&self, request: proto::PlanRequest) -> Answer<proto::PlanResponse> {
-        let served = self.served(&request.type_name)?;
-        let (resource, secrets) = (served.resource, served.secrets());
-        let written = whole(served, &request.config)?;
-        let prior = Envelope::decode(served, &request.prior, &request.private)?;
-        let Some(config) = Envelope::open(served, written.clone(), &[]) else {
+        let resource = self.served(&request.type_name)?;
+        let secrets = Secrets(resource);
+        let written = whole(resource, &request.config)?;
+        let prior = Envelope::decode(resource, &request.prior, &request.private)?;
+        let Some(config) = Envelope::open(resource, written.clone(), &[]) else {
             if let Some(prior) = prior {
                 deletes::refuse_if_data_is_to_stay(resource, &prior.instance.model.value)?;
             }
             let (planned, private) = (wire::null(), request.private);
             return Ok(proto::PlanResponse { planned, private, ..Default::default() });
         };
-        if let Some(error) = region::check(served, &written) {
+        if let Some(error) = region::check(resource, &written) {
             return Err(error);
         }
         secrets.refuse_conflicts(&written)?;
@@ -42,7 +43,7 @@ impl Server {
             warnings = secrets.adopt(&mut prior.instance.model.value, &written);
         }
 
-        let engine = self.engine(served)?;
+        let engine = self.engine(resource)?;
         let before = prior.as_ref().map(|prior| &prior.instance.model);
         let mut plan = engine.plan(&config.instance.model.value, before)?;
         warnings.append(&mut plan.warnings);

@@ -3,18 +3,18 @@
 use ccforge_constraints::codes;
 
 use super::envelope::Envelope;
-use super::served::Served;
 use super::server::Server;
 use crate::diagnostic::{Diagnostic, Path};
+use crate::schema::Resource;
 use crate::value::Value;
 
 /// The region argument's value.
-pub fn given<'a>(served: &Served, block: &'a Value) -> Option<&'a str> {
-    block.get(served.resource.own.region?).as_str()
+pub fn given<'a>(resource: &'static Resource, block: &'a Value) -> Option<&'a str> {
+    block.get(resource.own.region?).as_str()
 }
 
-pub fn check(served: &Served, block: &Value) -> Option<Diagnostic> {
-    check_name(served.resource.own.region?, block)
+pub fn check(resource: &'static Resource, block: &Value) -> Option<Diagnostic> {
+    check_name(resource.own.region?, block)
 }
 
 /// The same during validation, which is all that `terraform test` asks of a mocked provider.
@@ -69,7 +69,7 @@ impl Server {
     /// A resource moves only when its own argument changes. Were it to follow the provider, a stray
     /// `AWS_REGION` would plan to destroy everything.
     pub(super) fn plan_region(&self, config: &Envelope, prior: Option<&Envelope>) -> Placement {
-        let (resource, own) = (config.served.resource, self.own_region());
+        let (resource, own) = (config.instance.resource, self.own_region());
         let default = own.map_or(Value::Unknown, Value::from);
         let (region, replace, warning) = (config.region.clone(), None, None);
         let mut placement = Placement { region, placed: false, replace, warning };
@@ -86,7 +86,7 @@ impl Server {
                 if prior.marks.placed {
                     placement.region = default;
                 } else {
-                    placement.warning = Some(stays_behind(config.served, name, home, own));
+                    placement.warning = Some(stays_behind(resource, name, home, own));
                 }
                 prior.marks.placed
             }
@@ -106,12 +106,12 @@ impl Server {
     }
 }
 
-fn stays_behind(served: &Served, argument: &str, home: &str, own: &str) -> Diagnostic {
+fn stays_behind(resource: &'static Resource, argument: &str, home: &str, own: &str) -> Diagnostic {
     let detail = format!(
         "This {} lives in {home}, and the provider's region is {own}. It is still managed in \
          {home}. Set `{argument} = {home:?}` on it to keep it there, or `{argument} = {own:?}` to \
          replace it with one in {own}.",
-        served.resource.name
+        resource.name
     );
     Diagnostic::warning("Resource outside the provider's region", detail)
         .code(codes::configuration::OTHER_REGION)

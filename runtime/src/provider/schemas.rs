@@ -3,7 +3,6 @@
 use prost::Message;
 
 use super::outline::{Outline, wire_type};
-use super::served::Served;
 use super::server::Server;
 use super::{IDENTITY_VERSION, STATE_VERSION, STRING, config, functions, identity};
 use crate::protocol as proto;
@@ -29,7 +28,7 @@ impl Server {
             functions: functions::functions().functions,
             ..Default::default()
         };
-        let types = self.types.iter().map(schemas_of);
+        let types = self.types.clone().into_iter().map(schemas_of);
         std::iter::once(provider).chain(types).map(|piece| piece.encode_to_vec())
     }
 
@@ -48,33 +47,31 @@ impl Server {
             let schema = Some(proto::IdentitySchema { version, attributes });
             proto::NamedIdentitySchema { name: resource.name.into(), schema }
         };
-        let resources = self.types.iter().map(|served| served.resource);
-        let identified = resources.filter(|it| identity::exists_for(it));
+        let identified = self.types.iter().copied().filter(|it| identity::exists_for(it));
         proto::IdentitySchemas { schemas: identified.map(schema).collect() }
     }
 }
 
-fn schemas_of(served: &Served) -> proto::ProviderSchemas {
-    let resource = served.resource;
+fn schemas_of(resource: &'static Resource) -> proto::ProviderSchemas {
     let named = |name: &'static str, outline: Outline, version, description| proto::NamedSchema {
         name: name.into(),
         schema: outline.schema(version, description),
     };
     let Resource { name, description, .. } = *resource;
     let mut schemas = proto::ProviderSchemas {
-        resources: vec![named(name, Outline::resource(served), STATE_VERSION, description)],
-        data_sources: vec![named(name, Outline::singular(served), 0, description)],
+        resources: vec![named(name, Outline::resource(resource), STATE_VERSION, description)],
+        data_sources: vec![named(name, Outline::singular(resource), 0, description)],
         ..Default::default()
     };
     if let Some(listing) = &resource.listing {
         schemas.data_sources.push(named(
             listing.plural_name,
-            Outline::plural(served, listing),
+            Outline::plural(resource, listing),
             0,
             "",
         ));
         if identity::exists_for(resource) {
-            schemas.list_resources.push(named(name, Outline::list(served, listing), 0, ""));
+            schemas.list_resources.push(named(name, Outline::list(resource, listing), 0, ""));
         }
     }
     schemas

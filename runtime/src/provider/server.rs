@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::lifecycle::{Lifecycle, Worker};
-use super::served::Served;
 use super::wire::{decode, misuse};
 use super::{Answer, config, is_listed, source};
 use crate::aws::Session;
@@ -13,7 +12,7 @@ use crate::codec::Layout;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, Settings};
 use crate::protocol::{self as proto, DynamicValue, Response};
-use crate::schema::{Listing, Provider};
+use crate::schema::{Listing, Provider, Resource};
 
 /// Lists the only resources to serve. Terraform takes seconds to decode the schemas of all.
 const ONLY_TYPES: &str = "CCFORGE_ONLY_TYPES";
@@ -22,7 +21,7 @@ const ONLY_TYPES: &str = "CCFORGE_ONLY_TYPES";
 pub struct Server {
     pub(super) provider: &'static Provider,
     /// In the order of the provider's resources.
-    pub(super) types: &'static [Served],
+    pub(super) types: Vec<&'static Resource>,
     pub(super) stop: Stop,
     configured: OnceLock<Configured>,
     has_checked_source: AtomicBool,
@@ -40,14 +39,10 @@ pub(super) struct Configured {
 
 impl Server {
     pub fn new(provider: &'static Provider) -> Self {
-        let only = crate::env(ONLY_TYPES);
-        let mut types = Vec::with_capacity(provider.resources.len());
-        for resource in provider.resources {
-            if only.as_ref().is_none_or(|names| is_listed(resource.name, names)) {
-                types.push(Served::new(resource));
-            }
+        let mut types = provider.resources.to_vec();
+        if let Some(names) = crate::env(ONLY_TYPES) {
+            types.retain(|resource| is_listed(resource.name, &names));
         }
-        let types = types.leak();
         let (configured, stop, has_checked_source) = Default::default();
         Self { provider, types, configured, stop, has_checked_source }
     }
@@ -103,20 +98,20 @@ impl Server {
         work: impl FnOnce(&Self) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
         let stop = self.stop.clone();
-        stop.off_thread(move || work(&self)).await.unwrap_or_else(|| Err(interrupted()))
+        stop.off_thread(move || work(&self)).await.unwrap_or_else(|| Err(Diagnostic::interrupted()))
     }
 
-    pub(super) fn served(&self, name: &str) -> Answer<&'static Served> {
-        let found = self.types.binary_search_by_key(&name, |served| served.resource.name);
+    pub(super) fn served(&self, name: &str) -> Answer<&'static Resource> {
+        let found = self.types.binary_search_by_key(&name, |resource| resource.name);
         found
-            .map(|index| &self.types[index])
+            .map(|index| self.types[index])
             .map_err(|_| misuse(format!("{name} is no type of ours")))
     }
 
     /// The type whose plural data source has this name.
-    pub(super) fn plural(&self, name: &str) -> Option<(&'static Served, &'static Listing)> {
-        self.types.iter().find_map(|served| {
-            Some((served, served.resource.listing.as_ref().filter(|it| it.plural_name == name)?))
+    pub(super) fn plural(&self, name: &str) -> Option<(&'static Resource, &'static Listing)> {
+        self.types.iter().find_map(|&resource| {
+            Some((resource, resource.listing.as_ref().filter(|it| it.plural_name == name)?))
         })
     }
 
@@ -129,8 +124,8 @@ impl Server {
         Some(&self.configured.get()?.session.as_ref()?.region)
     }
 
-    pub(super) fn engine(&self, served: &Served) -> Answer<Engine<'_>> {
-        Ok(served.engine(&self.configured()?.engine))
+    pub(super) fn engine(&self, resource: &'static Resource) -> Answer<Engine<'_>> {
+        Ok(Engine::new(resource, &self.configured()?.engine))
     }
 
     /// The session, for the sake of reading `subject`.
@@ -150,19 +145,23 @@ impl Server {
     /// this `provider_meta`.
     pub(super) fn client(
         &self,
-        served: &Served,
+        resource: &'static Resource,
         region: Option<&str>,
         meta: &Option<DynamicValue>,
     ) -> Answer<Client> {
-        let session = self.session(served.resource.type_name)?;
+        let session = self.session(resource.type_name)?;
         let session = region.map_or_else(|| session.clone(), |region| session.in_region(region));
         let products = config::module_products(&decode(&Layout::of(&config::META), meta)?);
-        Ok(Client::of(session, served.resource, &products, self.stop.clone()))
+        Ok(Client::of(session, resource, &products, self.stop.clone()))
     }
 
-    pub(super) fn lifecycle(&self, served: &Served, client: Client) -> Answer<Lifecycle> {
+    pub(super) fn lifecycle(
+        &self,
+        resource: &'static Resource,
+        client: Client,
+    ) -> Answer<Lifecycle> {
         let settings = self.configured()?.engine.clone();
-        let engine = Worker::new(served.resource, settings, self.stop.clone());
+        let engine = Worker { resource, settings, stop: self.stop.clone() };
         Ok(Lifecycle { client, engine, secrets: Vec::new() })
     }
 
@@ -174,8 +173,4 @@ impl Server {
         }
         Some(proto::Deferred::PROVIDER_CONFIG_UNKNOWN)
     }
-}
-
-pub(super) fn interrupted() -> Diagnostic {
-    Diagnostic::error("Interrupted", "Terraform asked the provider to stop.")
 }

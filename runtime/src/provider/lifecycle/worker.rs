@@ -11,24 +11,19 @@ use crate::schema::Resource;
 #[derive(Clone)]
 pub struct Worker {
     pub resource: &'static Resource,
-    settings: Arc<Settings>,
-    stop: Stop,
+    pub settings: Arc<Settings>,
+    pub stop: Stop,
 }
 
 impl Worker {
-    pub fn new(resource: &'static Resource, settings: Arc<Settings>, stop: Stop) -> Self {
-        Self { resource, settings, stop }
-    }
-
     /// Fails soon after a stop, without waiting for the work to end.
     pub async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(Engine<'_>) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
         let worker = self.clone();
-        self.stop.off_thread(move || work(worker.here())).await.unwrap_or_else(|| {
-            Err(Diagnostic::error("Interrupted", "Terraform asked the provider to stop."))
-        })
+        let answer = self.stop.off_thread(move || work(worker.here())).await;
+        answer.unwrap_or_else(|| Err(Diagnostic::interrupted()))
     }
 
     /// For work that is short, or that must be done even after a stop.

@@ -9,8 +9,6 @@ use crate::diagnostic::{Diagnostic, Path, Severity};
 use crate::engine;
 use crate::provider::lifecycle::Subject;
 use crate::provider::lifecycle::identifier::{address, split};
-use crate::provider::served::Served;
-use crate::provider::server::interrupted;
 use crate::provider::{Answer, check};
 use crate::schema::{Listing, Presence, Resource, Type};
 use crate::value::{Members, Number, Value};
@@ -55,12 +53,11 @@ impl Needs {
 impl Search {
     /// For a plural data source or a list resource, which has the list handler's arguments.
     pub fn of_many(
-        served: &Served,
+        resource: &'static Resource,
         listing: &'static Listing,
         config: &Value,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let resource = served.resource;
-        refuse(check::listing(served, listing, config))?;
+        refuse(check::listing(resource, listing, config))?;
         let criteria = match resource.own.criteria {
             Some(name) => Criteria::parse(resource, name, config.get(name).members())?,
             None => Criteria::default(),
@@ -69,8 +66,10 @@ impl Search {
     }
 
     /// For a singular data source, unless it has an id. Its `match` gives those arguments too.
-    pub fn of_one(served: &Served, config: &Value) -> Result<Option<Self>, Vec<Diagnostic>> {
-        let resource = served.resource;
+    pub fn of_one(
+        resource: &'static Resource,
+        config: &Value,
+    ) -> Result<Option<Self>, Vec<Diagnostic>> {
         let Some((name, listing)) = resource.own.criteria.zip(resource.listing.as_ref()) else {
             return Ok(None);
         };
@@ -94,7 +93,7 @@ impl Search {
         };
         let criteria =
             Criteria::parse(resource, name, entries.iter().filter(|(key, _)| !is_parent(key)))?;
-        let mut found = check::listing(served, listing, &arguments);
+        let mut found = check::listing(resource, listing, &arguments);
         for finding in &mut found {
             finding.path = Path::of([name]);
             finding.detail = format!(
@@ -133,12 +132,12 @@ impl Search {
                 }
             }
             let Some(finished) = reads.join_next().await else { break };
-            let (position, verdict, id, read) = finished.map_err(|_| interrupted())?;
+            let (position, verdict, id, read) = finished.map_err(|_| Diagnostic::interrupted())?;
             let explain = |failure: &Failure| {
                 Subject::named(resource, Some(id.as_str())).explain("read", failure)
             };
             match read {
-                _ if stop.is_asked() => return Err(interrupted()),
+                _ if stop.is_asked() => return Err(Diagnostic::interrupted()),
                 Ok(Some(live)) if verdict.or_else(|| self.judge(&id, &live)) == Some(true) => {
                     matches.push((position, Match { id, read: Some(live) }));
                 }

@@ -13,14 +13,14 @@ use self::source::Source;
 use super::Answer;
 use super::envelope::Envelope;
 use super::lifecycle::{Instance, identifier};
-use super::served::Served;
 use super::server::Server;
 use super::upgrade::upgrade;
 use super::wire::parse;
-use crate::engine::{self, Stored};
+use crate::engine::{self, Engine, Stored};
 use crate::private::Private;
 use crate::protocol::{self as proto, Response};
-use crate::schema::{Move, Replace, Shape, Type};
+use crate::provider::secrets::Secrets;
+use crate::schema::{Move, Replace, Resource, Shape, Type};
 use crate::value::{Number, Value};
 
 /// The resource of terraform-provider-aws that manages any type through Cloud Control.
@@ -30,28 +30,32 @@ impl Server {
     /// Accepts the same type under awscc's name, the generic resource of that type, and the classic
     /// types that it lists.
     pub fn move_state(&self, request: proto::MoveRequest) -> Answer<proto::MoveResponse> {
-        let served = self.served(&request.type_name)?;
-        let resource = served.resource;
+        let resource = self.served(&request.type_name)?;
         let source = Source::of(&request)?;
         let awscc_name = resource.name.replacen(self.provider.name, "awscc", 1);
         let moved = if source.name == resource.name || source.name == awscc_name {
-            let state = match upgrade(served, request.source_version, &source.attributes) {
+            let state = match upgrade(resource, request.source_version, &source.attributes) {
                 Ok(state) => state.encode().0,
                 Err(errors) => return Ok(proto::MoveResponse::default().with(errors)),
             };
-            let mut state = Envelope::decode(served, &state, &request.private)?;
+            let mut state = Envelope::decode(resource, &state, &request.private)?;
             if let Some(state) = &mut state {
                 let (region, account) = source.place_in_identity(resource);
                 state.instance.record.presume_place(region, account);
             }
             state
         } else if source.generic_type() == Some(resource.type_name) {
-            Some(from_generic(served, &source)?)
+            Some(from_generic(resource, &source)?)
         } else if let Some((entry, parts)) = source.fit(resource) {
             // A state with little but the id, for the refresh to fill.
-            let value = unreadable_values(served, entry, &source.attributes);
+            let value = unreadable_values(resource, entry, &source.attributes);
             let id = Value::String(identifier::join(resource, &parts));
-            Some(awaiting_read(served, Stored { value, private: Private::default() }, id, &source))
+            Some(awaiting_read(
+                resource,
+                Stored { value, private: Private::default() },
+                id,
+                &source,
+            ))
         } else {
             None
         };
@@ -62,18 +66,18 @@ impl Server {
 }
 
 /// The generic resource holds its last read, and the model that it was asked for.
-fn from_generic(served: &'static Served, source: &Source) -> Answer<Envelope> {
-    let shape = served.resource.shape;
+fn from_generic(resource: &'static Resource, source: &Source) -> Answer<Envelope> {
+    let shape = resource.shape;
     let document = |name: &str| match source.attributes[name].as_str() {
         None | Some("") => Ok(Json::Object(Default::default())),
         Some(text) => parse(text.as_bytes()),
     };
-    let mut model = served.engine(&Default::default()).import(&document("properties")?);
+    let mut model = Engine::new(resource, &Default::default()).import(&document("properties")?);
     let desired = engine::from_document(shape, &document("desired_state")?);
     copy_write_only(shape, &desired, &mut model.value);
 
     let id = source.attributes["id"].as_str().map_or(Value::Null, Value::from);
-    let mut state = awaiting_read(served, model, id, source);
+    let mut state = awaiting_read(resource, model, id, source);
     let account = source::account_of_all(&state.instance.given_values()).map(str::to_owned);
     state.instance.record.presume_place(None, account.as_deref());
     Ok(state)
@@ -93,9 +97,14 @@ fn copy_write_only(shape: &Shape, desired: &Value, state: &mut Value) {
     }
 }
 
-fn awaiting_read(served: &'static Served, model: Stored, id: Value, source: &Source) -> Envelope {
-    let instance = Instance::new(served.resource, model, id);
-    let mut state = Envelope::new(served, instance, source.region());
+fn awaiting_read(
+    resource: &'static Resource,
+    model: Stored,
+    id: Value,
+    source: &Source,
+) -> Envelope {
+    let instance = Instance::new(resource, model, id);
+    let mut state = Envelope::new(instance, source.region());
     state.instance.record.presume_place(None, source.account());
     state.marks.awaits_read = true;
     state
@@ -103,8 +112,7 @@ fn awaiting_read(served: &'static Served, model: Stored, id: Value, source: &Sou
 
 /// The write-only values that the classic state holds, and the versions of those that it was given
 /// as `_wo`. One that is create-only is left to be adopted, which cannot force a replacement.
-fn unreadable_values(served: &Served, entry: &Move, classic: &Json) -> Value {
-    let resource = served.resource;
+fn unreadable_values(resource: &'static Resource, entry: &Move, classic: &Json) -> Value {
     let mut values = Value::Object(Default::default());
     for attribute in resource.shape.attributes {
         if !attribute.write_only || attribute.replace != Replace::Never {
@@ -124,7 +132,7 @@ fn unreadable_values(served: &Served, entry: &Move, classic: &Json) -> Value {
         }
         values.set(attribute.name, value);
     }
-    served.secrets().seal(&mut values);
+    Secrets(resource).seal(&mut values);
     values
 }
 
