@@ -20,7 +20,5 @@ pub fn target_dir() -> PathBuf {
 
 /// Builds the package in a folder, and returns the path of its binary.
 pub fn build(package: &Path, flags: &[&str]) -> Result<PathBuf> {
-    let mut build = command();
-    build.arg("build");
-    commands::cargo::binary(build, package, flags)
+    commands::cargo::binary(repository(), "build", package, flags)
 }

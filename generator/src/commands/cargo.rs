@@ -1,27 +1,26 @@
 //! Building with cargo.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::Error;
 use crate::load::config::ProviderConfig;
+use crate::support::cargo;
 
-/// Runs a subcommand such as `build` on the package in a folder, and gives the binary that it makes.
-pub fn binary(mut subcommand: Command, package: &Path, flags: &[&str]) -> Result<PathBuf> {
+/// Runs a subcommand such as `build` from `root` on the package in a folder, and gives its binary.
+pub fn binary(root: &Path, subcommand: &str, package: &Path, flags: &[&str]) -> Result<PathBuf> {
     let manifest = std::path::absolute(package.join("Cargo.toml"))?;
-    subcommand.args(["--message-format=json-render-diagnostics", "--manifest-path"]);
-    subcommand.arg(&manifest).args(flags).stderr(Stdio::inherit());
-    let output =
-        subcommand.output().context("cannot run cargo: install Rust, and put it on PATH")?;
+    let mut cargo = cargo::command(root);
+    cargo.args([subcommand, "--message-format=json-render-diagnostics", "--manifest-path"]);
+    cargo.arg(&manifest).args(flags).stderr(Stdio::inherit());
+    let output = cargo.output().context("cannot run cargo: install Rust, and put it on PATH")?;
     ensure!(output.status.success(), "cannot build {}", manifest.display());
-    let messages = serde_json::Deserializer::from_slice(&output.stdout)
-        .into_iter::<Value>()
-        .map_while(Result::ok);
-    let binary =
-        messages.filter_map(|message| message["executable"].as_str().map(PathBuf::from)).last();
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let messages = messages.map_while(Result::ok);
+    let binary = messages.filter_map(|it| it["executable"].as_str().map(PathBuf::from)).last();
     binary.with_context(|| format!("{} has no binary", manifest.display()))
 }
 

@@ -129,15 +129,12 @@ impl Args {
     fn build(&self, root: &Path, package: &Path, target: Option<&str>) -> Result<PathBuf> {
         let mut flags = vec!["--profile", &self.profile];
         flags.extend(target.iter().flat_map(|triple| ["--target", triple]));
-        let mut cargo = crate::support::cargo::command(root);
         if self.links_glibc_in(target) {
             // Only the last link differs, so the dependencies of an ordinary build serve.
-            cargo.arg("rustc");
             flags.extend(["--", "-Ctarget-feature=+crt-static"]);
-        } else {
-            cargo.arg(if self.zig { "zigbuild" } else { "build" });
+            return cargo::binary(root, "rustc", package, &flags);
         }
-        cargo::binary(cargo, package, &flags)
+        cargo::binary(root, if self.zig { "zigbuild" } else { "build" }, package, &flags)
     }
 }
 

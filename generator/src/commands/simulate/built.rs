@@ -29,19 +29,13 @@ impl Built {
         let config = &project.config.provider;
         let binary = if let Some(file) = given {
             let wanted = format!("terraform-provider-{}", config.name);
-            let is_named =
-                file.file_name().unwrap_or_default().to_string_lossy().starts_with(&wanted);
-            ensure!(
-                file.is_file() && is_named,
-                "--provider takes a file named {wanted}, not {}",
-                file.display()
-            );
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            let is_provider = file.is_file() && name.starts_with(&wanted);
+            ensure!(is_provider, "--provider takes a file named {wanted}, not {}", file.display());
             path::absolute(file)?
         } else {
             let package = cargo::provider_package(root, config)?;
-            let mut build = crate::support::cargo::command(root);
-            build.arg("build");
-            cargo::binary(build, &package, if is_release { &["--release"] } else { &[] })?
+            cargo::binary(root, "build", &package, if is_release { &["--release"] } else { &[] })?
         };
         Ok(Self { name: config.name.clone(), source: config.source(), binary })
     }
@@ -59,47 +53,38 @@ impl Built {
 }
 
 /// How `generated/src` stands to the project. `generate --used-by` leaves types out on purpose.
-pub struct Freshness<'a> {
-    pub generated: Vec<&'a Resource>,
-    lacking: Vec<&'a Resource>,
-    stale: Vec<String>,
+pub struct Freshness {
+    /// The complaint about files that differ, if any does.
+    pub staleness: Option<String>,
+    /// The same about types that are not generated.
+    pub gap: Option<String>,
 }
 
-impl<'a> Freshness<'a> {
-    pub fn of(root: &Path, project: &Project, provider: &'a Provider) -> Result<Self> {
+impl Freshness {
+    /// Also takes out of the provider the types that are not generated.
+    pub fn of(root: &Path, project: &Project, provider: &mut Provider) -> Result<Self> {
         let folder = root.join("generated");
-        let (generated, lacking): (Vec<_>, Vec<_>) =
-            provider.resources.iter().partition(|resource| {
-                folder.join(format!("src/resources/{}.rs", resource.stem)).exists()
-            });
-        let mut present = provider.clone();
-        present
-            .resources
-            .retain(|resource| lacking.iter().all(|other| other.name != resource.name));
+        let is_lacking =
+            |it: &mut Resource| !folder.join(format!("src/resources/{}.rs", it.stem)).exists();
+        let lacking = provider.resources.extract_if(.., is_lacking).map(|resource| resource.name);
+        let gap = in_short(lacking.collect()).map(|types| format!(
+            "the generated code lacks {types}. It is stale unless --used-by left them out: run `ccforge generate`."
+        ));
         let differs = |path: &str, bytes: &[u8]| {
             let found = fs::read_to_string(folder.join(path));
             !found.is_ok_and(|text| text.replace("\r\n", "\n").as_bytes() == bytes)
         };
-        let files = rust::render(&present, &project.config.runtime)?.0.into_iter();
+        let files = rust::render(provider, &project.config.runtime)?.0.into_iter();
         let stale = files.filter(|(path, bytes)| path.starts_with("src/") && differs(path, bytes));
-        Ok(Self { generated, lacking, stale: stale.map(|(path, _)| path).collect() })
-    }
-
-    pub fn staleness(&self) -> Option<String> {
-        let files = with_others(&format!("generated/{}", self.stale.first()?), self.stale.len());
-        Some(format!(
-            "the generated code is stale, so the provider does not do what the schemas and overrides say: {files}. Run `ccforge generate`."
-        ))
-    }
-
-    pub fn gap(&self) -> Option<String> {
-        let types = with_others(&self.lacking.first()?.name, self.lacking.len());
-        Some(format!(
-            "the generated code lacks {types}. It is stale unless --used-by left them out: run `ccforge generate`."
-        ))
+        let staleness = in_short(stale.map(|(path, _)| path).collect()).map(|files| format!(
+            "the generated code is stale, so the provider does not do what the schemas and overrides say: generated/{files}. Run `ccforge generate`."
+        ));
+        Ok(Self { staleness, gap })
     }
 }
 
-fn with_others(first: &str, count: usize) -> String {
-    if count > 1 { format!("{first} and {} more", count - 1) } else { first.to_owned() }
+/// The first name, and how many follow it.
+fn in_short(names: Vec<String>) -> Option<String> {
+    let (first, more) = names.split_first()?;
+    Some(if more.is_empty() { first.clone() } else { format!("{first} and {} more", more.len()) })
 }

@@ -19,7 +19,7 @@ use crate::Project;
 pub(super) use built::{Built, Freshness};
 pub(super) use sandbox::Sandbox;
 pub use service::facts;
-pub(super) use service::{catalog, read_trace};
+pub(super) use service::{catalog, read, read_trace};
 
 const LOG_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -63,7 +63,7 @@ impl Args {
         ensure!((0.0..=1.0).contains(&self.fault_rate), "--fault-rate takes a number from 0 to 1");
         let traces = self.traces()?;
         let project = Project::open(root)?;
-        let provider = project.infer()?;
+        let mut provider = project.infer()?;
         let Self { port, hostile, fault_rate, .. } = self;
         let facts = facts(&provider)?;
         let options = Options { port, hostile, fault_rate, facts, ..Options::default() };
@@ -74,8 +74,8 @@ impl Args {
             simulator.replay(trace).with_context(|| format!("cannot use {}", file.display()))?;
         }
         let built = Built::new(root, &project, self.provider.as_deref(), false)?;
-        let freshness = Freshness::of(root, &project, &provider)?;
-        for complaint in freshness.staleness().into_iter().chain(freshness.gap()) {
+        let Freshness { staleness, gap } = Freshness::of(root, &project, &mut provider)?;
+        for complaint in staleness.into_iter().chain(gap) {
             eprintln!("warning: {complaint}");
         }
 
@@ -94,7 +94,7 @@ impl Args {
 
     fn traces(&self) -> Result<Vec<(&Path, Trace)>> {
         let replayed = self.replay.iter().map(|file| Ok((file.as_path(), read_trace(file)?)));
-        let seeds = self.seed.iter().map(|file| Ok((file.as_path(), service::read_seed(file)?)));
+        let seeds = self.seed.iter().map(|file| Ok((file.as_path(), read(file, Trace::of_reads)?)));
         replayed.chain(seeds).collect()
     }
 

@@ -31,11 +31,8 @@ pub fn read_trace(file: &Path) -> Result<Trace> {
     read(file, Trace::parse)
 }
 
-pub fn read_seed(file: &Path) -> Result<Trace> {
-    read(file, Trace::of_reads)
-}
-
-fn read(file: &Path, parse: fn(&str, &str) -> Result<Trace>) -> Result<Trace> {
+/// Reads a file of the user's. The parser is given its name and its text.
+pub fn read<T>(file: &Path, parse: fn(&str, &str) -> Result<T>) -> Result<T> {
     let name = file.display().to_string();
     let bytes = fs::read(file).with_context(|| format!("cannot read {name}"))?;
     parse(&name, &text::decode(&name, &bytes)?)

@@ -52,57 +52,39 @@ impl Arrival<'_> {
     ) -> Option<String> {
         let fact = self.facts.iter().find(|fact| fact.is_at(path));
         let is_extended = fact.is_some_and(|fact| fact.extended);
+        let element = ty.element().unwrap_or(&Type::Any);
         let same = match (ty, configured, stored) {
             (Type::Json(inner, _), ..) => return self.difference(inner, configured, stored, path),
             (Type::Union(members), ..) => members
                 .iter()
                 .any(|member| self.difference(member, configured, stored, path).is_none()),
             (_, Value::Object(members), Value::Object(stored_members)) => {
-                let is_shape = matches!(ty, Type::Object(_));
-                let mut differences = members.iter().filter_map(|(key, member)| {
-                    let attribute = if let Type::Object(shape) = ty {
-                        self.resource.shape(shape).property(key)
-                    } else {
-                        None
-                    };
-                    let ty = attribute
-                        .map(|attribute| &attribute.ty)
-                        .or(ty.element())
-                        .unwrap_or(&Type::Any);
+                let shape =
+                    if let Type::Object(it) = ty { Some(self.resource.shape(it)) } else { None };
+                for (key, member) in members {
+                    let ty = shape.and_then(|it| it.property(key)).map_or(element, |it| &it.ty);
                     let path = format!("{path}/{key}");
-                    self.difference(ty, member, &stored[key], &path).filter(|_| {
-                        !(stored[key].is_null() && self.is_in_twin(member, stored, &path))
-                    })
-                });
-                if let Some(first) = differences.next() {
-                    return Some(first);
+                    if let Some(first) = self.difference(ty, member, &stored[key], &path)
+                        && !(stored[key].is_null() && self.is_in_twin(member, stored, &path))
+                    {
+                        return Some(first);
+                    }
                 }
-                is_shape
-                    || is_extended
-                    || stored_members
-                        .keys()
-                        .all(|key| members.contains_key(key) || key.starts_with("aws:"))
+                let is_expected =
+                    |key: &String| members.contains_key(key) || key.starts_with("aws:");
+                shape.is_some() || is_extended || stored_members.keys().all(is_expected)
             }
-            (_, Value::Array(elements), Value::Array(stored)) => {
-                let stored: Vec<_> = stored
-                    .iter()
-                    .filter(|element| !is_system_tag(element) || elements.iter().any(is_system_tag))
-                    .collect();
-                let element_type = ty.element().unwrap_or(&Type::Any);
+            (_, Value::Array(items), Value::Array(stored)) => {
+                let mut stored = Vec::from_iter(stored);
+                stored.retain(|it| !is_system_tag(it) || items.iter().any(is_system_tag));
                 let at = |index: usize, stored| {
-                    self.difference(
-                        element_type,
-                        &elements[index],
-                        stored,
-                        &format!("{path}/{index}"),
-                    )
+                    self.difference(element, &items[index], stored, &format!("{path}/{index}"))
                 };
                 let in_any_order = is_extended || self.is_unordered(ty, path);
-                let mut lacking = (0..elements.len()).filter(|&index| {
+                let mut lacking = (0..items.len()).filter(|&index| {
                     !in_any_order || stored.iter().all(|stored| at(index, stored).is_some())
                 });
-                if elements.len() == stored.len() || (is_extended && elements.len() < stored.len())
-                {
+                if items.len() == stored.len() || (is_extended && items.len() < stored.len()) {
                     return lacking.find_map(|index| at(index, stored[index]));
                 }
                 false

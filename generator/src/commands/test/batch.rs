@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 use super::Bench;
 use super::case::Case;
 use super::outcome::{Mode, Outcome, Service, Step};
-use super::output::{self, Actions, Change, REMOVAL_IGNORED, Run, UPDATE_REFUSED, VALUES_DIFFER};
-use super::terraform::{PLAN_FILE, Workspace};
+use super::output::{Actions, Plan, REMOVAL_IGNORED, Run, UPDATE_REFUSED, VALUES_DIFFER};
+use super::terraform::{SAVE_PLAN, Workspace};
 use crate::outputs::example;
 
 /// Enough to hide the waits between polls and after throttling.
@@ -24,9 +24,6 @@ pub const DOUBT_FILE: &str = "creating";
 
 /// Once it is set, no further step begins.
 pub static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Why types fail, by module.
-pub type Causes = BTreeMap<String, String>;
 
 pub struct Cloud {
     pub simulator: Simulator,
@@ -60,11 +57,8 @@ impl<'a> Batch<'a> {
         let used = cases.iter().flat_map(|case| case.frame.created.iter().chain(&case.frame.read));
         let used: BTreeSet<_> = used.collect();
         let served = bench.provider.resources.iter().filter(|resource| {
-            used.contains(&resource.name)
-                || resource
-                    .listing
-                    .as_ref()
-                    .is_some_and(|listing| used.contains(&listing.plural_name))
+            let plural = resource.listing.as_ref().map(|listing| &listing.plural_name);
+            used.contains(&resource.name) || plural.is_some_and(|name| used.contains(name))
         });
         workspace.serve_only(served.map(|resource| resource.name.as_str()));
         let outcome =
@@ -107,10 +101,9 @@ impl<'a> Batch<'a> {
     }
 
     /// Begins a step for the types that have values for it, and tells whether any has.
-    pub fn begin(&mut self, step: Step, takes_it: impl Fn(&Self, &Case) -> bool) -> bool {
+    pub fn begin(&mut self, step: Step, takes_it: impl Fn(&Case) -> bool) -> bool {
         self.step = step;
-        let takers: Vec<_> =
-            self.alive.iter().copied().filter(|case| takes_it(self, case)).collect();
+        let takers: Vec<_> = self.alive.iter().copied().filter(|case| takes_it(case)).collect();
         takers.iter().for_each(|case| self.outcome(case).taken.push(step));
         !takers.is_empty()
     }
@@ -135,27 +128,12 @@ impl<'a> Batch<'a> {
         self.workspace.write(format!("{module}.tf"), &call)
     }
 
-    /// Saves a plan. Gives what it does, and all that it holds if it changes anything in place.
-    pub fn plan(&mut self) -> Result<(Actions, Value)> {
-        let mut actions = self.terraform("plan", &[&format!("-out={PLAN_FILE}")])?;
-        let is_telling =
-            actions.values().any(|action| matches!(action.as_str(), "update" | "replace"));
+    /// Saves a plan, and looks into it if it changes anything in place.
+    pub fn plan(&mut self) -> Result<Plan<'a>> {
+        let actions = self.terraform("plan", &[SAVE_PLAN])?;
+        let is_telling = actions.values().any(|it| matches!(it.as_str(), "update" | "replace"));
         let shown = if is_telling { self.workspace.shown_plan()? } else { Value::Null };
-        actions.retain(|address, _| {
-            let resource =
-                address.split('.').nth(2).and_then(|name| self.bench.provider.resource(name));
-            !resource.is_some_and(|resource| output::is_bookkeeping(&shown, resource, address))
-        });
-        Ok((actions, shown))
-    }
-
-    /// What a plan does at an address, for a failure's cause.
-    pub fn described(&self, actions: &Actions, shown: &Value, address: &str) -> String {
-        let action = actions.get(address).map_or("nothing", String::as_str);
-        let resource =
-            address.split('.').nth(2).and_then(|name| self.bench.provider.resource(name));
-        let change = resource.and_then(|resource| Change::find(shown, resource, address)?.first());
-        format!("planned {action} for {address} {}", change.unwrap_or_default()).trim().to_owned()
+        Ok(Plan::new(self.bench.provider, actions, shown))
     }
 
     /// An error while planning stops every type, so the run is repeated without those to blame.
@@ -269,10 +247,8 @@ impl<'a> Batch<'a> {
         fs::create_dir_all(&folder)?;
         let created = case.block(&case.frame.label, &case.created) + &case.frame.rest;
         fs::write(folder.join("create.tf"), created)?;
-        fs::copy(
-            self.workspace.folder.join(case.module()).join("main.tf"),
-            folder.join("failed.tf"),
-        )?;
+        let failed = self.workspace.folder.join(case.module()).join("main.tf");
+        fs::copy(failed, folder.join("failed.tf"))?;
         let Some(Cloud { simulator, .. }) = &self.cloud else { return Ok(()) };
         let type_name = case.resource.type_name.as_str();
         let calls =

@@ -16,7 +16,6 @@ const MAX_FILLED_DEPTH: usize = 8;
 
 pub struct Case<'a> {
     pub resource: &'a Resource,
-    pub editor: Editor<'a>,
     pub frame: Frame,
     pub created: Value,
     /// Absent when nothing about the type can be updated.
@@ -52,17 +51,7 @@ impl<'a> Case<'a> {
         let updated =
             if resource.updatable() { editor.update(&created, other.as_ref()) } else { None };
         let trimmed = editor.trimmed(updated.as_ref().unwrap_or(&created), |_| true);
-        Some(Self {
-            resource,
-            editor,
-            frame,
-            created,
-            updated,
-            trimmed,
-            is_blocked: false,
-            other,
-            seed,
-        })
+        Some(Self { resource, frame, created, updated, trimmed, is_blocked: false, other, seed })
     }
 
     /// Its edits must pass on real AWS too, whose rules no schema has.
@@ -86,7 +75,11 @@ impl<'a> Case<'a> {
         let attributes = resource.root_shape().attributes.iter();
         let set = attributes.filter(|attribute| created.get(&attribute.property).is_some());
         let other = example::model(resource, &mut Named(set.map(|it| &*it.name).collect()), 1);
-        Some(Self { resource, editor, frame, created, updated, trimmed, is_blocked, other, seed })
+        Some(Self { resource, frame, created, updated, trimmed, is_blocked, other, seed })
+    }
+
+    pub fn editor(&self) -> Editor<'a> {
+        Editor { resource: self.resource }
     }
 
     /// The name of the Terraform module that holds it.
@@ -96,7 +89,7 @@ impl<'a> Case<'a> {
 
     /// Models for which the resource that has `current` must be replaced, in a seeded order.
     pub fn replacements(&self, current: &Value) -> Vec<Value> {
-        let mut models = self.editor.replacements(&self.created, current, self.other.as_ref());
+        let mut models = self.editor().replacements(&self.created, current, self.other.as_ref());
         let attributes = &self.resource.root_shape().attributes;
         let framed = || attributes.iter().filter(|it| self.frame.has_argument(&it.name));
         models.retain(|model| framed().all(|attribute| model.get(&attribute.property).is_none()));
@@ -108,7 +101,11 @@ impl<'a> Case<'a> {
         choices
     }
 
-    pub fn address(&self, label: &str) -> String {
+    pub fn address(&self) -> String {
+        self.address_as(&self.frame.label)
+    }
+
+    pub fn address_as(&self, label: &str) -> String {
         format!("module.{}.{}.{label}", self.module(), self.resource.name)
     }
 

@@ -1,10 +1,11 @@
 //! Changes one configured value in the service, behind Terraform's back.
 
-use crate::model::Type;
 use serde_json::Value;
 
 use super::case::Case;
 use super::editor::Editor;
+use crate::model::Type;
+use crate::support::pointer::escape;
 
 /// A scalar that can be updated in place.
 struct Leaf<'a> {
@@ -22,7 +23,7 @@ pub fn choose(
     reported: &Value,
 ) -> Option<(String, Value)> {
     let root = Type::Object(case.resource.root.clone());
-    let leaves = case.shuffled(leaves(&case.editor, &root, configured, &[]));
+    let leaves = case.shuffled(leaves(&case.editor(), &root, configured, &[]));
     leaves.into_iter().find_map(|Leaf { keys, value }| {
         locate(reported, &keys, value)?;
         let other = match value {
@@ -68,19 +69,17 @@ fn leaves<'a>(editor: &Editor, ty: &Type, value: &'a Value, path: &[&str]) -> Ve
 /// The JSON pointer to the only place in a model that has these keys and this value. A second one
 /// could be an entry that the service added.
 fn locate(model: &Value, keys: &[Option<&str>], value: &Value) -> Option<String> {
-    let start = vec![(String::new(), model)];
-    let mut places = keys.iter().fold(start, |places, key| {
-        let next = places.into_iter().flat_map(|(path, parent)| match key {
-            Some(key) => {
-                let step = key.replace('~', "~0").replace('/', "~1");
-                Vec::from_iter(parent.get(key).map(|member| (format!("{path}/{step}"), member)))
+    let mut places = vec![(String::new(), model)];
+    for key in keys {
+        for (path, parent) in std::mem::take(&mut places) {
+            if let Some(key) = key {
+                places.extend(parent.get(key).map(|it| (format!("{path}/{}", escape(key)), it)));
+            } else if let Value::Array(items) = parent {
+                places
+                    .extend(items.iter().enumerate().map(|(at, it)| (format!("{path}/{at}"), it)));
             }
-            None => (parent.as_array().into_iter().flatten().enumerate())
-                .map(|(index, item)| (format!("{path}/{index}"), item))
-                .collect(),
-        });
-        next.collect()
-    });
+        }
+    }
     places.retain(|(_, found)| *found == value);
-    places.pop().filter(|_| places.is_empty()).map(|(path, _)| path)
+    if let [(path, _)] = &places[..] { Some(path.clone()) } else { None }
 }

@@ -52,12 +52,8 @@ impl Editor<'_> {
                 });
                 grafts.collect()
             }
-            (
-                Type::List(element, ..) | Type::Set(element, _),
-                Value::Array(ones),
-                Value::Array(new),
-            ) => {
-                let pair = ones.last().zip(new.last());
+            (Type::List(element, ..) | Type::Set(element, _), Value::Array(ones), _) => {
+                let pair = ones.last().zip(new.as_array().and_then(|new| new.last()));
                 let grafts =
                     pair.into_iter().flat_map(|(old, new)| self.grafts(element, old, new, path));
                 grafts.map(|graft| with(old, ones.len() - 1, graft)).collect()
@@ -118,14 +114,10 @@ impl Editor<'_> {
                     .get(&attribute.property)
                     .is_some_and(|member| !self.is_free(attribute, member, path))
             }),
-            _ => ty.element().is_some_and(|element| {
-                let entries = value.as_object().into_iter().flat_map(|entries| entries.values());
-                value
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .chain(entries)
-                    .any(|value| self.has_fixed(element, value, path))
+            _ => ty.element().is_some_and(|element| match value {
+                Value::Array(items) => items.iter().any(|it| self.has_fixed(element, it, path)),
+                Value::Object(map) => map.values().any(|it| self.has_fixed(element, it, path)),
+                _ => false,
             }),
         }
     }
@@ -193,15 +185,12 @@ impl Editor<'_> {
     /// The minimal model and an optional attribute that can be added in place, or one that cannot.
     fn with_one_more(&self, minimal: &Value, in_place: bool) -> Option<Value> {
         let shape = self.resource.root_shape();
-        let candidates =
-            shape.attributes.iter().filter(|attribute| attribute.presence == Presence::Optional);
-        let mut candidates: Vec<_> =
-            candidates.filter(|attribute| minimal.get(&attribute.property).is_none()).collect();
+        let mut candidates = Vec::from_iter(&shape.attributes);
+        candidates
+            .retain(|it| it.presence == Presence::Optional && minimal.get(&it.property).is_none());
         candidates.retain(|it| !self.is_reported_empty(it) && !self.is_for_delete(it));
         // A transform may turn any value into the one that the service has.
-        candidates.sort_by_key(|attribute| {
-            (attribute.transform.is_some(), !is_open_ended(&attribute.ty))
-        });
+        candidates.sort_by_key(|it| (it.transform.is_some(), !is_open_ended(&it.ty)));
         candidates.into_iter().find_map(|attribute| {
             if !in_place && !self.is_fixed(attribute, &[&attribute.name]) {
                 return None;
@@ -239,13 +228,8 @@ fn is_open_ended(ty: &Type) -> bool {
 }
 
 fn selects_branch(shape: &Shape, attribute: &Attribute) -> bool {
-    shape.rules.iter().any(|rule| match rule {
-        Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches) => branches
-            .iter()
-            .flat_map(|branch| &branch.values)
-            .any(|(name, _)| *name == attribute.name),
-        _ => false,
-    })
+    let branches = shape.rules.iter().flat_map(Rule::branches);
+    branches.flat_map(|branch| &branch.values).any(|(name, _)| *name == attribute.name)
 }
 
 fn may_need(rule: &Rule, name: &String) -> bool {

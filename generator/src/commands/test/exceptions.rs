@@ -1,12 +1,12 @@
 //! The failures that a project expects.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 
 use super::outcome::{Outcome, Service, Step, Values};
+use crate::commands::simulate;
 use crate::support::text;
 
 #[derive(Default, Deserialize)]
@@ -40,9 +40,7 @@ pub enum Verdict {
 
 impl Exceptions {
     pub fn read(file: &Path) -> Result<Self> {
-        let name = file.display().to_string();
-        let bytes = fs::read(file).with_context(|| format!("cannot read {name}"))?;
-        Ok(text::parse_toml(&name, &text::decode(&name, &bytes)?)?)
+        simulate::read(file, |name, text| Ok(text::parse_toml(name, text)?))
     }
 
     pub fn verdict(&self, outcome: &Outcome) -> Verdict {

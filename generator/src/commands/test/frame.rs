@@ -42,12 +42,8 @@ pub struct Frame {
 
 impl<'a> Frames<'a> {
     pub fn new(project: &'a Project, provider: &'a Provider) -> Self {
-        Self {
-            project,
-            provider,
-            examples: Examples::new(provider),
-            inspector: Inspector::new(provider),
-        }
+        let (examples, inspector) = (Examples::new(provider), Inspector::new(provider));
+        Self { project, provider, examples, inspector }
     }
 
     /// The example of the type's page, with `unique` in its names. Where that needs the reader's
@@ -98,10 +94,8 @@ impl Frame {
 
 /// As long as the stock name, so that every limit of length still holds.
 pub fn unique_name(random: &mut fastrand::Rng) -> String {
-    "cf".chars()
-        .chain(std::iter::repeat_with(|| random.lowercase()))
-        .take(STOCK_NAME.len())
-        .collect()
+    let letters = std::iter::repeat_with(|| random.lowercase());
+    "cf".chars().chain(letters).take(STOCK_NAME.len()).collect()
 }
 
 fn split(resource: &Resource, mut body: Body, unique: &str) -> Option<(Frame, Value)> {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::batch::{Batch, Causes};
+use super::batch::Batch;
 use super::case::Case;
 use super::outcome::{Service, Step, Values};
-use super::output::{self, Actions, Change};
+use super::output::{self, Plan};
 use super::stored::Stored;
 use super::terraform::{self, PLAN_FILE};
 use crate::outputs::example;
@@ -21,9 +21,9 @@ pub const IMPORTED: &str = "imported_by_test";
 impl<'a> Batch<'a> {
     pub fn live(&mut self) -> Result<()> {
         self.create()?;
-        self.plan_nothing(Step::PlanAfterCreate, |_, _| true)?;
+        self.plan_nothing(Step::PlanAfterCreate, |_| true)?;
         let idle = self.edit(Step::Update, |case| case.updated.as_ref())?;
-        self.plan_nothing(Step::PlanAfterUpdate, |_, case| case.updated.is_some())?;
+        self.plan_nothing(Step::PlanAfterUpdate, |case| case.updated.is_some())?;
         self.plan_real_changes()?;
         // A line that only stated the service's own choice leaves nothing to undo.
         let trimmed =
@@ -34,17 +34,17 @@ impl<'a> Batch<'a> {
     }
 
     fn create(&mut self) -> Result<()> {
-        self.begin(Step::Create, |_, _| true);
+        self.begin(Step::Create, |_| true);
         self.terraform("apply", &["-auto-approve"])?;
-        self.check_stored(|_, stored| stored.missing(&stored.case.created))
+        self.check_stored(|stored| stored.missing(stored.current))
     }
 
-    fn plan_nothing(&mut self, step: Step, takes_it: impl Fn(&Self, &Case) -> bool) -> Result<()> {
+    fn plan_nothing(&mut self, step: Step, takes_it: impl Fn(&Case) -> bool) -> Result<()> {
         if !self.begin(step, takes_it) {
             return Ok(());
         }
-        let (actions, shown) = self.plan()?;
-        self.check(|batch, case| batch.unsettled(case, &actions, &shown))
+        let plan = self.plan()?;
+        self.check(|_, case| unsettled(case, &plan))
     }
 
     /// Applies another model, which must take an update in place. Gives the modules that needed none.
@@ -52,89 +52,81 @@ impl<'a> Batch<'a> {
         &mut self,
         step: Step,
         model: impl Fn(&'a Case<'a>) -> Option<&'a Value>,
-    ) -> Result<BTreeSet<String>> {
+    ) -> Result<BTreeSet<&'a str>> {
         let takers = self.alive.iter().filter(|case| !self.refused.contains(case.module()));
         let edits: BTreeMap<_, _> =
             takers.filter_map(|&case| Some((case.module(), model(case)?))).collect();
-        if !self.begin(step, |_, case| edits.contains_key(case.module())) {
+        let is_edited = |case: &Case| edits.contains_key(case.module());
+        if !self.begin(step, is_edited) {
             return Ok(BTreeSet::new());
         }
         let before = self.current.clone();
         // Where the service has chosen the new values already, there is nothing to plan.
-        let due = self.in_service(|_, stored| {
-            let (module, model) = edits.get_key_value(stored.case.module())?;
-            stored.missing(model).or(stored.leftover(before[module], model))
+        let due = self.in_service(|stored| {
+            let model = edits.get(stored.case.module())?;
+            stored.missing(model).or(stored.leftover(stored.current, model))
         })?;
         self.current.extend(&edits);
         self.configure(|_| String::new())?;
         let actions = self.terraform("apply", &["-auto-approve"])?;
-        self.check(|_, case| {
-            match actions.get(&case.address(&case.frame.label)).map(String::as_str) {
-                _ if !edits.contains_key(case.module()) => None,
-                Some("update") => None,
-                None if !due.contains_key(case.module()) => None,
-                action => Some(format!("planned {}, not an update", action.unwrap_or("nothing"))),
-            }
+        self.check(|_, case| match actions.get(&case.address()).map(String::as_str) {
+            _ if !is_edited(case) => None,
+            Some("update") => None,
+            None if !due.contains_key(case.module()) => None,
+            action => Some(format!("planned {}, not an update", action.unwrap_or("nothing"))),
         })?;
-        self.check_stored(|batch, stored| {
-            let (old, new) = (before[stored.case.module()], batch.current[stored.case.module()]);
-            // The hostile service may fill in again what was removed.
-            let leftover =
-                stored.leftover(old, new).filter(|_| batch.mode.service != Service::Hostile);
-            stored.missing(new).or(leftover)
+        // The hostile service may fill in again what was removed.
+        let may_refill = self.mode.service == Service::Hostile;
+        self.check_stored(|stored| {
+            let leftover = stored.leftover(before[stored.case.module()], stored.current);
+            stored.missing(stored.current).or(if may_refill { None } else { leftover })
         })?;
         self.configure(|_| String::new())?;
-        let idle = self.alive.iter().filter(|case| {
-            edits.contains_key(case.module())
-                && !actions.contains_key(&case.address(&case.frame.label))
-        });
-        Ok(idle.map(|case| case.module().to_owned()).collect())
+        let edited = self.alive.iter().filter(|case| is_edited(case));
+        let idle = edited.filter(|case| !actions.contains_key(&case.address()));
+        Ok(idle.map(|case| case.module()).collect())
     }
 
     /// One plan, which is not applied. A value has drifted under the resource's own address, and a
     /// create-only one is edited under a second.
     fn plan_real_changes(&mut self) -> Result<()> {
-        let replacements = self.in_service(|batch, stored| {
-            let models = stored.case.replacements(batch.current[stored.case.module()]);
+        let replacements = self.in_service(|stored| {
+            let models = stored.case.replacements(stored.current);
             models.into_iter().find(|model| stored.missing(model).is_some())
         })?;
-        let drifts =
-            self.in_service(|batch, stored| stored.drift(batch.current[stored.case.module()]))?;
-        let has_replacements =
-            self.begin(Step::Replace, |_, case| replacements.contains_key(case.module()));
-        if !self.begin(Step::Drift, |_, case| drifts.contains_key(case.module()))
-            && !has_replacements
-        {
+        let drifts = self.in_service(|stored| stored.drift())?;
+        let is_replaced = |case: &Case| replacements.contains_key(case.module());
+        let has_replacements = self.begin(Step::Replace, is_replaced);
+        let has_drifts = self.begin(Step::Drift, |case| drifts.contains_key(case.module()));
+        if !has_replacements && !has_drifts {
             return Ok(());
         }
-        let copied = self.alive.iter().filter(|case| replacements.contains_key(case.module()));
-        self.copy_in_state(&copied.map(|case| case.address(&case.frame.label)).collect())?;
+        let copied = self.alive.iter().filter(|case| is_replaced(case));
+        self.copy_in_state(&copied.map(|case| case.address()).collect())?;
         self.configure(|case| {
-            replacements
-                .get(case.module())
-                .map(|model| case.block(REPLACED, model))
-                .unwrap_or_default()
+            let model = replacements.get(case.module());
+            model.map(|model| case.block(REPLACED, model)).unwrap_or_default()
         })?;
-        let (actions, shown) = self.plan()?;
+        let plan = self.plan()?;
 
-        self.check(|batch, case| {
-            let (address, drift) = (case.address(&case.frame.label), drifts.get(case.module()));
-            if actions.get(&address).map(String::as_str) == drift.map(|_| "update") {
+        self.check(|_, case| {
+            let (address, drift) = (case.address(), drifts.get(case.module()));
+            if plan.action(&address) == drift.map(|_| "update") {
                 return None;
             }
             let path = drift.map_or("nothing", |(path, _)| path);
-            Some(format!("{path} drifted, and it {}", batch.described(&actions, &shown, &address)))
+            Some(format!("{path} drifted, and it {}", plan.described(&address)))
         })?;
         self.step = Step::Replace;
         self.check(|batch, case| {
             let model = replacements.get(case.module())?;
-            let action = actions.get(&case.address(REPLACED)).map_or("nothing", String::as_str);
+            let action = plan.action(&case.address_as(REPLACED)).unwrap_or("nothing");
             let edit = output::first_difference(batch.current[case.module()], model, "");
             (action != "replace")
                 .then(|| format!("planned {action} for {}", edit.unwrap_or_default()))
         })?;
         self.forget(REPLACED)?;
-        let restored = self.in_service(|_, stored| {
+        let restored = self.in_service(|stored| {
             let (path, former) = drifts.get(stored.case.module())?;
             Some(stored.swap(path, former.clone()))
         });
@@ -145,41 +137,35 @@ impl<'a> Batch<'a> {
     fn import(&mut self) -> Result<()> {
         let instances = self.workspace.instances()?;
         for case in &self.alive {
-            let own = case.address(&case.frame.label);
+            let own = case.address();
             let id = instances.iter().find(|it| it.address == own).map_or("", |it| &it.id);
-            let (to, id) = (case.address(IMPORTED), example::quoted(id));
+            let (to, id) = (case.address_as(IMPORTED), example::quoted(id));
             self.call(case, &format!("\nimport {{\n  to = {to}\n  id = {id}\n}}\n"))?;
         }
         self.configure(|case| case.block(IMPORTED, self.current[case.module()]))?;
         let last_step = self.step;
-        self.begin(Step::Import, |_, _| true);
-        let (actions, shown) = self.plan()?;
+        self.begin(Step::Import, |_| true);
+        let plan = self.plan()?;
         // Only what a read cannot show has to be sent again.
-        let hidden =
-            self.in_service(|batch, stored| stored.hidden(batch.current[stored.case.module()]))?;
-        let is_fine = |case: &Case, address: &str| match actions.get(address).map(String::as_str) {
-            Some("update") if hidden.contains_key(case.module()) => true,
-            Some("update") if self.mode.values == Values::Example => {
-                Change::find(&shown, case.resource, address).is_some_and(|it| it.only_fills_gaps())
-            }
-            action => matches!(action, None | Some("import")),
-        };
+        let hidden = self.in_service(|stored| stored.hidden())?;
         let mut causes = Vec::new();
         for &case in &self.alive {
-            let address = case.address(IMPORTED);
-            if let Some(cause) = self.unsettled(case, &actions, &shown) {
+            let address = case.address_as(IMPORTED);
+            let is_fine = match plan.action(&address) {
+                Some("update") if hidden.contains_key(case.module()) => true,
+                Some("update") => {
+                    self.mode.values == Values::Example && plan.only_fills_gaps(&address)
+                }
+                action => matches!(action, None | Some("import")),
+            };
+            if let Some(cause) = unsettled(case, &plan) {
                 causes.push((last_step, case.module(), cause));
-            } else if !is_fine(case, &address) {
-                causes.push((
-                    Step::Import,
-                    case.module(),
-                    self.described(&actions, &shown, &address),
-                ));
+            } else if !is_fine {
+                causes.push((Step::Import, case.module(), plan.described(&address)));
             }
         }
         // To apply a replacement would delete what the first address stands for.
-        let is_harmless =
-            actions.values().all(|action| matches!(action.as_str(), "import" | "update"));
+        let is_harmless = plan.actions.values().all(|it| matches!(&**it, "import" | "update"));
         if is_harmless || self.cloud.is_some() {
             self.terraform("apply", &[PLAN_FILE])?;
         }
@@ -190,20 +176,20 @@ impl<'a> Batch<'a> {
         self.step = Step::Import;
         self.alive.iter().try_for_each(|case| self.call(case, ""))?;
         self.forget(IMPORTED)?;
-        self.check_stored(|batch, stored| stored.missing(batch.current[stored.case.module()]))
+        self.check_stored(|stored| stored.missing(stored.current))
     }
 
     /// With the state of before the destroy, the resource has disappeared.
     fn destroy(&mut self) -> Result<()> {
-        let (mut state, held) =
-            (self.workspace.state()?, self.in_service(|_, it| Some(it.identifier.clone()))?);
-        self.begin(Step::Destroy, |_, _| true);
+        let mut state = self.workspace.state()?;
+        let held = self.in_service(|stored| Some(stored.identifier.clone()))?;
+        self.begin(Step::Destroy, |_| true);
         self.terraform("destroy", &["-auto-approve", "-refresh=false"])?;
         self.check(|batch, case| {
             let left = batch.cloud.as_ref()?.simulator.models(&case.resource.type_name);
             left.get(held.get(case.module())?).map(|_| "it is left in the service".to_owned())
         })?;
-        if !self.begin(Step::Disappear, |_, _| true) {
+        if !self.begin(Step::Disappear, |_| true) {
             return Ok(());
         }
         if let Some(Value::Array(resources)) = state.get_mut("resources") {
@@ -216,47 +202,28 @@ impl<'a> Batch<'a> {
         self.workspace.write_state(&state)?;
         let planned = self.plan();
         self.workspace.write_state(&emptied)?;
-        let (actions, shown) = planned?;
-        self.check(|batch, case| {
-            let address = case.address(&case.frame.label);
-            let is_gone = actions.get(&address).is_some_and(|action| action == "create");
-            if is_gone { None } else { Some(batch.described(&actions, &shown, &address)) }
+        let plan = planned?;
+        self.check(|_, case| match plan.action(&case.address()) {
+            Some("create") => None,
+            _ => Some(plan.described(&case.address())),
         })
     }
 
-    /// The first thing that a plan does in a type's module, but for its import.
-    fn unsettled(&self, case: &Case, actions: &Actions, shown: &Value) -> Option<String> {
-        let start = format!("module.{}.", case.module());
-        let mut addresses =
-            actions.keys().filter(|it| it.starts_with(&start) && !it.ends_with(IMPORTED));
-        addresses.next().map(|address| self.described(actions, shown, address))
-    }
-
     /// Asks about each type's resource in the simulator. On an account there is nothing to ask.
-    fn in_service<T>(
-        &self,
-        ask: impl Fn(&Self, &Stored) -> Option<T>,
-    ) -> Result<BTreeMap<String, T>> {
-        let Some(cloud) = &self.cloud else { return Ok(BTreeMap::new()) };
+    fn in_service<T>(&self, ask: impl Fn(&Stored) -> Option<T>) -> Result<BTreeMap<&'a str, T>> {
         let instances = self.workspace.instances()?;
         let answers = self.alive.iter().filter_map(|case| {
-            let answer = ask(self, &Stored::find(cloud, case, &instances).ok()?)?;
-            Some((case.module().to_owned(), answer))
+            Some((case.module(), ask(&Stored::find(self, case, &instances)?.ok()?)?))
         });
         Ok(answers.collect())
     }
 
-    fn check_stored(&mut self, cause: impl Fn(&Self, &Stored) -> Option<String>) -> Result<()> {
+    fn check_stored(&mut self, cause: impl Fn(&Stored) -> Option<String>) -> Result<()> {
         let instances = self.workspace.instances()?;
-        let mut causes: Causes = self.in_service(cause)?;
-        for case in &self.alive {
-            if let Some(Err(cause)) =
-                self.cloud.as_ref().map(|it| Stored::find(it, case, &instances))
-            {
-                causes.insert(case.module().to_owned(), cause);
-            }
-        }
-        self.check(|_, case| causes.get(case.module()).cloned())
+        self.check(|batch, case| match Stored::find(batch, case, &instances)? {
+            Ok(stored) => cause(&stored),
+            Err(cause) => Some(cause),
+        })
     }
 
     fn copy_in_state(&self, addresses: &BTreeSet<String>) -> Result<()> {
@@ -277,4 +244,11 @@ impl<'a> Batch<'a> {
         self.workspace.edit_state(|resources| resources.retain(|it| it["name"] != label))?;
         self.configure(|_| String::new())
     }
+}
+
+/// The first thing that a plan does in a type's module, but for its import.
+fn unsettled(case: &Case, plan: &Plan) -> Option<String> {
+    let start = format!("module.{}.", case.module());
+    let address = plan.actions.keys().find(|it| it.starts_with(&start) && !it.ends_with(IMPORTED));
+    Some(plan.described(address?))
 }

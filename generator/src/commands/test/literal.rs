@@ -6,10 +6,11 @@ use serde_json::{Map, Value};
 use crate::model::{Resource, Type};
 
 pub fn value(resource: &Resource, ty: &Type, expression: &Expression) -> Option<Value> {
+    let element = ty.element().unwrap_or(&Type::Any);
     match (ty, expression) {
-        (Type::Json(..), _) => plain(encoded(expression)?),
+        (Type::Json(..), _) => value(resource, &Type::Any, encoded(expression)?),
         (Type::String(_), Expression::FuncCall(_)) => {
-            let mut document = plain(encoded(expression)?)?;
+            let mut document = value(resource, &Type::Any, encoded(expression)?)?;
             document.sort_all_objects();
             Some(Value::from(document.to_string()))
         }
@@ -20,18 +21,20 @@ pub fn value(resource: &Resource, ty: &Type, expression: &Expression) -> Option<
             });
             members.collect::<Option<Map<_, _>>>().map(Value::Object)
         }
-        (Type::Map(element, _), Expression::Object(entries)) => {
+        (Type::Map(..) | Type::Any, Expression::Object(entries)) => {
             let entries = entries
                 .iter()
                 .map(|(key, it)| Some((text(key)?, value(resource, element, it.expr())?)));
             entries.collect::<Option<Map<_, _>>>().map(Value::Object)
         }
-        (Type::List(element, ..) | Type::Set(element, _), Expression::Array(items)) => {
+        (Type::List(..) | Type::Set(..) | Type::Any, Expression::Array(items)) => {
             items.iter().map(|item| value(resource, element, item)).collect()
         }
-        (Type::String(_), Expression::String(_))
-        | (Type::Bool, Expression::Bool(_))
-        | (Type::Integer(_) | Type::Number(_), Expression::Number(_)) => plain(expression),
+        (Type::String(_) | Type::Any, Expression::String(text)) => Some(text.as_str().into()),
+        (Type::Bool | Type::Any, Expression::Bool(flag)) => Some(Value::Bool(*flag.value())),
+        (Type::Integer(_) | Type::Number(_) | Type::Any, Expression::Number(number)) => {
+            number.value().to_string().parse().ok()
+        }
         _ => None,
     }
 }
@@ -40,21 +43,6 @@ pub fn value(resource: &Resource, ty: &Type, expression: &Expression) -> Option<
 fn encoded(expression: &Expression) -> Option<&Expression> {
     let call = expression.as_func_call().filter(|call| call.name.name.as_str() == "jsonencode")?;
     call.args.get(0)
-}
-
-fn plain(expression: &Expression) -> Option<Value> {
-    match expression {
-        Expression::Bool(flag) => Some(Value::Bool(*flag.value())),
-        Expression::Number(number) => number.value().to_string().parse().ok(),
-        Expression::String(text) => Some(text.as_str().into()),
-        Expression::Array(items) => items.iter().map(plain).collect(),
-        Expression::Object(members) => {
-            let members =
-                members.iter().map(|(key, member)| Some((text(key)?, plain(member.expr())?)));
-            members.collect::<Option<Map<_, _>>>().map(Value::Object)
-        }
-        _ => None,
-    }
 }
 
 fn text(key: &ObjectKey) -> Option<String> {

@@ -112,13 +112,12 @@ impl Args {
         ensure!(!is_unbounded, "--live creates real resources: name the types, or give --free");
         let project = Project::open(root)?;
         let mut provider = project.infer()?;
-        let freshness = Freshness::of(root, &project, &provider)?;
+        let Freshness { staleness, gap } = Freshness::of(root, &project, &mut provider)?;
         // What a live test has left must go, whatever has been edited since.
         if !options.clean {
-            freshness.staleness().map_or(Ok(()), |staleness| bail!(staleness))?;
-            freshness.gap().into_iter().for_each(|gap| eprintln!("warning: {gap}"));
+            staleness.map_or(Ok(()), |staleness| bail!(staleness))?;
+            gap.into_iter().for_each(|gap| eprintln!("warning: {gap}"));
         }
-        provider.resources = freshness.generated.into_iter().cloned().collect();
         let frames = Frames::new(&project, &provider);
         let resources = self.resources(&provider, &frames)?;
         let exceptions = self.exceptions(root)?;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use ccforge_constraints::codes;
 use serde_json::Value;
 
-use crate::model::Resource;
+use crate::model::Provider;
 
 pub const VALUES_DIFFER: &str = codes::plans::VALUES_DIFFER.id;
 pub const REMOVAL_IGNORED: &str = codes::plans::REMOVAL_IGNORED.id;
@@ -113,33 +113,76 @@ impl<'a> Diagnostic<'a> {
     }
 }
 
+/// A saved plan.
+pub struct Plan<'a> {
+    provider: &'a Provider,
+    pub actions: Actions,
+    /// What `terraform show -json` gives, or null if it was not asked.
+    shown: Value,
+}
+
+impl<'a> Plan<'a> {
+    /// An update that changes only the provider's record of what is configured sends nothing, and
+    /// so does not count.
+    pub fn new(provider: &'a Provider, mut actions: Actions, shown: Value) -> Self {
+        actions.retain(|address, _| {
+            !Change::find(provider, &shown, address).is_some_and(|it| it.is_bookkeeping())
+        });
+        Self { provider, actions, shown }
+    }
+
+    pub fn action(&self, address: &str) -> Option<&str> {
+        self.actions.get(address).map(String::as_str)
+    }
+
+    /// What it does at an address, for a failure's cause.
+    pub fn described(&self, address: &str) -> String {
+        let action = self.action(address).unwrap_or("nothing");
+        let change = Change::find(self.provider, &self.shown, address).and_then(|it| it.first());
+        format!("planned {action} for {address} {}", change.unwrap_or_default()).trim().to_owned()
+    }
+
+    /// At this address it only sets values that state lacked.
+    pub fn only_fills_gaps(&self, address: &str) -> bool {
+        Change::find(self.provider, &self.shown, address)
+            .is_some_and(|it| it.edits().all(|(_, before, after)| fills_gaps(before, after)))
+    }
+}
+
 /// One resource's change in `terraform show -json`.
-pub struct Change<'a> {
-    resource: &'a Resource,
+struct Change<'a> {
+    /// The attribute that holds the provider's record.
+    record: &'a String,
     change: &'a Value,
 }
 
 impl<'a> Change<'a> {
-    pub fn find(plan: &'a Value, resource: &'a Resource, address: &str) -> Option<Self> {
-        let mut changes = plan["resource_changes"].as_array()?.iter();
-        Some(Self { resource, change: &changes.find(|it| it["address"] == address)?["change"] })
+    fn find(provider: &'a Provider, shown: &'a Value, address: &str) -> Option<Self> {
+        let found =
+            shown["resource_changes"].as_array()?.iter().find(|it| it["address"] == address)?;
+        let record = &provider.resource(text(&found["type"]))?.own.managed_attributes;
+        Some(Self { record, change: &found["change"] })
     }
 
     /// The first value that it changes, but for the provider's own record of what is configured.
-    pub fn first(&self) -> Option<String> {
+    fn first(&self) -> Option<String> {
         self.edits()
             .find_map(|(name, before, after)| first_difference(before, after, &format!("/{name}")))
     }
 
-    /// It only sets values that state lacked.
-    pub fn only_fills_gaps(&self) -> bool {
-        self.edits().all(|(_, before, after)| fills_gaps(before, after))
+    fn is_bookkeeping(&self) -> bool {
+        let Self { record, change } = *self;
+        let (before, after) = (&change["before"], &change["after"]);
+        let mut members = before.as_object().into_iter().flatten();
+        change["actions"][0] == "update"
+            && before[record] != after[record]
+            && members.all(|(name, value)| name == record || after.get(name) == Some(value))
     }
 
     fn edits(&self) -> impl Iterator<Item = (&'a String, &'a Value, &'a Value)> {
-        let (change, own) = (self.change, &self.resource.own);
+        let Self { record, change } = *self;
         let after = change["after"].as_object().into_iter().flatten();
-        let real = after.filter(move |(name, _)| **name != own.managed_attributes);
+        let real = after.filter(move |(name, _)| *name != record);
         real.map(move |(name, after)| (name, &change["before"][name], after))
     }
 }
@@ -167,19 +210,6 @@ pub fn first_difference(before: &Value, after: &Value, path: &str) -> Option<Str
         }
         _ => Some(format!("{path} from {before} to {after}")),
     }
-}
-
-/// An update that changes only the provider's record of what is configured sends nothing.
-pub fn is_bookkeeping(plan: &Value, resource: &Resource, address: &str) -> bool {
-    Change::find(plan, resource, address).is_some_and(|found| {
-        let record = &resource.own.managed_attributes;
-        let (before, after) = (&found.change["before"], &found.change["after"]);
-        let mut others =
-            before.as_object().into_iter().flatten().filter(|(name, _)| *name != record);
-        found.change["actions"][0] == "update"
-            && before[record] != after[record]
-            && others.all(|(name, value)| after.get(name) == Some(value))
-    })
 }
 
 fn text(value: &Value) -> &str {

@@ -1,11 +1,12 @@
 //! The configurations that a user had for one resource of a trace, as far as its calls show them.
 
 use ccforge_simulator::{History, Verb, is_placeholder};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::commands::learn::writes;
 use crate::model::{Presence, Resource, Type};
 use crate::outputs::example::{self, Named};
+use crate::support::pointer;
 
 pub struct Rebuilt<'a> {
     pub resource: &'a Resource,
@@ -123,18 +124,11 @@ fn unmask(
         Value::Array(items) => {
             items.iter_mut().for_each(|item| unmask(item, &format!("{at}/0"), sample, secrets));
         }
-        Value::Object(members) => unmask_members(members, at, sample, secrets),
+        Value::Object(members) => {
+            for (name, member) in members {
+                unmask(member, &format!("{at}/{}", pointer::escape(name)), sample, secrets);
+            }
+        }
         _ => {}
-    }
-}
-
-fn unmask_members(
-    members: &mut Map<String, Value>,
-    at: &str,
-    sample: &impl Fn(usize) -> Value,
-    secrets: &mut Vec<String>,
-) {
-    for (name, member) in members {
-        unmask(member, &format!("{at}/{}", crate::support::pointer::escape(name)), sample, secrets);
     }
 }

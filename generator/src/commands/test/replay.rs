@@ -11,10 +11,11 @@ use walkdir::WalkDir;
 
 use super::Bench;
 use super::outcome::{Mode, Outcome, Service, Step, Values};
-use super::output::{self, Change, REMOVAL_IGNORED, Run, VALUES_DIFFER};
+use super::output::{Plan, REMOVAL_IGNORED, Run, VALUES_DIFFER};
 use super::rebuilt::Rebuilt;
-use super::terraform::{PLAN_FILE, Reach, Workspace};
-use crate::commands::simulate::{self, Sandbox};
+use super::terraform::{SAVE_PLAN, Workspace};
+use crate::commands::simulate;
+use crate::load::sources::has_extension;
 use crate::model::Resource;
 
 const MODE: Mode = Mode { values: Values::Trace, service: Service::Replayed };
@@ -34,34 +35,26 @@ pub fn traces(folder: &Path, resources: &[&Resource], is_whole: bool) -> Result<
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         let path = entry?.into_path();
         // An archive from macOS has a `._` file beside each of its own.
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
-        if is_hidden || !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl")) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with('.') || !has_extension(&name, "jsonl") {
             continue;
         }
         let trace = simulate::read_trace(&path)?;
         let is_about =
             |resource: &&Resource| trace.events.iter().any(|it| it.type_name == resource.type_name);
         if is_whole || resources.iter().any(is_about) {
-            found.push(Recorded {
-                name: path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/"),
-                trace,
-            });
+            let name = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
+            found.push(Recorded { name, trace });
         }
     }
     Ok(found)
 }
 
 pub fn run(bench: &Bench, catalog: &Catalog, facts: &Facts, recorded: &Recorded) -> Outcome {
-    let mut replay = Replay {
-        bench,
-        catalog,
-        facts,
-        outcome: Outcome::new(&recorded.name, MODE),
-        step: Step::Create,
-    };
+    let mut replay = Replay { bench, catalog, facts, outcome: Outcome::new(&recorded.name, MODE) };
     if let Err(error) = replay.trace(&recorded.trace) {
-        replay.outcome.fail(replay.step, format!("{error:#}"));
+        let step = replay.outcome.taken.last().copied().unwrap_or(Step::Create);
+        replay.outcome.fail(step, format!("{error:#}"));
     }
     replay.outcome
 }
@@ -71,7 +64,6 @@ struct Replay<'a> {
     catalog: &'a Catalog,
     facts: &'a Facts,
     outcome: Outcome,
-    step: Step,
 }
 
 /// Resources that can share a service: they are of one region, and no two have one identifier.
@@ -87,20 +79,17 @@ impl<'a> Replay<'a> {
         ensure!(!lanes.is_empty(), "it holds no create, update or delete to replay");
         for lane in lanes {
             let options = Options { facts: self.facts.clone(), ..Options::default() };
-            let (simulator, folder) =
-                (Simulator::start(self.catalog, options)?, tempfile::tempdir()?);
+            let simulator = Simulator::start(self.catalog, options)?;
             simulator.replay(&lane.trace)?;
-            let (tools, region) = (&self.bench.tools, &lane.trace.events[0].region);
-            let sandbox = Sandbox::new(folder.path(), &tools.built, &simulator, region)?;
-            let mut workspace = Workspace::new(tools, folder.path(), Reach::Simulator(sandbox))?;
-            workspace.serve_only(BTreeSet::from_iter(
-                lane.resources.iter().map(|it| it.resource.name.as_str()),
-            ));
+            let region = &lane.trace.events[0].region;
+            let mut workspace = Workspace::simulated(&self.bench.tools, &simulator, region)?;
+            let names = lane.resources.iter().map(|it| it.resource.name.as_str());
+            workspace.serve_only(BTreeSet::from_iter(names));
             if let Err(error) = self.lane(&lane, &workspace, &simulator) {
                 let kept =
                     self.bench.failures_folder().join(MODE.to_string()).join(&self.outcome.name);
                 fs::create_dir_all(&kept)?;
-                fs::copy(folder.path().join("main.tf"), kept.join("failed.tf"))?;
+                fs::copy(workspace.folder.join("main.tf"), kept.join("failed.tf"))?;
                 return Err(error);
             }
         }
@@ -151,46 +140,32 @@ impl<'a> Replay<'a> {
     fn lane(&mut self, lane: &Lane, workspace: &Workspace, simulator: &Simulator) -> Result<()> {
         let rounds = lane.resources.iter().map(Rebuilt::rounds).max().unwrap_or_default();
         for round in 0..rounds {
-            let steps = if round == 0 {
-                [Step::Create, Step::PlanAfterCreate]
-            } else {
-                [Step::Update, Step::PlanAfterUpdate]
+            let (write, check) = match round {
+                0 => (Step::Create, Step::PlanAfterCreate),
+                _ => (Step::Update, Step::PlanAfterUpdate),
             };
             let blocks: String = lane.resources.iter().map(|it| it.configuration(round)).collect();
             workspace.write("main.tf", &blocks)?;
-            self.terraform(steps[0], workspace, &["apply", "-json", "-auto-approve"])?;
+            self.terraform(write, workspace, &["apply", "-json", "-auto-approve"])?;
             if let Some(line) = simulator.missed_creates().first() {
                 bail!("the provider sent another create than the one at line {line}");
             }
-            let run = self.terraform(
-                steps[1],
-                workspace,
-                &["plan", "-json", &format!("-out={PLAN_FILE}")],
-            )?;
-            let actions = run.actions();
+            let actions =
+                self.terraform(check, workspace, &["plan", "-json", SAVE_PLAN])?.actions();
             let shown = if actions.is_empty() { Value::Null } else { workspace.shown_plan()? };
-            for rebuilt in &lane.resources {
-                let (resource, address) = (rebuilt.resource, rebuilt.address());
-                if let Some(action) = actions.get(&address)
-                    && !output::is_bookkeeping(&shown, resource, &address)
-                {
-                    let change = Change::find(&shown, resource, &address).and_then(|it| it.first());
-                    bail!("planned {action} for {address} {}", change.unwrap_or_default());
-                }
+            let plan = Plan::new(self.bench.provider, actions, shown);
+            for address in lane.resources.iter().map(Rebuilt::address) {
+                ensure!(plan.action(&address).is_none(), plan.described(&address));
             }
         }
         if lane.trace.events.iter().any(|event| event.call == Verb::Delete) {
-            self.terraform(
-                Step::Destroy,
-                workspace,
-                &["destroy", "-json", "-auto-approve", "-refresh=false"],
-            )?;
+            let destroy = ["destroy", "-json", "-auto-approve", "-refresh=false"];
+            self.terraform(Step::Destroy, workspace, &destroy)?;
         }
         Ok(())
     }
 
     fn terraform(&mut self, step: Step, workspace: &Workspace, arguments: &[&str]) -> Result<Run> {
-        self.step = step;
         self.outcome.taken.push(step);
         let run = workspace.run(arguments)?.checked()?;
         if let Some(warning) = run.faults(&[VALUES_DIFFER, REMOVAL_IGNORED]).next() {

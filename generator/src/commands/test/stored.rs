@@ -4,7 +4,7 @@ use ccforge_simulator::Place;
 use serde_json::Value;
 
 use super::arrival::Arrival;
-use super::batch::Cloud;
+use super::batch::{Batch, Cloud};
 use super::case::Case;
 use super::drift;
 use super::terraform::Instance;
@@ -12,34 +12,32 @@ use super::terraform::Instance;
 pub struct Stored<'a> {
     cloud: &'a Cloud,
     pub case: &'a Case<'a>,
+    /// The model that it should hold.
+    pub current: &'a Value,
     pub identifier: String,
     model: Value,
 }
 
 impl<'a> Stored<'a> {
-    /// Fails unless the service has as many of the type as the state.
+    /// Fails unless the service has as many of the type as the state. An account cannot be asked.
     pub fn find(
-        cloud: &'a Cloud,
+        batch: &'a Batch<'a>,
         case: &'a Case<'a>,
         instances: &[Instance],
-    ) -> Result<Self, String> {
+    ) -> Option<Result<Self, String>> {
+        let (cloud, current) = (batch.cloud.as_ref()?, batch.current[case.module()]);
         let mut models = cloud.simulator.models(&case.resource.type_name);
+        let (held, address) = (models.len(), case.address());
         let known = instances.iter().filter(|it| it.name == case.resource.name).count();
-        if models.len() != known {
-            return Err(format!(
-                "the service has {} of the type, and the state {known}",
-                models.len()
-            ));
+        if held != known {
+            return Some(Err(format!("the service has {held} of the type, and the state {known}")));
         }
-        let address = case.address(&case.frame.label);
-        let instance = instances.iter().find(|instance| instance.address == address);
-        let found = if known == 1 {
-            models.pop_first()
-        } else {
-            instance.and_then(|it| models.remove_entry(&it.id))
-        };
-        let (identifier, model) = found.ok_or("the service does not have it")?;
-        Ok(Self { cloud, case, identifier, model })
+        let id = instances.iter().find(|it| it.address == address).map(|it| &it.id);
+        let found =
+            if known == 1 { models.pop_first() } else { id.and_then(|it| models.remove_entry(it)) };
+        let stored =
+            found.map(|(identifier, model)| Self { cloud, case, current, identifier, model });
+        Some(stored.ok_or("the service does not have it".into()))
     }
 
     /// The first value of a configuration that the service does not hold. It has no use for one that
@@ -49,15 +47,15 @@ impl<'a> Stored<'a> {
         if let Value::Object(members) = &mut kept {
             let shape = self.case.resource.root_shape();
             members.retain(|name, _| {
-                !shape.property(name).is_some_and(|it| self.case.editor.is_for_delete(it))
+                !shape.property(name).is_some_and(|it| self.case.editor().is_for_delete(it))
             });
         }
         self.missing_from(&self.model, &kept)
     }
 
-    /// The first value of a configuration that a read leaves out.
-    pub fn hidden(&self, configured: &Value) -> Option<String> {
-        self.missing_from(&self.reported(), configured)
+    /// The first configured value that a read leaves out.
+    pub fn hidden(&self) -> Option<String> {
+        self.missing_from(&self.reported(), self.current)
     }
 
     /// A property that an edit removes, and that the service still has.
@@ -69,8 +67,8 @@ impl<'a> Stored<'a> {
     }
 
     /// Makes a value drift, and returns its JSON pointer and what it was.
-    pub fn drift(&self, configured: &Value) -> Option<(String, Value)> {
-        let configured = self.respelled(configured);
+    pub fn drift(&self) -> Option<(String, Value)> {
+        let configured = self.respelled(self.current);
         let (path, value) = drift::choose(self.case, &configured, &self.model, &self.reported())?;
         let former = self.swap(&path, value);
         Some((path, former))

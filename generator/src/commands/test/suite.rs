@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::IsTerminal;
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
@@ -16,8 +15,7 @@ use super::batch::{Batch, Cloud};
 use super::case::Case;
 use super::outcome::{Mode, Outcome, Service, Step};
 use super::replay::{self, Recorded};
-use super::terraform::{Reach, Workspace};
-use crate::commands::simulate::Sandbox;
+use super::terraform::Workspace;
 use crate::model::Resource;
 
 /// Each run starts the provider three times, which favours large batches. Terraform also writes the
@@ -43,14 +41,11 @@ impl<'a> Suite<'a> {
         traces: &'a [Recorded],
     ) -> Result<Vec<Outcome>> {
         // A provider that does not load would otherwise be blamed on each type in turn.
-        let folder = tempfile::tempdir()?;
         let simulator = Simulator::start(&self.catalog, Options::default())?;
-        let mut workspace = self.workspace(folder.path(), &simulator)?;
+        let mut workspace = self.workspace(&simulator)?;
         workspace.serve_only(resources.first().map(|resource| resource.name.as_str()));
-        workspace
-            .run(&["validate", "-no-color"])?
-            .checked()
-            .context("the provider does not load")?;
+        let validated = workspace.run(&["validate", "-no-color"])?;
+        validated.checked().context("the provider does not load")?;
 
         // Dealing the types out spreads the large ones of a service over the batches.
         let count = resources.len().div_ceil(BATCH_SIZE);
@@ -89,17 +84,13 @@ impl<'a> Suite<'a> {
     }
 
     fn batch(&self, mode: Mode, cases: &[Case]) -> Result<Vec<Outcome>> {
-        let facts = if mode.service == Service::Informed {
-            self.facts.clone()
-        } else {
-            self.facts.essentials()
-        };
+        let is_informed = mode.service == Service::Informed;
+        let facts = if is_informed { self.facts.clone() } else { self.facts.essentials() };
         let (seed, hostile) = (self.bench.seed, mode.service == Service::Hostile);
         let options = Options { seed, hostile, facts: facts.clone(), ..Options::default() };
-        let (simulator, folder) = (Simulator::start(&self.catalog, options)?, tempfile::tempdir()?);
-        let workspace = self.workspace(folder.path(), &simulator)?;
-        let mut batch =
-            Batch::new(self.bench, workspace, Some(Cloud { simulator, facts }), mode, cases);
+        let cloud = Cloud { simulator: Simulator::start(&self.catalog, options)?, facts };
+        let workspace = self.workspace(&cloud.simulator)?;
+        let mut batch = Batch::new(self.bench, workspace, Some(cloud), mode, cases);
         match batch.prepare().and_then(|()| batch.live()) {
             // A crash names no type, so the batch is halved until it does.
             Err(_) if cases.len() > 1 => {
@@ -111,10 +102,8 @@ impl<'a> Suite<'a> {
         }
     }
 
-    fn workspace(&self, folder: &Path, simulator: &Simulator) -> Result<Workspace<'a>> {
-        let tools = &self.bench.tools;
-        let sandbox = Sandbox::new(folder, &tools.built, simulator, &Place::default().region)?;
-        Workspace::new(tools, folder, Reach::Simulator(sandbox))
+    fn workspace(&self, simulator: &Simulator) -> Result<Workspace<'a>> {
+        Workspace::simulated(&self.bench.tools, simulator, &Place::default().region)
     }
 }
 
@@ -130,10 +119,8 @@ pub fn in_parallel<T: Send>(
     let (start, failed) = (Instant::now(), AtomicUsize::new(0));
     let counted = |job| {
         let outcomes = work(job)?;
-        failed.fetch_add(
-            outcomes.iter().filter(|it| it.failure.is_some()).count(),
-            Ordering::Relaxed,
-        );
+        let failures = outcomes.iter().filter(|it| it.failure.is_some());
+        failed.fetch_add(failures.count(), Ordering::Relaxed);
         bar.inc(outcomes.len() as u64);
         if !std::io::stderr().is_terminal() {
             let (seconds, failed) = (start.elapsed().as_secs(), failed.load(Ordering::Relaxed));

@@ -9,13 +9,16 @@ use std::process::{Command, Stdio};
 use std::{env, io};
 
 use anyhow::{Context, Result};
+use ccforge_simulator::Simulator;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use super::output::Run;
 use crate::commands::simulate::{Built, Sandbox};
 
 const STATE: &str = "terraform.tfstate";
 pub const PLAN_FILE: &str = "saved.tfplan";
+pub const SAVE_PLAN: &str = "-out=saved.tfplan";
 
 pub struct Tools {
     pub terraform: PathBuf,
@@ -24,7 +27,10 @@ pub struct Tools {
 
 /// What Terraform can reach.
 pub enum Reach {
-    Simulator(Sandbox),
+    Simulator {
+        sandbox: Sandbox,
+        _folder: TempDir,
+    },
     /// The user's account. Terraform holds this lock while it runs, and outlives a Ctrl-C or a kill
     /// of ccforge, so that what it creates gets into its state.
     Account(File),
@@ -49,6 +55,14 @@ impl<'a> Workspace<'a> {
         let workspace = Self { tools, folder: folder.into(), reach, variables: variables.into() };
         workspace.require_provider("")?;
         Ok(workspace)
+    }
+
+    /// In a temporary folder, which goes with it.
+    pub fn simulated(tools: &'a Tools, simulator: &Simulator, region: &str) -> Result<Self> {
+        let temporary = tempfile::tempdir()?;
+        let folder = temporary.path().to_owned();
+        let sandbox = Sandbox::new(&folder, &tools.built, simulator, region)?;
+        Self::new(tools, &folder, Reach::Simulator { sandbox, _folder: temporary })
     }
 
     /// Terraform decodes every schema that it is served, in every run.
@@ -125,17 +139,14 @@ impl<'a> Workspace<'a> {
     fn command(&self) -> io::Result<Command> {
         let mut command = Command::new(&self.tools.terraform);
         // These would add flags, or put the state elsewhere.
+        let prefixes = ["TF_CLI_ARGS", "TF_DATA_DIR", "TF_WORKSPACE", "TF_VAR_"];
         for (name, _) in env::vars_os() {
-            let text = name.to_string_lossy();
-            if ["TF_CLI_ARGS", "TF_DATA_DIR", "TF_WORKSPACE", "TF_VAR_"]
-                .iter()
-                .any(|it| text.starts_with(it))
-            {
+            if prefixes.iter().any(|it| name.to_string_lossy().starts_with(it)) {
                 command.env_remove(&name);
             }
         }
         match &self.reach {
-            Reach::Simulator(sandbox) => {
+            Reach::Simulator { sandbox, .. } => {
                 sandbox.confine(command.stdin(Stdio::null()).env_remove("CCFORGE_RECORD"));
             }
             Reach::Account(lock) => detach(command.stdin(lock.try_clone()?)),

@@ -1,13 +1,13 @@
 //! What a live test may create, and the user's word for it.
 
-use std::io::{self, BufRead};
+use std::io;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::commands::test::case::Case;
 use crate::commands::test::frame::{Frame, Frames};
-use crate::commands::test::terraform::{PLAN_FILE, Workspace};
+use crate::commands::test::terraform::{SAVE_PLAN, Workspace};
 use crate::model::{Live, Provider, Resource};
 
 const REGION_FILE: &str = "region.tf";
@@ -23,11 +23,7 @@ pub fn is_free<'a>(provider: &Provider, frames: &Frames<'a>, resource: &'a Resou
 }
 
 pub fn check_classes(provider: &Provider, cases: &[Case], allowed: &[String]) -> Result<()> {
-    let is_allowed = |resource: &Resource| {
-        allowed
-            .iter()
-            .any(|name| provider.resource(name).is_some_and(|it| it.name == resource.name))
-    };
+    let allowed: Vec<_> = allowed.iter().filter_map(|name| provider.resource(name)).collect();
     let mut refusals = Vec::new();
     for case in cases {
         let mut refuse =
@@ -51,7 +47,7 @@ pub fn check_classes(provider: &Provider, cases: &[Case], allowed: &[String]) ->
                     refuse(format!("{created} changes a setting of the whole account."))
                 }
                 Some(Live::Undeletable) => refuse(format!("{created} cannot be deleted.")),
-                None if is_allowed(resource) => {}
+                None if allowed.iter().any(|it| it.name == resource.name) => {}
                 None => refuse(format!(
                     "nobody has classed what {created} costs or changes. If you have checked, give --allow-unclassed {created}."
                 )),
@@ -72,8 +68,7 @@ pub fn plan(workspace: &Workspace) -> Result<Value> {
     let source = format!("{}_region", workspace.tools.built.name);
     let output = format!("output \"region\" {{\n  value = data.{source}.it.region\n}}\n");
     workspace.write(REGION_FILE, &format!("data \"{source}\" \"it\" {{}}\n\n{output}"))?;
-    let run = workspace.run(&["plan", "-json", &format!("-out={PLAN_FILE}")])?;
-    run.checked().context("nothing was created")?;
+    workspace.run(&["plan", "-json", SAVE_PLAN])?.checked().context("nothing was created")?;
     let shown = workspace.shown_plan();
     std::fs::remove_file(workspace.folder.join(REGION_FILE))?;
     shown
@@ -137,7 +132,7 @@ pub fn listed(provider: &Provider, case: &Case, plan: &Value, unique: &str) -> R
 pub fn ask() -> Result<()> {
     eprint!("Type yes to go on: ");
     let mut answer = String::new();
-    io::stdin().lock().read_line(&mut answer)?;
+    io::stdin().read_line(&mut answer)?;
     ensure!(answer.trim() == "yes", "nothing was created: answer yes, or give --yes");
     Ok(())
 }

@@ -9,9 +9,10 @@ use serde_json::Value;
 use super::consent::Planned;
 use super::{PROVIDER_FILE, TAG};
 use crate::commands::test::life::IMPORTED;
-use crate::commands::test::terraform::{PLAN_FILE, Reach, Workspace};
+use crate::commands::test::terraform::{Reach, SAVE_PLAN, Workspace};
 use crate::model::{Presence, Provider, Resource};
 use crate::outputs::example::quoted;
+use crate::support::names;
 
 /// A shorter id may be a part of another's by chance.
 const MIN_ID: usize = 8;
@@ -45,14 +46,11 @@ pub fn destroy(
     unique: &str,
     account: &str,
 ) -> Result<()> {
-    workspace.run(&["plan", "-json", &format!("-out={PLAN_FILE}")])?.checked()?;
+    workspace.run(&["plan", "-json", SAVE_PLAN])?.checked()?;
     let plan = workspace.shown_plan()?;
     let Reach::Account(lock) = &workspace.reach else { bail!("only a live test leaves strays") };
-    let mut aside = Workspace::new(
-        workspace.tools,
-        &workspace.folder.join("strays"),
-        Reach::Account(lock.try_clone()?),
-    )?;
+    let folder = workspace.folder.join("strays");
+    let mut aside = Workspace::new(workspace.tools, &folder, Reach::Account(lock.try_clone()?))?;
     aside.variables.extend(workspace.variables.clone());
     // The search reads what is none of the test's business.
     aside.variables.insert("CCFORGE_RECORD", aside.folder.join("search.jsonl").into());
@@ -99,11 +97,8 @@ impl Search<'_> {
             ids.into_iter().partition(|id| self.is_our_id(id));
         if ours.is_empty() && !others.is_empty() {
             let block = |(number, id): (usize, &String)| {
-                format!(
-                    "data \"{}\" \"it_{number}\" {{\n  id = {}\n}}\n",
-                    resource.name,
-                    quoted(id)
-                )
+                let (name, id) = (&resource.name, quoted(id));
+                format!("data \"{name}\" \"it_{number}\" {{\n  id = {id}\n}}\n")
             };
             // One that cannot be read keeps Terraform from showing any. Ours would be readable.
             let blocks: Vec<_> = others.iter().enumerate().map(block).collect();
@@ -138,7 +133,7 @@ impl Search<'_> {
     /// The values of some data sources.
     fn read(&self, blocks: &str) -> Result<Vec<Value>> {
         self.aside.write("main.tf", blocks)?;
-        self.aside.run(&["plan", "-json", &format!("-out={PLAN_FILE}")])?.checked()?;
+        self.aside.run(&["plan", "-json", SAVE_PLAN])?.checked()?;
         let shown = self.aside.shown_plan()?;
         let sources = shown["prior_state"]["values"]["root_module"]["resources"].as_array();
         Ok(sources.into_iter().flatten().map(|source| source["values"].clone()).collect())
@@ -162,8 +157,7 @@ impl Search<'_> {
         };
         let tags =
             resource.tags.as_ref().map(|tags| at(&tags.path).to_string()).unwrap_or_default();
-        let own_name =
-            format!("{}Name", resource.type_name.rsplit("::").next().unwrap_or_default());
+        let own_name = format!("{}Name", names::short_name(&resource.type_name));
         let is_named = ["Name".to_owned(), own_name].into_iter().any(|property| {
             at(&[property]).as_str().is_some_and(|name| name.to_lowercase().contains(self.unique))
         });
