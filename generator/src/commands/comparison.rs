@@ -16,8 +16,7 @@ pub struct Inferred {
 
 impl Inferred {
     pub fn new(project: Project) -> Result<Self> {
-        let provider = project.infer()?;
-        Ok(Self { provider, project })
+        Ok(Self { provider: project.infer()?, project })
     }
 
     /// A project that has no schemas, with only these.
@@ -26,10 +25,8 @@ impl Inferred {
         schemas: impl IntoIterator<Item = (&'a str, &'a [u8])>,
     ) -> Result<Self> {
         let mut project = bare.clone();
-        project
-            .sources
-            .0
-            .extend(schemas.into_iter().map(|(path, bytes)| (path.into(), bytes.into())));
+        let files = schemas.into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
+        project.sources.0.extend(files);
         Self::new(project)
     }
 
@@ -102,12 +99,8 @@ impl Base {
     }
 
     pub fn report(&self, new: &Inferred) -> Report {
-        Report::new(
-            self.commit.clone(),
-            self.inferred.side(),
-            new.side(),
-            &new.project.config.policy,
-        )
+        let policy = &new.project.config.policy;
+        Report::new(self.commit.clone(), self.inferred.side(), new.side(), policy)
     }
 
     /// A report on `new`, with what would avert each break.

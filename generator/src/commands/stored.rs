@@ -11,6 +11,11 @@ pub fn file_name(type_name: &str) -> String {
     format!("{}.json", type_name.replace("::", "-").to_ascii_lowercase())
 }
 
+/// Where `sync` puts a type's schema.
+pub fn usual_path(type_name: &str) -> String {
+    format!("{TYPES_DIR}/{}", file_name(type_name))
+}
+
 /// The path and the type of each file that is a schema.
 pub fn types(sources: &Sources) -> Vec<(&str, String)> {
     types_unlike(sources, &Sources::default())
@@ -31,7 +36,7 @@ pub fn find<'a>(types: &'a [(&'a str, String)], type_name: &str) -> Option<(&'a 
 
 /// The same without a list of types. It looks first where `sync` would have put the schema.
 pub fn locate(sources: &Sources, type_name: &str) -> Option<(String, String)> {
-    let usual = format!("{TYPES_DIR}/{}", file_name(type_name));
+    let usual = usual_path(type_name);
     if let Some(Ok(schema)) = sources.get(&usual).map(|bytes| Schema::parse(&usual, bytes))
         && schema.type_name.eq_ignore_ascii_case(type_name)
     {

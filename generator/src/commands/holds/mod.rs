@@ -2,6 +2,7 @@
 
 mod shelf;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -15,12 +16,9 @@ use crate::outputs::prose;
 use crate::support::text;
 use crate::{Error, Project, Result, Sources};
 
-pub const FILE: &str = "schemas/holds.toml";
+const FILE: &str = "schemas/holds.toml";
 
-const HEADER: &str =
-    "# Written by `ccforge hold` and `ccforge update`. A sync leaves these types as they are.\n";
-
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Holds {
     format: u32,
@@ -44,21 +42,9 @@ impl Hold {
     }
 }
 
-/// What there is to say of one held type.
-pub struct Status {
-    pub type_name: String,
-    pub message: String,
-}
-
 /// Where the newest schema of a held type waits.
 pub fn waiting_path(type_name: &str) -> String {
     format!("schemas/waiting/{}", stored::file_name(type_name))
-}
-
-impl Default for Holds {
-    fn default() -> Self {
-        Self { format: text::FORMAT, types: BTreeMap::new() }
-    }
 }
 
 impl Holds {
@@ -77,38 +63,32 @@ impl Holds {
     pub fn find(&self, type_name: &str) -> Option<&str> {
         self.types.keys().map(String::as_str).find(|name| name.eq_ignore_ascii_case(type_name))
     }
+}
 
-    pub fn to_toml(&self) -> anyhow::Result<String> {
-        Ok(format!("{HEADER}{}", toml::to_string(self)?))
-    }
-
-    pub fn statuses(&self, sources: &Sources) -> Vec<Status> {
-        if self.types.is_empty() {
-            return Vec::new();
-        }
-        let bare = Project::from_sources(without_schemas(sources));
-        let status = |(type_name, hold): (&String, &Hold)| {
-            let waiting = waiting_path(type_name);
-            let lag = match (stored::locate(sources, type_name), sources.get(&waiting)) {
-                (None, _) => "the project has no schema for it".into(),
-                (_, None) => "`sync` has seen no newer schema".into(),
-                (Some((path, _)), Some(newer)) => {
-                    let schemas = [sources.get(&path).unwrap_or_default(), newer];
-                    let bare = bare.as_ref().map_err(Clone::clone);
-                    match bare.and_then(|bare| lag(bare, &path, schemas)) {
-                        Ok(lag) => format!("it is behind {waiting} by {lag}"),
-                        Err(errors) => {
-                            let why = &errors.0[0].message;
-                            format!("it cannot be compared with {waiting}: {why}")
-                        }
+/// What there is to say of each held type, by its name.
+pub fn statuses(sources: &Sources) -> Result<BTreeMap<String, String>> {
+    let holds = Holds::of(sources)?;
+    let bare = LazyCell::new(|| Project::from_sources(without_schemas(sources)));
+    let status = |(type_name, hold): (String, Hold)| {
+        let waiting = waiting_path(&type_name);
+        let lag = match (stored::locate(sources, &type_name), sources.get(&waiting)) {
+            (None, _) => "the project has no schema for it".into(),
+            (_, None) => "`sync` has seen no newer schema".into(),
+            (Some((path, _)), Some(newer)) => {
+                let schemas = [sources.get(&path).unwrap_or_default(), newer];
+                let bare = bare.as_ref().map_err(Clone::clone);
+                match bare.and_then(|bare| lag(bare, &path, schemas)) {
+                    Ok(lag) => format!("it is behind {waiting} by {lag}"),
+                    Err(why) => {
+                        format!("it cannot be compared with {waiting}: {}", why.0[0].message)
                     }
                 }
-            };
-            let reason = hold.reason.trim_end_matches('.').replace(char::is_control, " ");
-            Status { type_name: type_name.clone(), message: format!("{reason}; {lag}") }
+            }
         };
-        self.types.iter().map(status).collect()
-    }
+        let reason = hold.reason.trim_end_matches('.').replace(char::is_control, " ");
+        (type_name, format!("{reason}; {lag}"))
+    };
+    Ok(holds.types.into_iter().map(status).collect())
 }
 
 /// The changes from the first schema to the second, counted by class.
@@ -126,6 +106,5 @@ fn lag(bare: &Project, path: &str, schemas: [&[u8]; 2]) -> Result<String> {
 
 /// A line for each held type.
 pub fn report(sources: &Sources) -> Result<String> {
-    let line = |Status { type_name, message }| format!("held {type_name}: {message}\n");
-    Ok(Holds::of(sources)?.statuses(sources).into_iter().map(line).collect())
+    Ok(statuses(sources)?.iter().map(|(name, status)| format!("held {name}: {status}\n")).collect())
 }

@@ -2,7 +2,11 @@
 
 use super::{FILE, Hold, Holds, waiting_path};
 use crate::commands::stored;
-use crate::{Error, Sources, TYPES_DIR};
+use crate::support::text;
+use crate::{Error, Sources};
+
+const HEADER: &str =
+    "# Written by `ccforge hold` and `ccforge update`. A sync leaves these types as they are.\n";
 
 pub struct Shelf {
     pub sources: Sources,
@@ -19,7 +23,8 @@ impl Shelf {
         if self.holds.types.is_empty() {
             self.sources.0.remove(FILE);
         } else if Holds::of(&self.sources)?.types != self.holds.types {
-            self.sources.0.insert(FILE.into(), self.holds.to_toml()?.into());
+            let body = toml::to_string(&Holds { format: text::FORMAT, ..self.holds })?;
+            self.sources.0.insert(FILE.into(), format!("{HEADER}{body}").into());
         }
         Ok(self.sources)
     }
@@ -57,7 +62,7 @@ impl Shelf {
         if let Some((path, _)) = stored::locate(&self.sources, type_name) {
             return Ok(path);
         }
-        let path = format!("{TYPES_DIR}/{}", stored::file_name(type_name));
+        let path = stored::usual_path(type_name);
         match self.sources.get(&path) {
             Some(_) => Err(Error::new(path, format!("{type_name} needs its name"), "rename it")),
             None => Ok(path),

@@ -24,23 +24,19 @@ pub(super) fn check(now: &Inferred) -> Result<Vec<Finding>> {
         if is_harmless(&report) { copies.clone() } else { safe_ones(now, &copies, &report)? };
 
     let mut found = Vec::new();
-    let mut finding = |paths: &[&str], message: String, remedy: &str| {
-        let (subject, remedy, overrides) = (paths.join(", "), remedy.into(), Vec::new());
-        found.push(Finding { rule: Rule::CopiedOverrides, subject, message, remedy, overrides });
-    };
     if !safe.is_empty() {
         let message = "these copies hide ccforge's own, and are safe to delete: no plan changes";
         let unique = unique_entries(now, &without.project, &safe);
         let named: Vec<_> = unique.iter().take(MAX_NAMED).map(Origin::to_string).collect();
         let remedy = match unique.len() {
-            0 => "delete them".into(),
+            0 => "delete them".to_owned(),
             count => format!(
                 "delete them, but first move any of your own out: ccforge lacks {count} of their \
                  entries for types that the project does not have, as at {}",
                 named.join(", ")
             ),
         };
-        finding(&safe, message.into(), &remedy);
+        found.push(Finding::new(Rule::CopiedOverrides, safe.join(", "), message, &remedy));
     }
     let others: Vec<_> = copies.into_iter().filter(|path| !safe.contains(path)).collect();
     if !others.is_empty() {
@@ -52,7 +48,7 @@ pub(super) fn check(now: &Inferred) -> Result<Vec<Finding>> {
         );
         let remedy =
             "delete them, read `ccforge diff`, and state what should stay in a file of your own";
-        finding(&others, message, remedy);
+        found.push(Finding::new(Rule::CopiedOverrides, others.join(", "), message, remedy));
     }
     Ok(found)
 }

@@ -13,47 +13,34 @@ use crate::model::{Attribute, Check, Fact, Place, Presence, Replace, Resource, T
 use crate::outputs::prose;
 
 pub(super) fn check(resource: &Resource, places: &[Place]) -> Vec<Finding> {
-    let invalid = |subject, pointer: &str, message| Finding {
-        rule: Rule::InvalidDefault,
-        subject,
-        message,
-        remedy: "paste this, or give the right value as `default` in place of `no_default`".into(),
-        overrides: vec![PropertyOverride {
-            no_default: Some(true),
-            ..override_of(resource, pointer, "the schema's default is not a valid value")
-        }],
+    let invalid = |subject: &str, pointer: &str, message: String| {
+        let blank = override_of(resource, pointer, "the schema's default is not a valid value");
+        let remedy = "paste this, or give the right value as `default` in place of `no_default`";
+        let mend = PropertyOverride { no_default: Some(true), ..blank };
+        Finding::new(Rule::InvalidDefault, subject, message, remedy).mended_by([mend])
     };
-    let unfit =
-        resource.warnings.iter().filter(|warning| warning.kind == WarningKind::UnfitDefault);
-    let mut found: Vec<_> = unfit
-        .map(|it| {
-            invalid(resource.name.clone(), &it.pointer, format!("{}: {}", it.pointer, it.message))
-        })
-        .collect();
+    let mut found = Vec::new();
+    for it in resource.warnings.iter().filter(|it| it.kind == WarningKind::UnfitDefault) {
+        found.push(invalid(&resource.name, &it.pointer, format!("{}: {}", it.pointer, it.message)));
+    }
     for place in places.iter().filter(|place| place.presence != Presence::ReadOnly) {
         let Place { attribute, pointer, .. } = place;
         let subject = || format!("{}.{}", resource.name, place.path);
         if let Some(default) = attribute.default.as_ref().map(|default| default.value()) {
             if !is_valid(resource, &attribute.ty, default) {
-                found.push(invalid(
-                    subject(),
-                    pointer,
-                    format!("its default, {default}, breaks its own constraints"),
-                ));
+                let message = format!("its default, {default}, breaks its own constraints");
+                found.push(invalid(&subject(), pointer, message));
             }
-        } else if let Some(default) =
-            resettable(place).then(|| stated_default(resource, attribute)).flatten()
+        } else if resettable(place)
+            && let Some(default) = stated_default(resource, attribute)
         {
-            found.push(Finding {
-                rule: Rule::ProseDefault,
-                subject: subject(),
-                message: format!("only its description gives the default, {default}, so removing the argument may not reset it"),
-                remedy: "if the service takes this value in every configuration, paste this".into(),
-                overrides: vec![PropertyOverride {
-                    default: Some(default),
-                    ..override_of(resource, pointer, "the description states this default")
-                }],
-            });
+            let message = format!(
+                "only its description gives the default, {default}, so removing the argument may not reset it"
+            );
+            let remedy = "if the service takes this value in every configuration, paste this";
+            let blank = override_of(resource, pointer, "the description states this default");
+            let finding = Finding::new(Rule::ProseDefault, subject(), message, remedy);
+            found.push(finding.mended_by([PropertyOverride { default: Some(default), ..blank }]));
         }
     }
     found

@@ -19,21 +19,12 @@ pub(super) fn identifiers(resource: &Resource) -> Vec<Finding> {
             ),
             Supplier::Service | Supplier::Caller | Supplier::Either => return None,
         };
-        Some(Finding {
-            rule,
-            subject: format!("{}.{}", resource.name, part.path.join(".")),
-            message: message.into(),
-            remedy: "create one without it; if that works, paste this, and else write \"caller\""
-                .into(),
-            overrides: vec![PropertyOverride {
-                identifier: Some(IdentifierSource::Generated),
-                ..override_of(
-                    resource,
-                    &part.pointer,
-                    "the service generates it when it is left out",
-                )
-            }],
-        })
+        let subject = format!("{}.{}", resource.name, part.path.join("."));
+        let remedy = "create one without it; if that works, paste this, and else write \"caller\"";
+        let reason = "the service generates it when it is left out";
+        let blank = override_of(resource, &part.pointer, reason);
+        let mend = PropertyOverride { identifier: Some(IdentifierSource::Generated), ..blank };
+        Some(Finding::new(rule, subject, message, remedy).mended_by([mend]))
     };
     resource.identifier.iter().filter_map(finding).collect()
 }
@@ -49,13 +40,8 @@ pub(super) fn dangling_pointers(project: &Project, resource: &Resource) -> Vec<F
             }
             Some(_) => "if it means this property, paste this",
         };
-        Finding {
-            rule: Rule::DanglingPointer,
-            subject: resource.name.clone(),
-            message: format!("{}: {}", warning.pointer, messages.join("; ")),
-            remedy: remedy.into(),
-            overrides: Vec::from_iter(mend.clone()),
-        }
+        let message = format!("{}: {}", warning.pointer, messages.join("; "));
+        Finding::new(Rule::DanglingPointer, &resource.name, message, remedy).mended_by(mend.clone())
     };
     unmended.chunk_by(|(a, _), (b, _)| a.pointer == b.pointer).map(finding).collect()
 }
@@ -63,10 +49,10 @@ pub(super) fn dangling_pointers(project: &Project, resource: &Resource) -> Vec<F
 /// Cloud Control validates the whole model on update. Such a property is not in what it reads,
 /// and may not be in the patch.
 pub(super) fn blocked_update(resource: &Resource, places: &[Place]) -> Option<Finding> {
-    let top = || places.iter().filter(|place| !place.path.contains('.'));
+    let top = places.iter().filter(|place| !place.path.contains('.'));
     let blocking = resource.blocked_by();
-    let in_place = top()
-        .filter(|place| place.presence != Presence::ReadOnly && place.replace != Replace::Always);
+    let in_place =
+        top.filter(|it| it.presence != Presence::ReadOnly && it.replace != Replace::Always);
     let reason =
         "the service refuses every update, for want of a value that it neither reports nor accepts";
     let replace = |place: &Place| PropertyOverride {
@@ -74,15 +60,13 @@ pub(super) fn blocked_update(resource: &Resource, places: &[Place]) -> Option<Fi
         ..override_of(resource, &place.pointer, reason)
     };
     let overrides: Vec<_> = in_place.map(replace).collect();
-    (resource.updatable() && !blocking.is_empty() && !overrides.is_empty()).then(|| Finding {
-        rule: Rule::BlockedUpdate,
-        subject: format!("{}.{}", resource.name, blocking.join(", ")),
-        message:
-            "it is required, write-only and create-only, so Cloud Control may refuse every update"
-                .into(),
-        remedy:
-            "try an update; if it is refused, paste these, so that changes replace the resource"
-                .into(),
-        overrides,
-    })
+    if !resource.updatable() || blocking.is_empty() || overrides.is_empty() {
+        return None;
+    }
+    let subject = format!("{}.{}", resource.name, blocking.join(", "));
+    let message =
+        "it is required, write-only and create-only, so Cloud Control may refuse every update";
+    let remedy =
+        "try an update; if it is refused, paste these, so that changes replace the resource";
+    Some(Finding::new(Rule::BlockedUpdate, subject, message, remedy).mended_by(overrides))
 }

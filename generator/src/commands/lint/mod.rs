@@ -10,7 +10,7 @@ mod tests;
 mod warnings;
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -19,7 +19,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::commands::comparison::{Base, Inferred};
-use crate::commands::holds::{self, Holds};
+use crate::commands::holds;
 use crate::load::overrides::PropertyOverride;
 use crate::model::{Provider, Resource};
 use crate::{Error, Project, Result};
@@ -99,6 +99,15 @@ struct Finding {
 }
 
 impl Finding {
+    fn new(rule: Rule, subject: impl Display, message: impl Display, remedy: &str) -> Self {
+        let (subject, message) = (subject.to_string(), message.to_string());
+        Self { rule, subject, message, remedy: remedy.into(), overrides: Vec::new() }
+    }
+
+    fn mended_by(self, overrides: impl IntoIterator<Item = PropertyOverride>) -> Self {
+        Self { overrides: Vec::from_iter(overrides), ..self }
+    }
+
     /// What stays the same between two revisions. Lines move, and a hold falls further behind.
     fn identity(&self) -> (Rule, String) {
         match self.rule {
@@ -142,16 +151,18 @@ impl Args {
     /// What the chosen rules find in one type, or else in all, by rule.
     fn find(&self, mut inferred: Inferred, type_name: Option<&str>) -> Result<Vec<Finding>> {
         let is_wanted = |rule| self.rule.is_empty() || self.rule.contains(&rule);
-        let sources = &inferred.project.sources;
-        let mut held = Holds::of(sources)?.statuses(sources);
+        let mut held = holds::statuses(&inferred.project.sources)?;
         if let Some(type_name) = type_name {
             let Provider { resources, slips, .. } = &mut inferred.provider;
             resources.retain(|resource| resource.type_name == type_name);
             slips.retain(|slip| resources.iter().any(|resource| resource.file == slip.file));
-            held.retain(|status| status.type_name.eq_ignore_ascii_case(type_name));
+            held.retain(|name, _| name.eq_ignore_ascii_case(type_name));
         }
         let mut found = findings(&inferred)?;
-        found.extend(held.into_iter().map(held_type));
+        for (name, status) in held {
+            let remedy = format!("`ccforge hold --undo {name}` lets it go");
+            found.push(Finding::new(Rule::HeldType, name, status, &remedy));
+        }
         if type_name.is_none() {
             found.extend(stale::of_absent_types(&inferred.project, &inferred.provider));
             if is_wanted(Rule::CopiedOverrides) {
@@ -162,11 +173,6 @@ impl Args {
         found.sort_by_key(|finding| finding.rule);
         Ok(found)
     }
-}
-
-fn held_type(holds::Status { type_name, message }: holds::Status) -> Finding {
-    let remedy = format!("`ccforge hold --undo {type_name}` lets it go");
-    Finding { rule: Rule::HeldType, subject: type_name, message, remedy, overrides: Vec::new() }
 }
 
 fn findings(inferred: &Inferred) -> Result<Vec<Finding>> {

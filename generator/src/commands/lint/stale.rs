@@ -3,14 +3,9 @@
 use super::{Finding, Rule};
 use crate::generate::defects::holds;
 use crate::load::overrides::{Entry, Overrides, PropertyOverride};
-use crate::model::origin::{Layer, Origin};
+use crate::model::origin::Layer;
 use crate::model::{Place, Presence, Provider, Replace, Resource, Supplier};
 use crate::{Project, Result};
-
-fn finding(origin: &Origin, message: String, remedy: &str) -> Finding {
-    let (subject, overrides) = (origin.to_string(), Vec::new());
-    Finding { rule: Rule::StaleOverride, subject, message, remedy: remedy.into(), overrides }
-}
 
 /// Baseline files cover all of AWS, so only the project's own overrides should have a schema.
 pub(super) fn of_absent_types(project: &Project, provider: &Provider) -> Vec<Finding> {
@@ -26,7 +21,8 @@ pub(super) fn of_absent_types(project: &Project, provider: &Provider) -> Vec<Fin
             overrides.properties.iter().map(|entry| (&entry.origin, entry.baseline));
         for (origin, _) in of_resource.chain(of_properties).filter(|(_, baseline)| !baseline) {
             let message = format!("the project has no schema for {type_name}");
-            found.push(finding(origin, message, "correct the type's name, or delete the override"));
+            let remedy = "correct the type's name, or delete the override";
+            found.push(Finding::new(Rule::StaleOverride, origin, message, remedy));
         }
     }
     found
@@ -60,13 +56,11 @@ pub(super) fn of_present_types(project: &Project, provider: &Provider) -> Result
                 let message =
                     format!("{target}: Cloud Control refuses {refused}, whatever the plan says");
                 let remedy = "delete the override, and hold the type if its users need time";
-                found.push(Finding {
-                    rule: Rule::FutileOverride,
-                    ..finding(origin, message, remedy)
-                });
+                found.push(Finding::new(Rule::FutileOverride, origin, message, remedy));
             } else if holds(value, unaided, place) && !undoes_another {
                 let message = format!("{target}: the schema settles this without the override");
-                found.push(finding(origin, message, "delete the override"));
+                let remedy = "delete the override";
+                found.push(Finding::new(Rule::StaleOverride, origin, message, remedy));
             }
         }
     }

@@ -15,33 +15,27 @@ pub(super) fn check(resource: &Resource, places: &[Place]) -> Vec<Finding> {
         let subject = || format!("{}.{}", resource.name, place.path);
         let types = successors(Some(&place.attribute.ty), |ty| Type::element(ty));
         if let Some(source) = types.map(Type::checks).find_map(invalid_pattern) {
-            found.push(Finding {
-                rule: Rule::InvalidPattern,
-                subject: subject(),
-                message: format!("this is not an ECMA-262 pattern, so nothing checks it: {source}"),
-                remedy: "paste this, with the pattern rewritten, or empty to drop it".into(),
-                overrides: vec![PropertyOverride {
-                    pattern: Some(String::new()),
-                    ..override_of(resource, &place.pointer, "the schema's pattern is not ECMA-262")
-                }],
-            });
+            let message =
+                format!("this is not an ECMA-262 pattern, so nothing checks it: {source}");
+            let remedy = "paste this, with the pattern rewritten, or empty to drop it";
+            let blank =
+                override_of(resource, &place.pointer, "the schema's pattern is not ECMA-262");
+            let finding = Finding::new(Rule::InvalidPattern, subject(), message, remedy);
+            found.push(finding.mended_by([PropertyOverride { pattern: Some("".into()), ..blank }]));
         }
         let Some(transform) = &place.attribute.transform else { continue };
         let parse = |expression| jsonata_core::parser::parse(expression).map(drop);
         if let Some(error) = transform.split("$OR").find_map(|expression| parse(expression).err()) {
             let valid: Vec<_> = transform.split("$OR").filter(|it| parse(it).is_ok()).collect();
-            found.push(Finding {
-                rule: Rule::InvalidTransform,
-                subject: subject(),
-                message: format!(
-                    "its transform does not compile, so plans may show a false change: {error}"
-                ),
-                remedy: "paste this, which keeps what compiles, and add the rest rewritten".into(),
-                overrides: vec![PropertyOverride {
-                    transform: Some(valid.join("$OR").trim().into()),
-                    ..override_of(resource, &place.pointer, "the schema's transform is not JSONata")
-                }],
-            });
+            let message = format!(
+                "its transform does not compile, so plans may show a false change: {error}"
+            );
+            let remedy = "paste this, which keeps what compiles, and add the rest rewritten";
+            let blank =
+                override_of(resource, &place.pointer, "the schema's transform is not JSONata");
+            let transform = Some(valid.join("$OR").trim().into());
+            let finding = Finding::new(Rule::InvalidTransform, subject(), message, remedy);
+            found.push(finding.mended_by([PropertyOverride { transform, ..blank }]));
         }
     }
     found

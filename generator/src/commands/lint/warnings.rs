@@ -21,13 +21,9 @@ pub(super) fn others(provider: &Provider) -> Vec<Finding> {
                     "no override mends it: tag each resource itself, and tell the schema's publisher",
                 ),
             };
-            others.push(Finding {
-                rule,
-                subject: warning.origin.as_ref().map_or(resource.name.clone(), Origin::to_string),
-                message: format!("{}: {}", warning.pointer, warning.message),
-                remedy: remedy.into(),
-                overrides: Vec::new(),
-            });
+            let subject = warning.origin.as_ref().map_or(resource.name.clone(), Origin::to_string);
+            let message = format!("{}: {}", warning.pointer, warning.message);
+            others.push(Finding::new(rule, subject, message, remedy));
         }
     }
     others
@@ -35,11 +31,5 @@ pub(super) fn others(provider: &Provider) -> Vec<Finding> {
 
 fn of_error(rule: Rule, Error { file, place, message, remedy }: &Error) -> Finding {
     let subject = place.as_ref().map_or(file.clone(), |place| format!("{file}, at {place}"));
-    Finding {
-        rule,
-        subject,
-        message: message.clone(),
-        remedy: remedy.clone(),
-        overrides: Vec::new(),
-    }
+    Finding::new(rule, subject, message, remedy)
 }

@@ -16,10 +16,7 @@ pub fn parse(version: &str) -> Result<Version, Error> {
 
 /// Takes a tag's `v` too.
 pub fn from_flag(text: &str) -> Result<Version, String> {
-    let version: Version = text
-        .strip_prefix('v')
-        .unwrap_or(text)
-        .parse()
+    let version = Version::parse(text.strip_prefix('v').unwrap_or(text))
         .map_err(|error| format!("{error}; write it as MAJOR.MINOR.PATCH, such as 1.83.0"))?;
     if !version.build.is_empty() {
         return Err("Terraform cannot tell versions apart by what follows `+`".into());
@@ -39,12 +36,9 @@ impl Wish {
     }
 
     pub fn first(&self, present: &Version) -> Version {
-        let least = Version::new(self.major.into(), 0, 0);
-        self.exact.clone().unwrap_or(if present.major < least.major {
-            least
-        } else {
-            present.clone()
-        })
+        let fitting =
+            if self.major && present.major == 0 { &Version::new(1, 0, 0) } else { present };
+        self.exact.as_ref().unwrap_or(fitting).clone()
     }
 
     /// An exact version may say less than has changed, unless that would hide a break.

@@ -6,7 +6,7 @@ use crate::commands::holds::{self, Holds, Shelf};
 use crate::commands::stored;
 use crate::commands::update::kept;
 use crate::outputs::changes::changelog::Held;
-use crate::{Project, Result, Sources, TYPES_DIR};
+use crate::{Project, Result, Sources};
 
 /// The project with all of that taken in. A type stays held if its newest schema cannot be used,
 /// or if none waits.
@@ -16,8 +16,7 @@ pub(super) fn take_in(mut sources: Sources) -> anyhow::Result<Sources> {
     let mut shelf = Shelf::open(sources)?;
     for type_name in Vec::from_iter(shelf.holds.types.keys().cloned()) {
         let Some(newest) = shelf.sources.get(&holds::waiting_path(&type_name)) else { continue };
-        let path = format!("{TYPES_DIR}/{}", stored::file_name(&type_name));
-        if Inferred::alone(&bare, [(path.as_str(), newest)]).is_ok() {
+        if Inferred::alone(&bare, [(&*stored::usual_path(&type_name), newest)]).is_ok() {
             shelf.let_go(&type_name)?;
         }
     }

@@ -72,12 +72,9 @@ fn documents(file: &str, bytes: &[u8]) -> Result<Vec<Value>, Error> {
         Ok(parts) if parts.len() > 1 => {
             return parts.iter().map(|it| cfn::parse_json(file, it.get().as_bytes())).collect();
         }
-        Ok(_) => return Ok(vec![cfn::parse_json(file, bytes)?]),
-        // A file in a folder or a zip has been cut off at the limit.
-        Err(_) if bytes.len() == cfn::MAX_FILE_BYTES + 1 => {
-            return Ok(vec![cfn::parse_json(file, bytes)?]);
-        }
-        Err(error) => error,
+        // A file in a folder or a zip may have been cut off at the limit.
+        Err(error) if bytes.len() != cfn::MAX_FILE_BYTES + 1 => error,
+        _ => return Ok(vec![cfn::parse_json(file, bytes)?]),
     };
     let first_content =
         text.lines().map(str::trim_start).find(|it| !it.is_empty() && !it.starts_with('#'));

@@ -33,13 +33,12 @@ mod plan;
 mod references;
 mod source;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use self::plan::{Plan, Policy};
-use self::source::Incoming;
-use crate::commands::holds;
+pub use self::plan::Policy;
+use self::plan::Synced;
+use crate::commands::{holds, stored};
 use crate::outputs::write::{self, Edits};
 use crate::support::stdout;
 use crate::{Sources, TYPES_DIR};
@@ -58,12 +57,8 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// Also remove the schemas of types that the source does not have
-    #[arg(long)]
-    prune: bool,
-    /// Add new types only if the project is empty or they do not outnumber its own, for a sync that runs unattended
-    #[arg(long)]
-    update: bool,
+    #[command(flatten)]
+    policy: Policy,
 }
 
 #[derive(clap::Args)]
@@ -76,57 +71,27 @@ pub struct Source {
     pub region: String,
 }
 
-pub struct Synced {
-    /// The project after the sync.
-    pub sources: Sources,
-    /// The names of the source's types.
-    pub offered: BTreeSet<String>,
-    pub summary: String,
-}
-
 impl Args {
     pub(crate) fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
         let _turn = write::take_turn(root);
         let sources = Sources::read(root)?;
-        let incoming = self.source.read()?;
-        let plan =
-            Plan::new(&sources, &incoming, Policy { prune: self.prune, update: self.update })?;
+        let synced = self.source.sync(&sources, self.policy)?;
         let mut edits = Edits::default();
-        for (path, bytes) in &plan.files {
-            match bytes {
-                Some(bytes) => edits.write(path, bytes),
-                None => edits.remove(path),
-            }
-        }
+        stored::add_edits(&mut edits, &sources, &synced.sources);
         edits.apply_from(root, &root.join(TYPES_DIR))?;
-        stdout::print(&plan.summary())?;
-        if sources.get(holds::FILE).is_some() {
-            stdout::print(&holds::report(&Sources::read(root)?)?)?;
-        }
+        stdout::print(&synced.summary)?;
+        stdout::print(&holds::report(&synced.sources)?)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
 impl Source {
-    /// What `sync --update` would make of a project. It changes no file.
-    pub fn update(&self, sources: &Sources) -> anyhow::Result<Synced> {
-        let incoming = self.read()?;
-        let plan = Plan::new(sources, &incoming, Policy { prune: false, update: true })?;
-        let mut after = sources.clone();
-        for (path, bytes) in &plan.files {
-            match bytes {
-                Some(bytes) => after.0.insert(path.clone(), bytes.to_vec()),
-                None => after.0.remove(path),
-            };
-        }
-        let offered = incoming.values().map(|schema| schema.type_name.clone()).collect();
-        Ok(Synced { sources: after, offered, summary: plan.summary() })
-    }
-
-    fn read(&self) -> crate::Result<BTreeMap<String, Incoming>> {
-        match &self.from {
-            Some(from) => source::read(from),
-            None => source::read(Path::new(&download::bundle_url(&self.region)?)),
-        }
+    /// What a sync would make of a project. It changes no file.
+    pub fn sync(&self, sources: &Sources, policy: Policy) -> crate::Result<Synced> {
+        let incoming = match &self.from {
+            Some(from) => source::read(from)?,
+            None => source::read(Path::new(&download::bundle_url(&self.region)?))?,
+        };
+        plan::apply(sources, &incoming, policy)
     }
 }

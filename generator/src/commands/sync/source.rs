@@ -42,8 +42,7 @@ pub(super) fn read(source: &Path) -> Result<BTreeMap<String, Incoming>> {
         reader.source = "standard input";
         reader.read_file_or_zip(&read_up_to(MAX_SOURCE_BYTES, "-", Ok(io::stdin()))?)?;
     } else if source.is_dir() {
-        let folder = Folder::new(source).map_err(|error| unreadable(&name, error))?;
-        reader.folder = Some(folder);
+        reader.folder = Some(Folder::new(source).map_err(|error| unreadable(&name, error))?);
         reader.read_folder(source)?;
         reader.forgive_fragments();
     } else {
@@ -158,7 +157,8 @@ impl Reader<'_> {
     fn add(&mut self, origin: &str, bytes: &[u8]) -> Result<()> {
         let mut stored_bytes = 0;
         for schema in documents::schemas(origin, bytes) {
-            let incoming = schema.and_then(|it| incoming(origin, it, self.folder.as_mut()));
+            let Some(schema) = self.errors.keep(schema) else { continue };
+            let incoming = incoming(origin, schema, self.folder.as_mut());
             let Some(incoming) = self.errors.keep(incoming) else { continue };
             stored_bytes += incoming.bytes.len();
             self.check_size(stored_bytes as u64)?;
@@ -186,11 +186,7 @@ impl Reader<'_> {
     }
 }
 
-fn incoming(
-    origin: &str,
-    mut schema: Schema,
-    folder: Option<&mut Folder>,
-) -> std::result::Result<Incoming, Error> {
+fn incoming(origin: &str, mut schema: Schema, folder: Option<&mut Folder>) -> Result<Incoming> {
     if let Some(folder) = folder {
         folder.gather(Path::new(origin), &mut schema.json)?;
         schema.json.sort_all_objects();

@@ -20,22 +20,16 @@ pub(super) struct Averted {
     pub unusable: BTreeMap<String, String>,
 }
 
-/// The project before the sync.
-pub(super) struct Earlier<'a> {
-    pub working: &'a Sources,
-    /// What is committed counts first, so that a `sync` just before does not smuggle a break in.
-    pub committed: Option<&'a Sources>,
-}
-
-/// `offered` are the types in the source of the sync.
+/// `working` and `committed` are the project before the sync, and `offered` the types in its source.
 pub(super) fn breaks(
     shelf: &mut Shelf,
-    earlier: &Earlier,
+    working: &Sources,
+    committed: Option<&Sources>,
     offered: &BTreeSet<String>,
 ) -> Result<Averted> {
     let mut all_kept = kept::read(&shelf.sources)?;
     let kept_types: BTreeSet<_> = all_kept.iter().map(|it| it.type_name.clone()).collect();
-    let mut candidates = candidates(&shelf.sources, earlier, offered, &kept_types);
+    let mut candidates = candidates(&shelf.sources, working, committed, offered, &kept_types);
     candidates.retain(|it| shelf.holds.find(&it.type_name).is_none());
 
     let judge = Judge::new(&shelf.sources)?;
@@ -85,7 +79,8 @@ struct Candidate<'a> {
 /// The types whose schemas have changed, and those with kept attributes, which the policy may free.
 fn candidates<'a>(
     now: &Sources,
-    Earlier { working, committed }: &Earlier<'a>,
+    working: &'a Sources,
+    committed: Option<&'a Sources>,
     offered: &BTreeSet<String>,
     kept_types: &BTreeSet<String>,
 ) -> Vec<Candidate<'a>> {
@@ -98,8 +93,9 @@ fn candidates<'a>(
         changed.into_iter().map(|(path, type_name)| (path.to_owned(), type_name)).collect();
     paths.extend(kept_types.iter().filter_map(|type_name| stored::locate(now, type_name)));
 
-    let versions = committed.iter().chain([working]);
-    let versions: Vec<_> = versions.map(|&it| (it, stored::types_unlike(it, now))).collect();
+    // What is committed counts first, so that a `sync` just before does not smuggle a break in.
+    let versions = committed.into_iter().chain([working]);
+    let versions: Vec<_> = versions.map(|it| (it, stored::types_unlike(it, now))).collect();
     let candidate = |(path, type_name): (String, String)| {
         let old = versions.iter().find_map(|(sources, differing)| {
             match stored::find(differing, &type_name) {

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use self::avert::{Averted, Earlier};
+use self::avert::Averted;
 use crate::commands::comparison::{Base, Inferred};
 use crate::commands::holds::{Holds, Shelf};
 use crate::commands::{diff, git, stored, sync};
@@ -54,11 +54,12 @@ impl Args {
         let retried = shelf.holds.types.iter().filter(|(_, hold)| hold.by_update);
         let retried: BTreeSet<_> = retried.map(|(type_name, _)| type_name.clone()).collect();
         retried.iter().try_for_each(|type_name| shelf.let_go(type_name))?;
-        let synced = self.source.update(&shelf.close()?)?;
+        let synced =
+            self.source.sync(&shelf.close()?, sync::Policy { prune: false, update: true })?;
 
         let mut shelf = Shelf::open(synced.sources)?;
-        let earlier = Earlier { working: &working, committed: committed.as_ref().map(|it| &it.1) };
-        let averted = avert::breaks(&mut shelf, &earlier, &synced.offered)?;
+        let at_head = committed.as_ref().map(|(_, sources)| sources);
+        let averted = avert::breaks(&mut shelf, &working, at_head, &synced.offered)?;
         let new = Inferred::for_generation(shelf.close()?)?;
 
         let (commit, sources) = committed.unwrap_or_else(|| (String::new(), working.clone()));
@@ -140,16 +141,12 @@ fn left_the_source(provider: &Provider, offered: &BTreeSet<String>) -> Section {
     let (absent, present): (Vec<_>, Vec<_>) = expected
         .filter(|name| organisations.contains(&organisation(name)))
         .partition(|name| !offered.contains(&name.to_ascii_lowercase()));
-    let is_whole = present.len() >= absent.len();
+    let gone = if present.len() >= absent.len() { absent } else { Vec::new() };
     Section {
         title: "No longer in the source",
         introduction: "These stay as they are. If one is gone for good, tell its users with \
                        `deprecated` in a `[[resource]]` override, and delete its schema before a \
                        major release.",
-        items: if is_whole {
-            absent.iter().map(|name| format!("`{name}`")).collect()
-        } else {
-            Vec::new()
-        },
+        items: gone.iter().map(|name| format!("`{name}`")).collect(),
     }
 }

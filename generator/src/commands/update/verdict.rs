@@ -82,16 +82,10 @@ fn reviewed(inferred: Inferred) -> Result<Inferred> {
 }
 
 fn explain(errors: &Errors) -> String {
-    let clauses = errors.0.iter().map(|error| match &error.place {
-        Some(place) => {
-            format!(
-                "{} ({}, at {})",
-                prose::escape(&error.message),
-                prose::code(&error.file),
-                prose::code(place)
-            )
-        }
-        None => format!("{} ({})", prose::escape(&error.message), prose::code(&error.file)),
+    let clauses = errors.0.iter().map(|error| {
+        let at = error.place.as_ref().map(|place| format!(", at {}", prose::code(place)));
+        let (message, file) = (prose::escape(&error.message), prose::code(&error.file));
+        format!("{message} ({file}{})", at.unwrap_or_default())
     });
     clauses.collect::<Vec<_>>().join("; ")
 }
