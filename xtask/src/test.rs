@@ -32,11 +32,8 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let corpus = self.corpus.map(std::path::absolute).transpose()?;
         if let Some(folder) = &corpus {
-            ensure!(
-                folder.join("corpus").is_dir(),
-                "{} has no corpus/ folder: see CONTRIBUTING.md",
-                folder.display()
-            );
+            let is_there = folder.join("corpus").is_dir();
+            ensure!(is_there, "{} has no corpus/ folder: see CONTRIBUTING.md", folder.display());
         }
         let terraform = terraform::find_or_install()?;
         eprintln!("Testing with {}", terraform.display());

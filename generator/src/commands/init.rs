@@ -109,13 +109,9 @@ impl Args {
         for (path, text) in files {
             let path = root.join(path);
             let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-            folder.and_then(|()| fs::write(&path, text)).map_err(|error| {
-                Error::new(
-                    path.display(),
-                    error,
-                    "start the project in a folder that you can write",
-                )
-            })?;
+            let written = folder.and_then(|()| fs::write(&path, text));
+            let remedy = "start the project in a folder that you can write";
+            written.map_err(|error| Error::new(path.display(), error, remedy))?;
         }
         for (path, _) in kept {
             println!("Kept your {path}.");

@@ -52,12 +52,8 @@ fn describe(text: &mut String, program: &str, command: &Command) {
     if !arguments.is_empty() {
         text.push_str("| Argument | Meaning |\n|---|---|\n");
         for argument in arguments {
-            _ = writeln!(
-                text,
-                "| `{}` | {} |",
-                cell(&argument.to_string()),
-                cell(&meaning(argument))
-            );
+            let (name, meaning) = (cell(&argument.to_string()), cell(&meaning(argument)));
+            _ = writeln!(text, "| `{name}` | {meaning} |");
         }
         text.push('\n');
     }

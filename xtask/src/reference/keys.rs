@@ -8,15 +8,8 @@ use serde_json::Value;
 
 use super::cell;
 
-pub fn of_settings() -> Result<String> {
-    tables("ccforge", "ccforge.toml")
-}
-
-pub fn of_overrides() -> Result<String> {
-    tables("overrides", "Overrides")
-}
-
-fn tables(name: &str, title: &str) -> Result<String> {
+/// The tables of the file whose schema has this name.
+pub fn tables(name: &str, title: &str) -> Result<String> {
     let schemas = editor::schemas();
     let text = schemas.text(&format!("editor/{name}.schema.json")).context("no such schema")?;
     let root: Value = serde_json::from_str(text)?;

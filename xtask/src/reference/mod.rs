@@ -53,8 +53,8 @@ fn pages(mut cli: clap::Command) -> Result<Vec<(&'static str, String)>> {
     let configuration = [
         "# Configuration\n\n".to_owned(),
         sections(&["load/mod"])?,
-        keys::of_settings()?,
-        keys::of_overrides()?,
+        keys::tables("ccforge", "ccforge.toml")?,
+        keys::tables("overrides", "Overrides")?,
         sections(&["load/layers", "load/lock/mod", "outputs/docs/mod"])?,
     ];
     Ok(vec![

@@ -16,11 +16,9 @@ pub fn checks_text(checks: &[Check]) -> String {
         Check::Below(limit) => format!("< {limit}"),
         Check::MultipleOf(step) => format!("a multiple of {step}"),
         Check::Unique => "no duplicates".into(),
-        Check::AnyOf(groups) => groups
-            .iter()
-            .map(|group| format!("({})", checks_text(group)))
-            .collect::<Vec<_>>()
-            .join(" or "),
+        Check::AnyOf(groups) => {
+            Vec::from_iter(groups.iter().map(|it| format!("({})", checks_text(it)))).join(" or ")
+        }
     };
     checks.iter().map(text).collect::<Vec<_>>().join(", ")
 }

@@ -33,11 +33,7 @@ pub fn resource_section(resource: &Resource) -> String {
         section.add("holds data", "yes", why(Fact::Stateful));
     }
     if let Some(live) = resource.live {
-        section.add(
-            "on an account",
-            heck::AsKebabCase(format!("{live:?}")).to_string(),
-            why(Fact::Live),
-        );
+        section.add("on an account", heck::AsKebabCase(format!("{live:?}")), why(Fact::Live));
     }
     if let Some(advice) = &resource.deprecated {
         section.add("deprecated", format!("{advice:?}"), why(Fact::Deprecated));
@@ -78,11 +74,8 @@ pub fn place_section(resource: &Resource, places: &[Place], place: &Place) -> St
             Supplier::Either => "may be left out",
             Supplier::Unverified => "may be left out, unverified",
         };
-        section.add(
-            "identifier",
-            format!("{supplier} (rule {})", part.rule as u8),
-            Some(&part.reason),
-        );
+        let text = format!("{supplier} (rule {})", part.rule as u8);
+        section.add("identifier", text, Some(&part.reason));
     }
     add_flags(&mut section, places, place);
     let types = std::iter::successors(Some(&attribute.ty), |ty| ty.element());
@@ -128,11 +121,8 @@ fn add_flags(section: &mut Section, places: &[Place], place: &Place) {
         Presence::Optional => "Optional + Computed",
         Presence::ReadOnly => "Computed (read-only)",
     };
-    section.add(
-        "presence",
-        presence,
-        why(Fact::Presence, &|p| p.attribute.presence == place.presence).as_deref(),
-    );
+    let because = why(Fact::Presence, &|p| p.attribute.presence == place.presence);
+    section.add("presence", presence, because.as_deref());
     if let Some(reason) = why(Fact::Replace, &|p| p.attribute.replace == place.replace) {
         let replace = match place.replace {
             Replace::Always => "forces replacement (RequiresReplace)",
@@ -150,12 +140,9 @@ fn add_flags(section: &mut Section, places: &[Place], place: &Place) {
         section.add("default", default, Some(reason));
     }
     let own = |p: &Place| p.path == place.path;
+    let unreported = why(Fact::WriteOnly, &|p| p.attribute.write_only == place.write_only);
     for (label, value, reason) in [
-        (
-            "write-only",
-            place.write_only,
-            why(Fact::WriteOnly, &|p| p.attribute.write_only == place.write_only),
-        ),
+        ("write-only", place.write_only, unreported),
         ("sensitive", attribute.sensitive, why(Fact::Sensitive, &own)),
         ("deprecated", attribute.deprecated, why(Fact::Deprecated, &own)),
     ] {

@@ -8,13 +8,12 @@ mod section;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{anyhow, bail};
+use anyhow::bail;
 
 use self::facts::{place_section, resource_section};
 use crate::Project;
 use crate::model::{Place, Provider, Resource};
-use crate::support::stdout;
-use crate::support::{names, pointer};
+use crate::support::{names, pointer, stdout};
 
 /// Show each flag and behaviour of a resource or an attribute, and the reason for it
 #[derive(clap::Args)]
@@ -30,10 +29,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, root: &Path) -> anyhow::Result<ExitCode> {
-        let project = Project::open(root)?;
-        let provider = project.infer()?;
-        let attribute = self.attribute.as_deref();
-        stdout::print(&explain(&provider, &self.resource, attribute)?)?;
+        let provider = Project::open(root)?.infer()?;
+        stdout::print(&explain(&provider, &self.resource, self.attribute.as_deref())?)?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -54,9 +51,8 @@ fn find_resource<'a>(provider: &'a Provider, name: &str) -> anyhow::Result<&'a R
     let by_other_name = |resource: &&Resource| {
         resource.stem == name || resource.listing.as_ref().is_some_and(|l| l.plural_name == name)
     };
-    if let Some(resource) =
-        provider.resource(name).or(provider.resources.iter().find(by_other_name))
-    {
+    let found = provider.resource(name).or(provider.resources.iter().find(by_other_name));
+    if let Some(resource) = found {
         return Ok(resource);
     }
     let as_stem = |type_name| format!("{}_{}", provider.name, names::stem(type_name));
@@ -81,14 +77,12 @@ fn find_place<'p, 'a>(
     let by_pointer =
         |place: &&Place| pointer::properties(&place.pointer).as_ref() == Some(&properties);
     let found = places.iter().find(|place| place.path == path).or(places.iter().find(by_pointer));
-    found.ok_or_else(|| {
-        let help = suggestion(path, places.iter().map(|place| &place.path))
-            .unwrap_or(format!("`ccforge explain {}` lists its attributes", resource.name));
-        anyhow!(
-            "{} has no attribute {path} that comes from its schema\n  help: {help}",
-            resource.name
-        )
-    })
+    if let Some(place) = found {
+        return Ok(place);
+    }
+    let help = suggestion(path, places.iter().map(|place| &place.path))
+        .unwrap_or(format!("`ccforge explain {}` lists its attributes", resource.name));
+    bail!("{} has no attribute {path} that comes from its schema\n  help: {help}", resource.name)
 }
 
 fn suggestion<'a>(wanted: &str, known: impl Iterator<Item = &'a String>) -> Option<String> {
