@@ -92,6 +92,8 @@ fn settable(resource: &Resource, ty: &Type, value: &Value) -> Value {
 
 /// Makes up the values that the trace hides, and the required ones that no read has.
 fn complete(resource: &Resource, model: &mut Value, secrets: &mut Vec<String>) {
+    // A patch in a trace can replace the whole model with any value.
+    let Value::Object(model) = model else { return };
     for attribute in &resource.root_shape().attributes {
         let sample = |variant| {
             let model = example::model(resource, &mut Named(vec![&attribute.name]), variant);
@@ -100,7 +102,7 @@ fn complete(resource: &Resource, model: &mut Value, secrets: &mut Vec<String>) {
         if let Some(value) = model.get_mut(&attribute.property) {
             unmask(value, "", &sample, secrets);
         } else if attribute.presence == Presence::Required && attribute.write_only {
-            model[&attribute.property] = sample(0);
+            model.insert(attribute.property.clone(), sample(0));
         }
     }
 }
@@ -130,5 +132,28 @@ fn unmask(
             }
         }
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ccforge_simulator::Trace;
+
+    use super::*;
+
+    #[test]
+    fn a_patch_that_leaves_no_object_gives_a_block_without_arguments() {
+        let schema = r#"{"required": ["It"], "writeOnlyProperties": ["/properties/It"]}"#;
+        let provider = crate::testing::project(schema, "").infer().unwrap();
+        let start = r#""format":1,"type":"AWS::Test::Thing","region":"us-east-1","identifier":"a","outcome":"success""#;
+        let calls = [
+            r#""call":"read","properties":{}"#,
+            r#""call":"update","patch":[{"op":"replace","path":"","value":"text"}]"#,
+        ];
+        let lines = calls.map(|call| format!("{{{start},{call}}}\n"));
+        let trace = Trace::parse("trace", &lines.concat()).unwrap();
+        let rebuilt = Rebuilt::new(&provider.resources[0], &trace.histories()[0]).unwrap();
+        assert!(rebuilt.configuration(0).contains("it = "));
+        assert!(!rebuilt.configuration(1).contains("it = "));
     }
 }
