@@ -31,16 +31,17 @@ impl Aliases {
                 instances.iter().copied().filter(|it| it.provider == address).collect();
             let mut arguments = from_state(&users);
             let alias = address.rsplit_once("].").map(|(_, alias)| alias);
-            let own = find(root, name, alias);
-            let block = if address.starts_with("provider[") {
-                own.or(find(root, CLASSIC, alias))
-            } else {
-                None
-            };
-            if own.is_some() && block.is_some() {
-                arguments.remove("default_tags");
+            let mut configured = Vec::new();
+            if address.starts_with("provider[") {
+                let own = find(root, name, alias);
+                if own.is_some() {
+                    arguments.remove("default_tags");
+                }
+                if let Some((file, block)) = own.or(find(root, CLASSIC, alias)) {
+                    configured = settings(file, block)?;
+                }
             }
-            for setting in block.map_or(Ok(Vec::new()), |(file, block)| settings(file, block))? {
+            for setting in configured {
                 if arguments.contains_key(&setting.name) || setting.name == "forbidden_account_ids"
                 {
                     continue;

@@ -1,5 +1,6 @@
 //! Whether a classic value and one of ours are the same, and how well their names agree.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use heck::ToSnakeCase;
@@ -172,12 +173,7 @@ pub fn aligned(models: &[Value], elements: &[Value]) -> Vec<Value> {
     for (place, model) in models.iter().map(texts).enumerate() {
         for (index, element) in theirs.iter().enumerate() {
             let unshared = model.symmetric_difference(element).count();
-            pairs.push((
-                std::cmp::Reverse(model.intersection(element).count()),
-                unshared,
-                place,
-                index,
-            ));
+            pairs.push((Reverse(model.intersection(element).count()), unshared, place, index));
         }
     }
     pairs.sort();

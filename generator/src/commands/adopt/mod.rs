@@ -74,10 +74,9 @@ impl Args {
                 let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
                 state::parse(&name, &text::decode(&name, &bytes)?)?
             }
-            None => state::parse(
-                &self.folder.display().to_string(),
-                &terraform.pull_state(&self.folder)?,
-            )?,
+            None => {
+                state::parse(&self.folder.to_string_lossy(), &terraform.pull_state(&self.folder)?)?
+            }
         };
         let declared = subject::declared(&modules, &state);
         let adoption = Adoption {

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hcl_edit::structure::{Block, Body, Structure};
 
-use super::syntax::{Mentions, extent, label};
+use super::syntax::{Mentions, argument, extent, label, span};
 use crate::Error;
 use crate::support::text;
 
@@ -31,6 +32,13 @@ pub struct File {
     pub body: Body,
 }
 
+/// Top-level blocks that take the place of a range of a file.
+pub struct Splice<'a> {
+    pub file: &'a File,
+    pub range: Range<usize>,
+    pub text: String,
+}
+
 pub struct Definition {
     /// A top-level block that defines it and nothing else.
     pub text: String,
@@ -52,7 +60,8 @@ fn add(
     modules: &mut Vec<Module>,
 ) -> Result<usize, Error> {
     let given = root.join(relative);
-    let unreadable = |error| Error::new(given.display(), error, "name a module's folder");
+    let remedy = "name a module's folder";
+    let unreadable = |error| Error::new(given.display(), error, remedy);
     let folder = given.canonicalize().map_err(unreadable)?;
     let index = modules.iter().position(|it| it.folder == folder).unwrap_or(modules.len());
     if callers.contains(&index) {
@@ -69,11 +78,7 @@ fn add(
             }
         }
         if files.is_empty() {
-            return Err(Error::new(
-                given.display(),
-                "it has no .tf file",
-                "name a module's folder",
-            ));
+            return Err(Error::new(given.display(), "it has no .tf file", remedy));
         }
         files.sort_by(|a, b| a.name.cmp(&b.name));
         let (prefixes, calls, definitions) = (Vec::new(), BTreeMap::new(), definitions(&files));
@@ -82,7 +87,7 @@ fn add(
     modules[index].prefixes.push(prefix.to_owned());
 
     let local_source = |(_, block): (&File, &Block)| {
-        let source = block.body.get_attribute("source")?.value.as_str()?.replace('\\', "/");
+        let source = argument(block, "source")?.as_str()?.replace('\\', "/");
         let path = if source.starts_with("../") { &source } else { source.strip_prefix("./")? };
         Some((label(block, 0).to_owned(), relative.join(path)))
     };
@@ -152,6 +157,14 @@ impl File {
         let body = if name.ends_with(".json") { Body::new() } else { parse(&name, &text)? };
         let has_byte_order_mark = bytes.starts_with("\u{feff}".as_bytes());
         Ok(Self { path, name, text, has_byte_order_mark, body })
+    }
+
+    pub fn replacing(&self, block: &Block, text: String) -> Splice<'_> {
+        Splice { file: self, range: span(block), text }
+    }
+
+    pub fn after(&self, block: &Block, text: String) -> Splice<'_> {
+        Splice { file: self, range: span(block).end..span(block).end, text }
     }
 
     pub fn is_json(&self) -> bool {

@@ -4,7 +4,7 @@ use hcl_edit::structure::Structure;
 
 use super::state::Instance;
 use super::subject::{Declared, Reason};
-use super::syntax::{Mentions, names, span};
+use super::syntax::{Mentions, argument, names, span};
 use crate::load::classic::{Part, classic};
 
 pub struct Folded<'a> {
@@ -87,7 +87,6 @@ impl<'a> Folded<'a> {
 }
 
 fn repetition<'a>(declared: &Declared<'a>) -> Option<&'a str> {
-    let body = &declared.block.body;
-    let argument = body.get_attribute("for_each").or(body.get_attribute("count"))?;
-    Some(&declared.file.text[span(&argument.value)])
+    let value = argument(declared.block, "for_each").or(argument(declared.block, "count"))?;
+    Some(&declared.file.text[span(value)])
 }

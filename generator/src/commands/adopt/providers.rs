@@ -1,14 +1,18 @@
 //! Our provider's blocks and requirements, made from the classic provider's.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use ccforge_source::PROVIDER_BLOCK;
+use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::{Block, Structure};
 use serde_json::Value;
 
-use super::modules::{File, Module};
+use super::modules::{File, Module, Splice};
 use super::state::CLASSIC;
-use super::syntax::{self, Mentions, inside, label, names, object, quoted, span};
+use super::syntax::{
+    self, Mentions, argument, inside, key_name, label, names, object, quoted, span,
+};
 use crate::Error;
 use crate::model::Provider;
 
@@ -34,7 +38,7 @@ pub struct Setting {
 }
 
 fn alias(block: &Block) -> Option<&str> {
-    block.body.get_attribute("alias")?.value.as_str()
+    argument(block, "alias")?.as_str()
 }
 
 pub fn find<'a>(
@@ -72,40 +76,39 @@ pub fn settings(file: &File, block: &Block) -> Result<Vec<Setting>, Error> {
             }
         };
         if text != "{}" && SETTINGS.contains(&name) {
-            settings.push(Setting {
-                name: name.to_owned(),
-                text,
-                mentions: Mentions::of(structure),
-            });
+            let mentions = Mentions::of(structure);
+            settings.push(Setting { name: name.to_owned(), text, mentions });
         }
     }
     Ok(settings)
 }
 
-/// The block of our provider to put beside a classic one, unless the module has it.
-pub fn twin(
-    module: &Module,
-    file: &File,
-    classic: &Block,
-    provider: &Provider,
-) -> Result<Option<String>, Error> {
-    if find(module, &provider.name, alias(classic)).is_some() {
-        return Ok(None);
+/// The requirement of our provider, and a block of it beside each classic one that has none.
+pub fn additions<'a>(module: &'a Module, provider: &Provider) -> Result<Vec<Splice<'a>>, Error> {
+    check_visible(module, provider)?;
+    let mut splices = Vec::from_iter(requirement(module, provider)?);
+    for (file, block) in module.blocks("provider") {
+        let has_twin = find(module, &provider.name, alias(block)).is_some();
+        if label(block, 0) == CLASSIC && !file.is_override() && !has_twin {
+            splices.push(file.after(block, twin(file, block, provider)?));
+        }
     }
+    Ok(splices)
+}
+
+fn twin(file: &File, classic: &Block, provider: &Provider) -> Result<String, Error> {
     let mut settings = settings(file, classic)?;
     let mut lines = Vec::new();
     if settings.iter().any(|it| it.name == "secret_key" && it.mentions.is_empty()) {
         settings.retain(|it| !KEYS.contains(&it.name.as_str()));
-        lines.push(
-            "# adopt: the keys are not copied here, so give them in the environment".to_owned(),
-        );
+        lines.push("# adopt: the keys are not copied here, so give them in the environment".into());
     }
     lines.extend(settings.iter().map(|it| format!("{} = {}", it.name, it.text)));
-    Ok(Some(format!("provider {:?} {}", provider.name, object(lines))))
+    Ok(format!("provider {:?} {}", provider.name, object(lines)))
 }
 
 /// A classic provider that is configured where nothing is rewritten would get no twin, or half of one.
-pub fn check_visible(module: &Module, provider: &Provider) -> Result<(), Error> {
+fn check_visible(module: &Module, provider: &Provider) -> Result<(), Error> {
     let configures = |file: &File, name: &str| {
         let json: Value = serde_json::from_str(&file.text).unwrap_or_default();
         !json["provider"][name].is_null()
@@ -122,13 +125,13 @@ pub fn check_visible(module: &Module, provider: &Provider) -> Result<(), Error> 
 }
 
 /// A `module` block that passes our provider wherever it passes the classic one, if that changes it.
-pub fn passed_on(file: &File, call: &Block, provider: &Provider) -> Option<String> {
-    let argument = &call.body.get_attribute("providers")?.value;
+pub fn passed_on<'a>(file: &'a File, call: &Block, provider: &Provider) -> Option<Splice<'a>> {
+    let argument = argument(call, "providers")?;
     let entries: Vec<_> = (argument.as_object()?.iter())
         .map(|(key, value)| {
             let key = match key {
-                hcl_edit::expr::ObjectKey::Ident(name) => name.as_str().to_owned(),
-                hcl_edit::expr::ObjectKey::Expression(it) => names(it).join("."),
+                ObjectKey::Ident(name) => name.as_str().to_owned(),
+                ObjectKey::Expression(it) => names(it).join("."),
             };
             (key, &file.text[span(value.expr())])
         })
@@ -158,40 +161,26 @@ pub fn ours(reference: &str, provider: &Provider) -> Option<String> {
     }
 }
 
-/// A top-level block's text with more lines at the end of what some braces in it hold.
-fn extended(file: &File, block: &Block, within: std::ops::Range<usize>, lines: &str) -> String {
-    let (whole, old) = (span(block), file.text[within.clone()].trim());
+/// A top-level block with more lines at the end of what some braces in it hold.
+fn extended<'a>(file: &'a File, block: &Block, within: Range<usize>, lines: &str) -> Splice<'a> {
+    let old = file.text[within.clone()].trim();
     let lines = if old.is_empty() { format!("\n{lines}") } else { format!("\n{old}\n{lines}") };
-    syntax::apply(
-        &file.text[whole.clone()],
-        vec![(within.start - whole.start..within.end - whole.start, lines)],
-    )
+    file.replacing(block, syntax::replaced(&file.text, block, within, &lines))
 }
 
-/// How a module comes to require our provider.
-pub enum Requirement<'a> {
-    Met,
-    /// This `terraform` block gets a new text.
-    Added(&'a File, &'a Block, String),
-    /// The module needs this new block.
-    New(String),
-}
-
-pub fn requirement<'a>(module: &'a Module, provider: &Provider) -> Result<Requirement<'a>, Error> {
+/// What makes a module require our provider, unless it does.
+fn requirement<'a>(module: &'a Module, provider: &Provider) -> Result<Option<Splice<'a>>, Error> {
     let Provider { name, source, .. } = provider;
     let mut entry = vec![format!("source = {}", quoted(source))];
     let check = |file: &File, found: Option<&str>| {
         let short =
             |source: &str| source.to_lowercase().rsplit('/').take(2).collect::<Vec<_>>().join("/");
         if found.is_some_and(|it| short(it) == short(source)) {
-            return Ok(Requirement::Met);
+            return Ok(None);
         }
         let message = format!("`required_providers` does not give `{name}` the source {source}");
-        Err(Error::new(
-            &file.name,
-            message,
-            "add it there, or replace the provider of that name first",
-        ))
+        let remedy = "add it there, or replace the provider of that name first";
+        Err(Error::new(&file.name, message, remedy))
     };
     for file in module.files.iter().filter(|it| it.is_json() && !it.is_override()) {
         let body: Value = serde_json::from_str(&file.text).unwrap_or_default();
@@ -204,30 +193,22 @@ pub fn requirement<'a>(module: &'a Module, provider: &Provider) -> Result<Requir
     for (file, block) in module.blocks("terraform").filter(|(file, _)| !file.is_override()) {
         let Some(required) = block.body.get_blocks("required_providers").next() else { continue };
         let member = |provider: &str, wanted: &str| {
-            let members = required.body.get_attribute(provider)?.value.as_object()?;
-            members
-                .iter()
-                .find(|(key, _)| syntax::key_name(key) == Some(wanted))
-                .map(|(_, it)| it.expr())
+            let mut members = argument(required, provider)?.as_object()?.iter();
+            members.find(|(key, _)| key_name(key) == Some(wanted)).map(|(_, it)| it.expr())
         };
         if required.body.has_attribute(name) {
             return check(file, member(name, "source").and_then(|it| it.as_str()));
         }
-        if let Some(aliases) = member(CLASSIC, "configuration_aliases").and_then(|it| it.as_array())
-        {
+        if let Some(Expression::Array(aliases)) = member(CLASSIC, "configuration_aliases") {
             let aliases: Vec<_> =
                 aliases.iter().filter_map(|it| ours(&names(it).join("."), provider)).collect();
             entry.push(format!("configuration_aliases = {}", syntax::list(&aliases)));
         }
         let lines = format!("{name} = {}\n", object(entry));
-        return Ok(Requirement::Added(
-            file,
-            block,
-            extended(file, block, inside(required, &file.text), &lines),
-        ));
+        return Ok(Some(extended(file, block, inside(required, &file.text), &lines)));
     }
-    Ok(Requirement::New(format!(
-        "terraform {{\nrequired_providers {{\n{name} = {}\n}}\n}}",
-        object(entry)
-    )))
+    let text = format!("terraform {{\nrequired_providers {{\n{name} = {}\n}}\n}}", object(entry));
+    let mut files = module.blocks("terraform").map(|(file, _)| file).chain(&module.files);
+    let beside = files.find(|it| !it.is_json() && !it.is_override());
+    Ok(beside.map(|file| Splice { file, range: 0..0, text }))
 }

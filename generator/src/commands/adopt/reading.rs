@@ -6,14 +6,13 @@ use anyhow::{Result, bail};
 use hcl_edit::expr::Expression;
 use serde_json::Value;
 
-use super::aliases::Aliases;
 use super::modules::parse;
-use super::scratch::{self, Failures, Scratch};
+use super::scratch::{self, Configurations, Failures, Scratch};
 use super::subject::Subject;
 use super::syntax::{key_name, label, quoted};
 
 /// Fills in `reads` and `generated`. Takes out the subjects that cannot be read, and gives why.
-pub fn read(subjects: &mut Vec<Subject>, scratch: &Scratch, aliases: &Aliases) -> Result<Failures> {
+pub fn read(subjects: &mut Vec<Subject>, scratch: &Scratch) -> Result<Failures> {
     // Generated configuration lacks what is read-only or sensitive, so data sources do the reading.
     let data_source = |subject: &Subject, name: &str, index: usize| {
         let instance = subject.declared.instances[index];
@@ -21,7 +20,7 @@ pub fn read(subjects: &mut Vec<Subject>, scratch: &Scratch, aliases: &Aliases) -
         format!(
             "data {:?} {name:?} {{\nprovider = {}\nid = {}\n{}\n}}\n",
             subject.resource.name,
-            aliases.of(instance),
+            scratch.aliases.of(instance),
             quoted(&subject.ids[index]),
             region.unwrap_or_default()
         )
@@ -35,7 +34,7 @@ pub fn read(subjects: &mut Vec<Subject>, scratch: &Scratch, aliases: &Aliases) -
         subjects.retain(|it| !failures.contains_key(&it.declared.number));
         if let (true, Some(failure)) = (subjects.is_empty(), failures.values().next()) {
             // One that is gone says nothing of the credentials.
-            if failures.values().all(|it| is_missing(it)) {
+            if failures.values().all(|it| it.contains("NotFound")) {
                 return Ok(failures);
             }
             bail!(
@@ -50,7 +49,7 @@ pub fn read(subjects: &mut Vec<Subject>, scratch: &Scratch, aliases: &Aliases) -
     let import = |subject: &Subject, name: &str, index: usize| {
         format!(
             "import {{\nprovider = {}\nto = {}.{name}\nid = {}\n}}\n",
-            aliases.of(subject.declared.instances[index]),
+            scratch.aliases.of(subject.declared.instances[index]),
             subject.resource.name,
             quoted(&subject.import_id(index))
         )
@@ -64,25 +63,18 @@ pub fn read(subjects: &mut Vec<Subject>, scratch: &Scratch, aliases: &Aliases) -
             let name = scratch::name(subject.declared.number, index);
             subject.reads.push(values.get(&Some(&*name)).map_or(Value::Null, |it| (*it).clone()));
             for attribute in blocks.get(&*name).into_iter().flat_map(|it| it.body.attributes()) {
-                add_paths(
-                    vec![attribute.key.as_str().to_owned()],
-                    &attribute.value,
-                    &mut subject.generated,
-                );
+                let path = vec![attribute.key.as_str().to_owned()];
+                add_paths(path, &attribute.value, &mut subject.generated);
             }
         }
     }
     Ok(failures)
 }
 
-fn is_missing(failure: &str) -> bool {
-    failure.contains("NotFound")
-}
-
 fn configurations(
     subjects: &[Subject],
     block: impl Fn(&Subject, &str, usize) -> String,
-) -> BTreeMap<usize, String> {
+) -> Configurations {
     let of = |subject: &Subject| {
         let number = subject.declared.number;
         let blocks =

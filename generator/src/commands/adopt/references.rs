@@ -9,8 +9,8 @@ use hcl_edit::visit::{self, Visit};
 use serde_json::Value;
 
 use super::likeness::{KINDRED, affinity, is_distinctive, is_same, text};
-use super::subject::Reason;
-use super::syntax::{self, Edit, attribute_name, label, quoted, span};
+use super::subject::Refusals;
+use super::syntax::{self, Edit, argument, attribute_name, label, quoted, span};
 
 /// A classic block that goes.
 pub struct Target<'a> {
@@ -40,7 +40,7 @@ pub fn rewrite(
     text: &str,
     body: &Body,
     targets: &BTreeMap<String, Target>,
-) -> Result<String, BTreeMap<usize, Reason>> {
+) -> Result<String, Refusals> {
     let (scope, edits, refusals, place) = Default::default();
     let mut rewriter = Rewriter { text, targets, scope, edits, refusals, place };
     for block in body.blocks().filter(|it| !it.has_ident("moved") && !it.has_ident("removed")) {
@@ -63,7 +63,7 @@ struct Rewriter<'a> {
     /// What the names in scope hold, such as `each.value` and a `for`'s variable. The last one wins.
     scope: Vec<(String, Option<Held<'a>>)>,
     edits: Vec<Edit>,
-    refusals: BTreeMap<usize, Reason>,
+    refusals: Refusals,
     /// The top-level block, for messages.
     place: String,
 }
@@ -74,22 +74,21 @@ impl Visit for Rewriter<'_> {
             return visit::visit_block(self, block);
         }
         let depth = self.scope.len();
-        if let Some(for_each) = block.body.get_attribute("for_each") {
-            let named = block.body.get_attribute("iterator").and_then(|it| it.value.as_variable());
+        if let Some(for_each) = argument(block, "for_each") {
+            let named = argument(block, "iterator").and_then(Expression::as_variable);
             let usual = if block.has_ident("dynamic") { label(block, 0) } else { "each" };
-            let element = self.follow(&for_each.value).map(|(target, _)| (target, Shape::One));
+            let element = self.element(for_each);
             self.scope.push((format!("{}.value", named.map_or(usual, |it| it.as_str())), element));
         }
         for attribute in block.body.attributes() {
             match attribute.key.as_str() {
                 "for_each" => {}
                 "ignore_changes" if block.has_ident("lifecycle") => {}
-                "depends_on" => attribute
-                    .value
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .for_each(|it| _ = self.follow(it)),
+                "depends_on" => {
+                    for entry in attribute.value.as_array().into_iter().flatten() {
+                        self.follow(entry);
+                    }
+                }
                 _ => self.visit_attr(attribute),
             }
         }
@@ -143,14 +142,16 @@ impl<'a> Rewriter<'a> {
         Some((target, result?))
     }
 
+    /// Rewrites a collection, and says whether each element is a whole instance.
+    fn element(&mut self, collection: &Expression) -> Option<Held<'a>> {
+        Some((self.follow(collection)?.0, Shape::One))
+    }
+
     fn for_expression(&mut self, it: &ForExpr) -> Option<Held<'a>> {
-        let element =
-            self.follow(&it.intro.collection_expr).map(|(target, _)| (target, Shape::One));
+        let element = self.element(&it.intro.collection_expr);
         self.scope.push((it.intro.value_var.as_str().to_owned(), element));
-        it.key_expr
-            .iter()
-            .chain(it.cond.as_ref().map(|it| &it.expr))
-            .for_each(|it| self.visit_expr(it));
+        let condition = it.cond.as_ref().map(|it| &it.expr);
+        it.key_expr.iter().chain(condition).for_each(|it| self.visit_expr(it));
         let value = self.follow(&it.value_expr);
         self.scope.pop();
         Some((value?.0, if it.key_expr.is_some() { Shape::Map } else { Shape::List }))
@@ -199,15 +200,9 @@ impl<'a> Rewriter<'a> {
         Some(((target, target.shape), 1))
     }
 
-    /// Renames the shortest path from `position` on whose value one of our attributes holds.
-    fn attribute(
-        &mut self,
-        target: &Target,
-        traversal: &Traversal,
-        position: usize,
-        is_splat: bool,
-    ) {
-        let operators = &traversal.operators[position..];
+    /// Renames the shortest path from `start` on whose value one of our attributes holds.
+    fn attribute(&mut self, target: &Target, traversal: &Traversal, start: usize, is_splat: bool) {
+        let operators = &traversal.operators[start..];
         let mut values: Vec<&Value> =
             target.instances.iter().map(|(classic, _)| *classic).collect();
         let mut path = Vec::new();
@@ -231,26 +226,21 @@ impl<'a> Rewriter<'a> {
             }
             let range = span(&operators[0]).start..span(operator).end;
             if let Some(ours) = counterpart(target, &path, &values, "") {
-                self.edits.push((range, ours));
-                return;
+                return self.edits.push((range, ours));
             }
             // A log group's ARN and a zone's name have endings that the classic provider cuts off.
-            if let (Some(whole), false) =
-                (traversal.span(), is_splat || index + 1 < operators.len())
-            {
+            let is_last = !is_splat && index + 1 == operators.len();
+            if is_last && let Some(whole) = traversal.span() {
                 for ending in [":*", "."] {
                     if let Some(ours) = counterpart(target, &path, &values, ending) {
                         self.edits.push((whole.start..whole.start, "trimsuffix(".into()));
-                        self.edits.push((range, format!("{ours}, {})", quoted(ending))));
-                        return;
+                        return self.edits.push((range, format!("{ours}, {})", quoted(ending))));
                     }
                 }
             }
         }
-        self.refuse(
-            target,
-            &format!("reads its `{}`, which no attribute here holds", path.join(".")),
-        );
+        let name = path.join(".");
+        self.refuse(target, &format!("reads its `{name}`, which no attribute here holds"));
     }
 }
 

@@ -1,58 +1,50 @@
 //! The new text of each file.
 
 use std::collections::BTreeMap;
+use std::ptr;
 
 use anyhow::Result;
-use hcl_edit::structure::Block;
 
 use super::draft::Draft;
-use super::modules::{File, Module, parse};
-use super::parts::Folded;
-use super::providers::{self, Requirement};
+use super::modules::{File, Module, Splice, parse};
+use super::providers;
 use super::references::{self, Shape, Target};
 use super::scratch::Scratch;
-use super::state::CLASSIC;
-use super::subject::{Declared, Reason, Subject};
-use super::syntax::{self, label, names, quoted, span};
+use super::subject::{Declared, Refusals, Subject};
+use super::syntax::{self, argument, label, names, quoted};
 use crate::model::Provider;
 
 /// The files that change, each with its new text.
 pub type Texts<'a> = Vec<(&'a File, String)>;
 
-/// Top-level blocks that take the place of a range of a file.
-struct Splice<'a> {
-    file: &'a File,
-    range: std::ops::Range<usize>,
-    text: String,
-}
-
 pub struct Rewrite<'a, 'b> {
     pub modules: &'a [Module],
-    pub drafts: &'b [(&'b Subject<'a>, Draft)],
-    pub parts: &'b [&'b Folded<'a>],
+    pub drafts: &'b [Draft<'b>],
     pub provider: &'b Provider,
 }
 
 impl<'a> Rewrite<'a, '_> {
     /// Gives the texts, or the blocks that must stay because of what refers to them.
-    pub fn texts(&self, scratch: &Scratch) -> Result<Result<Texts<'a>, BTreeMap<usize, Reason>>> {
+    pub fn texts(&self, scratch: &Scratch) -> Result<Result<Texts<'a>, Refusals>> {
         let mut splices = self.resources();
         for module in self.modules.iter().filter(|it| self.needs_provider(it)) {
-            self.add_provider(module, &mut splices)?;
+            splices.extend(providers::additions(module, self.provider)?);
+            for (file, call) in module.blocks("module") {
+                let called = module.calls.get(label(call, 0));
+                if called.is_some_and(|it| self.needs_provider(&self.modules[*it])) {
+                    splices.extend(providers::passed_on(file, call, self.provider));
+                }
+            }
         }
-        let formatted =
-            scratch.format(&splices.iter().map(|it| it.text.clone()).collect::<Vec<_>>())?;
+        let formatted = scratch.format(&Vec::from_iter(splices.iter().map(|it| &*it.text)))?;
 
-        let (mut texts, mut refusals) = (Texts::new(), BTreeMap::new());
+        let (mut texts, mut refusals) = (Texts::new(), Refusals::new());
         for module in self.modules {
             let targets = self.targets(module);
             for file in module.files.iter().filter(|it| !it.is_json()) {
-                let own =
-                    splices.iter().zip(&formatted).filter(|(it, _)| std::ptr::eq(it.file, file));
-                let edits = own
-                    .map(|(splice, text)| (splice.range.clone(), fitted(splice, text)))
-                    .collect();
-                let text = syntax::apply(&file.text, edits);
+                let own = splices.iter().zip(&formatted).filter(|(it, _)| ptr::eq(it.file, file));
+                let edits = own.map(|(splice, text)| (splice.range.clone(), fitted(splice, text)));
+                let text = syntax::apply(&file.text, edits.collect());
                 match references::rewrite(&text, &parse(&file.name, &text)?, &targets) {
                     Ok(text) if text == file.text => {}
                     Ok(text) => texts.push((file, text)),
@@ -63,63 +55,37 @@ impl<'a> Rewrite<'a, '_> {
         Ok(if refusals.is_empty() { Ok(texts) } else { Err(refusals) })
     }
 
-    fn resources(&self) -> Vec<Splice<'a>> {
-        let replace =
-            |it: &Declared<'a>, text| Splice { file: it.file, range: span(it.block), text };
+    fn resources(&self) -> Vec<Splice<'_>> {
         let removed = |it: &Declared| {
             format!("removed {{\nfrom = {}\n\nlifecycle {{\ndestroy = false\n}}\n}}", it.address())
         };
-        let mut splices: Vec<_> =
-            self.parts.iter().map(|it| replace(it.declared, removed(it.declared))).collect();
-        let root = &self.modules[0];
-        for (subject, draft) in self.drafts {
-            let declared = subject.declared;
-            let mut blocks = vec![draft.text.clone()];
-            if !subject.is_imported {
-                blocks.push(format!(
-                    "moved {{\nfrom = {}\nto = {}\n}}",
-                    declared.address(),
-                    subject.address()
-                ));
-                splices.push(replace(declared, blocks.join("\n\n")));
-                continue;
+        let (root, mut splices, mut gone) = (&self.modules[0], Vec::new(), Vec::new());
+        for Draft { subject, parts, text, .. } in self.drafts {
+            for part in parts.iter().map(|it| it.declared) {
+                splices.push(part.file.replacing(part.block, removed(part)));
+                gone.extend(part.addresses());
             }
-            blocks.push(removed(declared));
-            let imports = declared.instances.iter().enumerate().map(|(index, instance)| {
-                let id = if declared.has("region") {
-                    subject.import_id(index)
-                } else {
-                    subject.ids[index].clone()
-                };
-                format!(
-                    "import {{\nto = {}{}\nid = {}\n}}",
-                    instance.module,
-                    instance.address(&subject.address()),
-                    quoted(&id)
-                )
-            });
-            // Only the root module may import, so these follow the call that leads to the resource.
-            let call = declared.module.prefixes[0].split('.').nth(1);
-            match root.blocks("module").find(|(_, it)| Some(label(it, 0)) == call) {
-                Some((file, call)) => splices.extend(imports.map(|text| after(file, call, text))),
-                None => blocks.extend(imports),
+            let (declared, mut blocks) = (subject.declared, vec![text.clone()]);
+            if subject.is_imported {
+                blocks.push(removed(declared));
+                let imports = (0..declared.instances.len()).map(|index| import(subject, index));
+                // Only the root module may import, so these follow the call that leads to the resource.
+                let call = declared.module.prefixes[0].split('.').nth(1);
+                match root.blocks("module").find(|(_, it)| Some(label(it, 0)) == call) {
+                    Some((file, call)) => splices.extend(imports.map(|it| file.after(call, it))),
+                    None => blocks.extend(imports),
+                }
+            } else {
+                let (from, to) = (declared.address(), subject.address());
+                blocks.push(format!("moved {{\nfrom = {from}\nto = {to}\n}}"));
             }
-            splices.push(replace(declared, blocks.join("\n\n")));
+            splices.push(declared.file.replacing(declared.block, blocks.join("\n\n")));
+            gone.extend(declared.addresses());
         }
         // An import of a resource that is in the state has done its work, and would now lead nowhere.
-        let gone = self
-            .parts
-            .iter()
-            .map(|it| it.declared)
-            .chain(self.drafts.iter().map(|(it, _)| it.declared));
-        let gone: Vec<_> = gone.flat_map(|it| it.addresses()).collect();
         for (file, block) in root.blocks("import") {
-            if block
-                .body
-                .get_attribute("to")
-                .is_some_and(|it| gone.contains(&names(&it.value).join(".")))
-            {
-                splices.push(Splice { file, range: span(block), text: String::new() });
+            if argument(block, "to").is_some_and(|it| gone.contains(&names(it).join("."))) {
+                splices.push(file.replacing(block, String::new()));
             }
         }
         splices
@@ -127,84 +93,41 @@ impl<'a> Rewrite<'a, '_> {
 
     /// It or a module below it gets one of our resources.
     fn needs_provider(&self, module: &Module) -> bool {
-        self.drafts.iter().any(|(it, _)| it.declared.is_in(module))
+        self.drafts.iter().any(|it| it.subject.declared.is_in(module))
             || module.calls.values().any(|it| self.needs_provider(&self.modules[*it]))
     }
 
-    fn add_provider(&self, module: &'a Module, splices: &mut Vec<Splice<'a>>) -> Result<()> {
-        providers::check_visible(module, self.provider)?;
-        match providers::requirement(module, self.provider)? {
-            Requirement::Met => {}
-            Requirement::Added(file, block, text) => {
-                splices.push(Splice { file, range: span(block), text })
-            }
-            Requirement::New(text) => {
-                let usable = |it: &&File| !it.is_json() && !it.is_override();
-                let beside = module
-                    .blocks("terraform")
-                    .map(|(file, _)| file)
-                    .chain(&module.files)
-                    .find(usable);
-                splices.extend(beside.map(|file| Splice { file, range: 0..0, text }));
-            }
-        }
-        for (file, block) in module
-            .blocks("provider")
-            .filter(|(file, it)| label(it, 0) == CLASSIC && !file.is_override())
-        {
-            splices.extend(
-                providers::twin(module, file, block, self.provider)?
-                    .map(|text| after(file, block, text)),
-            );
-        }
-        for (file, block) in module.blocks("module") {
-            if module
-                .calls
-                .get(label(block, 0))
-                .is_some_and(|it| self.needs_provider(&self.modules[*it]))
-            {
-                let text = providers::passed_on(file, block, self.provider);
-                splices.extend(text.map(|text| Splice { file, range: span(block), text }));
-            }
-        }
-        Ok(())
-    }
-
-    fn targets(&self, module: &Module) -> BTreeMap<String, Target<'a>> {
+    fn targets(&self, module: &Module) -> BTreeMap<String, Target<'_>> {
         let mut targets = BTreeMap::new();
-        for (subject, _) in self.drafts.iter().filter(|(it, _)| it.declared.is_in(module)) {
-            let declared = subject.declared;
+        for draft in self.drafts.iter().filter(|it| it.subject.declared.is_in(module)) {
+            let (subject, declared) = (draft.subject, draft.subject.declared);
             let shape = match (declared.has("count"), declared.has("for_each")) {
                 (true, _) => Shape::List,
                 (_, true) => Shape::Map,
                 _ => Shape::One,
             };
-            let parts = self.parts.iter().filter(|it| it.parent.number == declared.number);
-            for (it, instances) in parts
-                .map(|it| (it.declared, &it.instances))
-                .chain([(declared, &declared.instances)])
-            {
-                let instances = instances
-                    .iter()
-                    .enumerate()
-                    .map(|(index, it)| (&it.attributes, subject.attributes(index)));
-                let (address, is_part) = (subject.address(), it.number != declared.number);
-                let target = Target {
-                    number: it.number,
-                    address,
-                    is_part,
-                    shape,
-                    instances: instances.collect(),
-                };
-                targets.insert(it.address(), target);
+            let parts = draft.parts.iter().map(|it| (it.declared, &it.instances));
+            for (it, instances) in parts.chain([(declared, &declared.instances)]) {
+                let ours = (0..instances.len()).map(|index| subject.attributes(index));
+                let instances = instances.iter().map(|it| &it.attributes).zip(ours).collect();
+                let (number, address) = (it.number, subject.address());
+                let is_part = number != declared.number;
+                targets.insert(it.address(), Target { number, address, is_part, shape, instances });
             }
         }
         targets
     }
 }
 
-fn after<'a>(file: &'a File, block: &Block, text: String) -> Splice<'a> {
-    Splice { file, range: span(block).end..span(block).end, text }
+fn import(subject: &Subject, index: usize) -> String {
+    let instance = subject.declared.instances[index];
+    let to = instance.module.clone() + &instance.address(&subject.address());
+    let id = if subject.declared.has("region") {
+        &subject.import_id(index)
+    } else {
+        &subject.ids[index]
+    };
+    format!("import {{\nto = {to}\nid = {}\n}}", quoted(id))
 }
 
 /// With blank lines to its neighbours, and the file's line ends.

@@ -20,17 +20,13 @@ pub fn check_committed(modules: &[Module]) -> Result<()> {
         if !folder.ancestors().any(|it| it.join(".git").exists()) {
             continue;
         }
-        let changed =
-            git::text(folder, &["status", "--porcelain", "--untracked-files=no", "--", "."])
-                .with_context(|| {
-                    format!("git cannot tell whether {} has uncommitted changes", folder.display())
-                })?;
+        let status = ["status", "--porcelain", "--untracked-files=no", "--", "."];
+        let changed = git::text(folder, &status).with_context(|| {
+            format!("git cannot tell whether {} has uncommitted changes", folder.display())
+        })?;
         for (_, name) in changed.lines().filter_map(|line| line.trim().split_once(' ')) {
-            errors.push(Error::new(
-                name.trim(),
-                "it has uncommitted changes",
-                "commit or stash them, or use --dry-run",
-            ));
+            let remedy = "commit or stash them, or use --dry-run";
+            errors.push(Error::new(name.trim(), "it has uncommitted changes", remedy));
         }
     }
     Ok(errors.or(())?)

@@ -9,27 +9,37 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::aliases::Aliases;
+use super::subject::Refusals;
 use super::terraform::{Terraform, run, succeed};
 
 pub struct Scratch<'a> {
     terraform: &'a Terraform,
+    pub aliases: Aliases,
     folder: TempDir,
     var_files: Vec<PathBuf>,
 }
+
+/// Blocks of HCL, by the number of the classic block that they stand for.
+pub type Configurations = BTreeMap<usize, String>;
 
 /// The errors of a plan, by the number of the configuration that drew each.
 pub type Failures = BTreeMap<usize, String>;
 
 impl<'a> Scratch<'a> {
-    /// `setup` configures the provider, from the variables in `var_files`.
-    pub fn new(terraform: &'a Terraform, setup: &str, var_files: Vec<PathBuf>) -> Result<Self> {
+    /// `aliases` configure the provider, from the variables in `var_files`.
+    pub fn new(
+        terraform: &'a Terraform,
+        aliases: Aliases,
+        var_files: Vec<PathBuf>,
+    ) -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         // Its plans and its state hold secrets.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("ccforge-adopt").tempdir()?;
-        let scratch = Self { terraform, folder, var_files };
-        fs::write(scratch.path("setup.tf"), setup)?;
+        let scratch = Self { terraform, aliases, folder, var_files };
+        fs::write(scratch.path("setup.tf"), &scratch.aliases.setup)?;
         // A provider under `dev_overrides` needs no `init`, which would ask a registry for it.
         if !run(scratch.command().arg("validate"))?.status.success() {
             succeed(scratch.command().args(["init", "-no-color", "-input=false"]))
@@ -55,12 +65,9 @@ impl<'a> Scratch<'a> {
     }
 
     /// Plans numbered configurations together. Gives the plan as JSON, or their errors.
-    pub fn plan(
-        &self,
-        configurations: &BTreeMap<usize, String>,
-    ) -> Result<Result<Value, Failures>> {
-        self.with_files(configurations, || {
-            let failures = self.try_plan(configurations)?;
+    pub fn plan(&self, texts: &Configurations) -> Result<Result<Value, Failures>> {
+        self.with_files(texts, || {
+            let failures = self.try_plan(texts)?;
             if !failures.is_empty() {
                 return Ok(Err(failures));
             }
@@ -70,7 +77,7 @@ impl<'a> Scratch<'a> {
     }
 
     /// What Terraform writes for these `import` blocks. It need not be valid.
-    pub fn generate(&self, imports: &BTreeMap<usize, String>) -> Result<String> {
+    pub fn generate(&self, imports: &Configurations) -> Result<String> {
         self.with_files(imports, || {
             run(&mut self.plan_command("-generate-config-out=generated.tf"))?;
             let path = self.path("generated.tf");
@@ -81,11 +88,7 @@ impl<'a> Scratch<'a> {
         })
     }
 
-    fn with_files<T>(
-        &self,
-        texts: &BTreeMap<usize, String>,
-        work: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
+    fn with_files<T>(&self, texts: &Configurations, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let path = |number: &usize| self.path(format!("{number}.tf"));
         texts.iter().try_for_each(|(number, text)| fs::write(path(number), text))?;
         let result = work()?;
@@ -100,7 +103,7 @@ impl<'a> Scratch<'a> {
         command
     }
 
-    fn try_plan(&self, configurations: &BTreeMap<usize, String>) -> Result<Failures> {
+    fn try_plan(&self, texts: &Configurations) -> Result<Failures> {
         let output = run(&mut self.plan_command("-out=plan"))?;
         let mut failures = Failures::new();
         for line in String::from_utf8_lossy(&output.stdout).lines() {
@@ -114,16 +117,14 @@ impl<'a> Scratch<'a> {
             let text = format!("{}: {detail}", field("summary"));
             let file = diagnostic["range"]["filename"].as_str().unwrap_or_default();
             let by_file = file.strip_suffix(".tf").and_then(|stem| stem.parse().ok());
-            let mut numbers = Vec::from_iter(by_file.or_else(|| number_in(&text)));
-            if numbers.is_empty() {
-                // A provider that refuses a move knows only the two types.
-                let is_moved = |it: &str| {
-                    field("summary").split(' ').any(|word| it.contains(&format!("from = {word}.")))
-                };
-                numbers.extend(
-                    configurations.iter().filter(|(_, it)| is_moved(it)).map(|(number, _)| *number),
-                );
-            }
+            // A provider that refuses a move knows only the two types.
+            let is_moved = |it: &str| {
+                field("summary").split(' ').any(|word| it.contains(&format!("from = {word}.")))
+            };
+            let numbers: Vec<_> = match by_file.or_else(|| number_in(&text)) {
+                Some(number) => vec![number],
+                None => texts.keys().copied().filter(|it| is_moved(&texts[it])).collect(),
+            };
             ensure!(
                 !numbers.is_empty(),
                 "Terraform cannot plan with the provider. {}: {}\n  help: check the credentials, \
@@ -141,7 +142,7 @@ impl<'a> Scratch<'a> {
     }
 
     /// Each text as `terraform fmt` lays it out.
-    pub fn format(&self, texts: &[String]) -> Result<Vec<String>> {
+    pub fn format(&self, texts: &[&str]) -> Result<Vec<String>> {
         let folder = tempfile::tempdir_in(self.folder.path())?;
         let path = |number: usize| folder.path().join(format!("{number}.tf"));
         for (number, text) in texts.iter().enumerate() {
@@ -152,6 +153,12 @@ impl<'a> Scratch<'a> {
         let read = |number| Ok(fs::read_to_string(path(number))?.trim_end().to_owned());
         (0..texts.len()).map(read).collect()
     }
+}
+
+/// Each error after a clause that says what failed.
+pub fn refusals(clause: &str, failures: Failures) -> Refusals {
+    let reason = |text: String| format!("{clause}. {}", text.trim_end_matches('.'));
+    failures.into_iter().map(|(number, text)| (number, reason(text))).collect()
 }
 
 /// The name in the scratch folder of one instance of a numbered configuration.

@@ -66,11 +66,8 @@ pub fn parse(name: &str, text: &str) -> Result<State, Error> {
     }
     // The library's message could quote a secret.
     let document: Document = serde_json::from_str(text).map_err(|error| {
-        Error::new(name, "this is not a Terraform state", remedy).at(format!(
-            "line {} column {}",
-            error.line(),
-            error.column()
-        ))
+        let place = format!("line {} column {}", error.line(), error.column());
+        Error::new(name, "this is not a Terraform state", remedy).at(place)
     })?;
     if document.version != 4 {
         let message = format!("this release reads states of version 4, not {}", document.version);

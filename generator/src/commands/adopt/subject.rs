@@ -1,6 +1,6 @@
 //! The classic resource blocks, and which of our types each could become.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ccforge_constraints::moves;
 use hcl_edit::structure::Block;
@@ -11,10 +11,13 @@ use super::modules::{File, Module};
 use super::state::{Instance, State, is_classic};
 use super::syntax::label;
 use crate::load::classic::classic;
-use crate::model::{Move, Provider, Resource};
+use crate::model::{Attribute, Move, Provider, Resource};
 
 /// Why a block stays with the classic provider, as a clause.
 pub type Reason = String;
+
+/// Why blocks stay, by their numbers.
+pub type Refusals = BTreeMap<usize, Reason>;
 
 /// A `resource` block of the classic provider.
 pub struct Declared<'a> {
@@ -149,8 +152,7 @@ impl<'a> Subject<'a> {
     pub fn attributes(&self, index: usize) -> Value {
         let mut attributes = self.reads[index].clone();
         // A read has the default tags among the resource's own.
-        if let Some(tags) = &self.resource.tags
-            && let Some(holder) = self.resource.root_shape().property(&tags.path[0])
+        if let Some(holder) = self.tags_holder()
             && let Some(members) = attributes.as_object_mut()
         {
             members.remove(&holder.name);
@@ -160,13 +162,14 @@ impl<'a> Subject<'a> {
         attributes
     }
 
-    /// The name of our argument for an instance's region, and that region.
-    pub fn region(&self, instance: &'a Instance) -> Option<(&'a str, &'a str)> {
-        Some((self.region_name()?, instance.region()?))
+    /// The top-level attribute that holds the tags, at any depth.
+    pub fn tags_holder(&self) -> Option<&'a Attribute> {
+        self.resource.root_shape().property(self.resource.tags.as_ref()?.path.first()?)
     }
 
-    pub fn region_name(&self) -> Option<&'a str> {
-        self.resource.own.region.as_deref()
+    /// The name of our argument for an instance's region, and that region.
+    pub fn region(&self, instance: &'a Instance) -> Option<(&'a str, &'a str)> {
+        Some((self.resource.own.region.as_deref()?, instance.region()?))
     }
 
     /// The id by which an instance is imported, whatever the provider's region is.
@@ -199,10 +202,8 @@ fn namesake<'a>(from: &str, provider: &'a Provider) -> Result<&'a Resource, Reas
         return Err(format!("it shares `{}` of its {} with others", shared.property, shared.of[0]));
     }
     if let Some(other) = classic().others.iter().find(|it| is_listed(&it.resources)) {
-        return Err(format!(
-            "it has no twin. {}",
-            other.instead(&provider.name).trim_end_matches('.')
-        ));
+        let instead = other.instead(&provider.name);
+        return Err(format!("it has no twin. {}", instead.trim_end_matches('.')));
     }
     let letters = |name: &str| name.replace(['_', ':'], "").to_lowercase();
     let found = provider.resources.iter().find(|it| letters(&it.type_name) == letters(from));
@@ -223,11 +224,8 @@ fn guess_identifier(resource: &Resource, attributes: &Value) -> Result<Vec<Strin
 }
 
 fn check_arguments(declared: &Declared) -> Result<(), Reason> {
-    for entry in &classic().stays {
-        if entry.from.as_ref().is_some_and(|from| !from.iter().any(|it| it == declared.type_name()))
-        {
-            continue;
-        }
+    let has_its_type = |from: &Vec<String>| from.iter().any(|it| it == declared.type_name());
+    for entry in classic().stays.iter().filter(|it| it.from.as_ref().is_none_or(has_its_type)) {
         for argument in entry.arguments.iter().filter(|it| declared.has(it)) {
             if declared.instances.iter().any(|it| !is_zero(&it.attributes[argument])) {
                 return Err(format!("it sets `{argument}`, and {}", entry.reason));

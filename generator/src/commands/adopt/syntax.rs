@@ -40,6 +40,16 @@ pub fn label(block: &Block, index: usize) -> &str {
     block.labels.get(index).map_or("", |label| label.as_str())
 }
 
+/// The value of one of a block's attributes.
+pub fn argument<'a>(block: &'a Block, name: &str) -> Option<&'a Expression> {
+    Some(&block.body.get_attribute(name)?.value)
+}
+
+/// A block's text, with another text in place of a range in it.
+pub fn replaced(text: &str, block: &Block, range: Range<usize>, new: &str) -> String {
+    [&text[span(block).start..range.start], new, &text[range.end..span(block).end]].concat()
+}
+
 /// The edits must not overlap.
 pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, range.end));
@@ -78,11 +88,17 @@ pub fn key_name(key: &ObjectKey) -> Option<&str> {
 
 /// A value as HCL, for `terraform fmt` to lay out.
 pub fn literal(value: &Value) -> String {
+    literal_with(value, &quoted)
+}
+
+/// The same, where `string` gives the expression for each string.
+pub fn literal_with(value: &Value, string: &dyn Fn(&str) -> String) -> String {
+    let inner = |it| literal_with(it, string);
     match value {
-        Value::String(text) => quoted(text),
-        Value::Array(elements) => list(&elements.iter().map(literal).collect::<Vec<_>>()),
+        Value::String(text) => string(text),
+        Value::Array(elements) => list(&elements.iter().map(inner).collect::<Vec<_>>()),
         Value::Object(members) => {
-            object(members.iter().map(|(name, it)| format!("{} = {}", key(name), literal(it))))
+            object(members.iter().map(|(name, it)| format!("{} = {}", key(name), inner(it))))
         }
         _ => value.to_string(),
     }

@@ -9,53 +9,80 @@ use std::fs;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::aliases::Aliases;
 use super::draft::Draft;
-use super::scratch::{self, Scratch};
-use super::subject::{Reason, Subject};
+use super::rewrite::Texts;
+use super::scratch::{self, Configurations, Scratch};
+use super::subject::{Reason, Refusals, Subject};
 use super::syntax::{literal, object, quoted};
 use crate::model::Provider;
 
-#[derive(Default)]
-pub struct Trial {
-    /// The subjects that must stay.
-    pub refusals: BTreeMap<usize, Reason>,
-    /// The attributes that the apply changes, by the address of the instance.
-    pub updates: BTreeMap<String, Vec<String>>,
-    /// The attributes that are known only after those updates, each with the number of its subject.
-    pub unknown: BTreeSet<(usize, String)>,
+/// The attributes that the apply changes, by the address of the instance.
+pub type Updates = BTreeMap<String, Vec<String>>;
+
+/// Gives the updates, or the subjects that must stay. `texts` are the rewritten files.
+pub fn run(
+    drafts: &[Draft],
+    texts: &Texts,
+    scratch: &Scratch,
+    provider: &Provider,
+) -> Result<Result<Updates, Refusals>> {
+    let plan = match scratch.plan(&stage(drafts, scratch, provider)?)? {
+        Ok(plan) => plan,
+        Err(errors) => return Ok(Err(scratch::refusals("a plan of its new block fails", errors))),
+    };
+    let changes = plan["resource_changes"].as_array().into_iter().flatten();
+    let changes: BTreeMap<_, _> =
+        changes.map(|it| (it["name"].as_str().unwrap_or_default(), &it["change"])).collect();
+    let (mut updates, mut refusals) = (Updates::new(), Refusals::new());
+    for Draft { subject, .. } in drafts {
+        let (number, address) = (subject.declared.number, subject.address());
+        let mut unknown = BTreeSet::new();
+        for (index, instance) in subject.declared.instances.iter().enumerate() {
+            let change = changes.get(&*scratch::name(number, index)).unwrap_or(&&Value::Null);
+            match judge(change, subject) {
+                Err(reason) => _ = refusals.insert(number, reason),
+                Ok(names) if names.is_empty() => {}
+                Ok(names) => {
+                    let marks = change["after_unknown"].as_object().into_iter().flatten();
+                    unknown.extend(marks.filter(|(_, it)| **it == true).map(|(name, _)| name));
+                    updates.insert(instance.module.clone() + &instance.address(&address), names);
+                }
+            }
+        }
+        // The trial has no references, so it cannot see an update spread to what depends on it.
+        for name in unknown {
+            let reads = |text: &str| text.contains(&address) && text.contains(&format!(".{name}"));
+            if texts.iter().any(|(_, text)| reads(text)) {
+                let reason = format!(
+                    "its first apply would update it and change its `{name}`, which the module reads"
+                );
+                refusals.insert(number, reason);
+            }
+        }
+    }
+    Ok(if refusals.is_empty() { Ok(updates) } else { Err(refusals) })
 }
 
-pub fn run(
-    drafts: &[(&Subject, Draft)],
-    scratch: &Scratch,
-    aliases: &Aliases,
-    provider: &Provider,
-) -> Result<Trial> {
-    let (mut configurations, mut resources) = (BTreeMap::<usize, String>::new(), Vec::new());
-    for (subject, draft) in drafts {
+/// Writes the state, and gives the blocks to plan with it.
+fn stage(drafts: &[Draft], scratch: &Scratch, provider: &Provider) -> Result<Configurations> {
+    let (mut configurations, mut resources) = (Configurations::new(), Vec::new());
+    for Draft { subject, values, ignore_changes, .. } in drafts {
         let (number, classic) = (subject.declared.number, subject.declared.type_name());
         for (index, instance) in subject.declared.instances.iter().enumerate() {
-            let (name, alias) = (scratch::name(number, index), aliases.of(instance));
+            let (name, alias) = (scratch::name(number, index), scratch.aliases.of(instance));
             let mut arguments: BTreeMap<_, _> =
-                draft.values.iter().map(|(name, it)| (&**name, literal(&it[index]))).collect();
+                values.iter().map(|(name, it)| (&**name, literal(&it[index]))).collect();
             arguments.extend(subject.region(instance).map(|(name, region)| (name, quoted(region))));
             arguments.insert("provider", alias.to_owned());
-            let lifecycle = draft
-                .ignore_changes
-                .iter()
-                .map(|it| format!("lifecycle {{\nignore_changes = {it}\n}}"));
-            let body = object(
-                arguments.iter().map(|(name, text)| format!("{name} = {text}")).chain(lifecycle),
-            );
+            let lines = arguments.iter().map(|(name, text)| format!("{name} = {text}"));
+            let lifecycle =
+                ignore_changes.iter().map(|it| format!("lifecycle {{\nignore_changes = {it}\n}}"));
             let ours = &subject.resource.name;
             let text = configurations.entry(number).or_default();
-            *text += &format!("resource {ours:?} {name:?} {body}\n");
+            *text += &format!("resource {ours:?} {name:?} {}\n", object(lines.chain(lifecycle)));
             if subject.is_imported {
-                *text += &format!(
-                    "import {{\nto = {ours}.{name}\nid = {}\n}}\n",
-                    quoted(&subject.import_id(index))
-                );
+                let id = quoted(&subject.import_id(index));
+                *text += &format!("import {{\nto = {ours}.{name}\nid = {id}\n}}\n");
                 continue;
             }
             *text += &format!("moved {{\nfrom = {classic}.{name}\nto = {ours}.{name}\n}}\n");
@@ -70,92 +97,36 @@ pub fn run(
     }
     let state = json!({ "version": 4, "serial": 1, "lineage": "trial", "resources": resources });
     fs::write(scratch.path("terraform.tfstate"), state.to_string())?;
-
-    let mut trial = Trial::default();
-    let plan = match scratch.plan(&configurations)? {
-        Ok(plan) => plan,
-        Err(failures) => {
-            let reason = |text: String| {
-                format!("a plan of its new block fails. {}", text.trim_end_matches('.'))
-            };
-            trial.refusals =
-                failures.into_iter().map(|(number, text)| (number, reason(text))).collect();
-            return Ok(trial);
-        }
-    };
-    let changes = plan["resource_changes"].as_array().into_iter().flatten();
-    let changes: BTreeMap<_, _> =
-        changes.map(|it| (it["name"].as_str().unwrap_or_default(), &it["change"])).collect();
-    for (subject, _) in drafts {
-        for (index, instance) in subject.declared.instances.iter().enumerate() {
-            let change = changes
-                .get(&*scratch::name(subject.declared.number, index))
-                .unwrap_or(&&Value::Null);
-            match judge(change, subject) {
-                Err(reason) => _ = trial.refusals.insert(subject.declared.number, reason),
-                Ok(None) => {}
-                Ok(Some(names)) => {
-                    for (name, unknown) in change["after_unknown"].as_object().into_iter().flatten()
-                    {
-                        if *unknown == true {
-                            trial.unknown.insert((subject.declared.number, name.clone()));
-                        }
-                    }
-                    trial.updates.insert(
-                        format!("{}{}", instance.module, instance.address(&subject.address())),
-                        names,
-                    );
-                }
-            }
-        }
-    }
-    Ok(trial)
+    Ok(configurations)
 }
 
 /// The attributes that a planned update changes. It may add values and change tags, and no more.
-fn judge(change: &Value, subject: &Subject) -> Result<Option<Vec<String>>, Reason> {
+fn judge(change: &Value, subject: &Subject) -> Result<Vec<String>, Reason> {
     if change["actions"] == json!(["no-op"]) {
-        return Ok(None);
+        return Ok(Vec::new());
     }
-    let (before, after) = (&change["before"], &change["after"]);
-    // The provider only notes there what is configured, and sends nothing for that.
-    let is_changed = |name: &&String| {
-        **name != subject.resource.own.managed_attributes
-            && before[*name] != after[*name]
-            && change["after_unknown"][*name] != true
-    };
-    let names: Vec<_> = after
-        .as_object()
-        .into_iter()
-        .flat_map(|it| it.keys())
-        .filter(is_changed)
-        .cloned()
-        .collect();
     if change["actions"] != json!(["update"]) {
         let paths = change["replace_paths"].as_array().into_iter().flatten();
-        let causes: Vec<_> = paths.filter_map(|it| it[0].as_str()).collect();
-        return Err(format!(
-            "its new block would replace it, because of `{}`",
-            causes.join("`, `")
-        ));
+        let causes = paths.filter_map(|it| it[0].as_str()).collect::<Vec<_>>().join("`, `");
+        return Err(format!("its new block would replace it, because of `{causes}`"));
     }
-    let resource = subject.resource;
-    let is_about_tags = |name: &str| {
-        let holder =
-            resource.tags.as_ref().and_then(|it| resource.root_shape().property(it.path.first()?));
-        holder.is_some_and(|it| it.name == name) || resource.own.all_tags.as_deref() == Some(name)
-    };
-    let is_harmful = |name: &&String| {
-        !is_about_tags(name)
-            && loses(&before[*name], &after[*name], &change["after_unknown"][*name])
-    };
-    match names.iter().find(is_harmful) {
-        Some(name) => {
-            Err(format!("its new block would change `{name}`. If that is drift, apply first"))
+    let (own, mut names) = (&subject.resource.own, Vec::new());
+    for (name, after) in change["after"].as_object().into_iter().flatten() {
+        let (before, unknown) = (&change["before"][name], &change["after_unknown"][name]);
+        // The provider only notes there what is configured, and sends nothing for that.
+        if *name == own.managed_attributes || before == after || *unknown == true {
+            continue;
         }
-        None if names.is_empty() => Ok(None),
-        None => Ok(Some(names)),
+        let is_about_tags = subject.tags_holder().is_some_and(|it| it.name == *name)
+            || own.all_tags.as_ref() == Some(name);
+        if !is_about_tags && loses(before, after, unknown) {
+            return Err(format!(
+                "its new block would change `{name}`. If that is drift, apply first"
+            ));
+        }
+        names.push(name.clone());
     }
+    Ok(names)
 }
 
 fn loses(before: &Value, after: &Value, unknown: &Value) -> bool {

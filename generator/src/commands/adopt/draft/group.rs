@@ -42,10 +42,7 @@ impl Group {
 
         let carried: Vec<_> = nodes.iter().flat_map(Node::carried).collect();
         let taken: Vec<_> = carried.iter().map(|(_, source)| source.written).collect();
-        let lost = sources
-            .iter()
-            .chain(&matcher.looped)
-            .filter(|it| it.is_leaf() && !it.is_within(&taken));
+        let is_lost = |it: &&Source| it.is_leaf() && !it.is_within(&taken);
         let is_sensitive = |source: &Source| {
             let mut secrets =
                 instances.iter().flat_map(|it| it.sensitive_values()).filter(|it| !is_zero(it));
@@ -55,7 +52,7 @@ impl Group {
         };
         let mut group = Self::default();
         let mut weighty = None;
-        for source in lost {
+        for source in sources.iter().chain(&matcher.looped).filter(is_lost) {
             let name = source.path.join(".");
             if matters(source, subject) {
                 if is_sensitive(source) {
@@ -95,6 +92,13 @@ impl Group {
         Ok(group)
     }
 
+    pub fn extend(&mut self, other: Self) {
+        self.arguments.extend(other.arguments);
+        self.renamings.extend(other.renamings);
+        self.lost.extend(other.lost);
+        self.looped.extend(other.looped);
+    }
+
     fn add_renamings(&mut self, node: &Node, above: &[String]) {
         let ours = [above, std::slice::from_ref(&node.name)].concat();
         if let (Content::Members(members), Some(_)) = (&node.content, node.ty.nested_shape()) {
@@ -103,11 +107,8 @@ impl Group {
         }
         for (inner, source) in node.carried() {
             let is_cut = !std::ptr::eq(inner, node);
-            self.renamings.push(Renaming {
-                classic: source.path.clone(),
-                ours: ours.clone(),
-                is_cut,
-            });
+            let classic = source.path.clone();
+            self.renamings.push(Renaming { classic, ours: ours.clone(), is_cut });
         }
     }
 }

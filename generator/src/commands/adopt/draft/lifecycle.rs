@@ -5,7 +5,8 @@ use hcl_edit::structure::Block;
 
 use crate::commands::adopt::likeness::is_namesake;
 use crate::commands::adopt::subject::{Reason, Subject};
-use crate::commands::adopt::syntax::{self, names, span};
+use crate::commands::adopt::syntax::{self, argument, names, span};
+use crate::model::Presence;
 
 /// The path of a classic argument, and of the attribute that takes it.
 pub struct Renaming {
@@ -23,22 +24,21 @@ pub fn rewrite(
     renamings: &[Renaming],
     has_doubt: bool,
 ) -> Result<(String, Option<String>), Reason> {
-    let (text, whole) = (&subject.declared.file.text, span(block));
-    let Some(argument) = block.body.get_attribute("ignore_changes") else {
-        return Ok((text[whole].to_owned(), None));
+    let text = &subject.declared.file.text;
+    let Some(argument) = argument(block, "ignore_changes") else {
+        return Ok((text[span(block)].to_owned(), None));
     };
-    let range = span(&argument.value);
-    let mut ignored = text[range.clone()].to_owned();
-    if let Some(entries) = argument.value.as_array() {
+    let mut ignored = text[span(argument)].to_owned();
+    if let Some(entries) = argument.as_array() {
         let mut ours = Vec::new();
         for entry in entries {
-            let unfit = || {
-                format!(
-                    "its `ignore_changes` has `{}`, which cannot be said here",
-                    &text[span(entry)]
-                )
+            let Some(paths) = rename(entry, subject, renamings, has_doubt) else {
+                let entry = &text[span(entry)];
+                return Err(format!(
+                    "its `ignore_changes` has `{entry}`, which cannot be said here"
+                ));
             };
-            for path in rename(entry, subject, renamings, has_doubt).ok_or_else(unfit)? {
+            for path in paths {
                 if !ours.contains(&path) {
                     ours.push(path);
                 }
@@ -46,8 +46,7 @@ pub fn rewrite(
         }
         ignored = syntax::list(&ours);
     }
-    let edit = (range.start - whole.start..range.end - whole.start, ignored.clone());
-    Ok((syntax::apply(&text[whole], vec![edit]), Some(ignored)))
+    Ok((syntax::replaced(text, block, span(argument), &ignored), Some(ignored)))
 }
 
 fn rename(
@@ -74,16 +73,10 @@ fn rename(
         return Some(below.iter().map(|it| it.ours.join(".")).collect());
     }
     // What is not configured is still planned back to its default.
-    let places = subject
-        .resource
-        .root_shape()
-        .attributes
-        .iter()
-        .filter(|it| it.presence != crate::model::Presence::ReadOnly);
-    let namesakes: Vec<_> = places
-        .map(|it| it.name.clone())
-        .filter(|it| is_namesake(std::slice::from_ref(it), &path))
-        .collect();
+    let attributes = subject.resource.root_shape().attributes.iter();
+    let settable = attributes.filter(|it| it.presence != Presence::ReadOnly);
+    let mut namesakes: Vec<_> = settable.map(|it| it.name.clone()).collect();
+    namesakes.retain(|it| is_namesake(std::slice::from_ref(it), &path));
     let may_be_a_literal = has_doubt && subject.declared.has(path.first()?);
     if namesakes.is_empty() && may_be_a_literal { None } else { Some(namesakes) }
 }

@@ -1,7 +1,7 @@
 //! Walks our attributes beside the classic arguments, and finds what each level can take.
 
 use std::collections::BTreeSet;
-use std::ptr;
+use std::{ptr, slice};
 
 use serde_json::Value;
 
@@ -110,12 +110,11 @@ impl<'a> Matcher<'a> {
             return;
         }
         if matches!(node.ty, Type::Json(..)) {
-            if let (Some(documents), false) =
-                (node.values.iter().map(document).collect(), self.is_explained(node))
+            if let Some(documents) = node.values.iter().map(document).collect()
+                && !self.is_explained(node)
             {
-                let mut inner = [node.inner(&ANY, documents)];
-                self.fill(&mut inner, sources, within);
-                let [inner] = inner;
+                let mut inner = node.inner(&ANY, documents);
+                self.fill(slice::from_mut(&mut inner), sources, within);
                 node.content = Content::Json(Box::new(inner));
             }
         } else if let Value::Object(first) = &node.values[0] {
@@ -136,13 +135,12 @@ impl<'a> Matcher<'a> {
             let Some(lists) = node.values.iter().map(like_first).collect::<Option<Vec<_>>>() else {
                 return;
             };
-            let mut elements = Vec::new();
-            for index in 0..first.len() {
-                let mut element =
-                    [node.entry(None, lists.iter().map(|it| it[index].clone()).collect())];
-                let anchor = anchor(&element[0], sources, within);
-                self.fill(&mut element, sources, anchor.map_or(within, |it| &it.elements));
-                elements.extend(element);
+            let column = |index: usize| lists.iter().map(|it| it[index].clone()).collect();
+            let mut elements: Vec<_> =
+                (0..first.len()).map(|index| node.entry(None, column(index))).collect();
+            for element in &mut elements {
+                let within = anchor(element, sources, within).map_or(within, |it| &it.elements);
+                self.fill(slice::from_mut(element), sources, within);
             }
             node.content = Content::Elements(elements);
         }
@@ -155,14 +153,9 @@ impl<'a> Matcher<'a> {
         sources: &[Source<'a>],
     ) -> Option<&'a Written<'a>> {
         let is_object = matches!(node.ty, Type::Object(_));
-        if node.is_write_only
-            || node.ty.nested_shape().is_none()
-            || matches!(node.ty, Type::Map(..))
-        {
-            return None;
-        }
+        let holds_objects = node.ty.nested_shape().is_some() && !matches!(node.ty, Type::Map(..));
         // An element of a list is one round, and not a loop.
-        if node.name.is_empty() {
+        if node.is_write_only || !holds_objects || node.name.is_empty() {
             return None;
         }
         let as_list = |value: &Value| match value {
@@ -183,14 +176,13 @@ impl<'a> Matcher<'a> {
         let Form::Dynamic { content, .. } = &source.written.form else { return None };
 
         let ours = lists.concat();
-        let mut body = [if is_object { node.inner(node.ty, ours) } else { node.entry(None, ours) }];
+        let mut body = if is_object { node.inner(node.ty, ours) } else { node.entry(None, ours) };
         let in_our_order =
             |(ours, classic): (&Vec<Value>, &Value)| aligned(ours, &as_list(classic));
         let objects: Vec<_> = lists.iter().zip(&source.values).flat_map(in_our_order).collect();
         let inner = Source::all(content.children(), &source.path, &objects);
         self.unwritten.add(&source.path, &objects, &inner);
-        self.fill(&mut body, &inner, &[]);
-        let [body] = body;
+        self.fill(slice::from_mut(&mut body), &inner, &[]);
         if body.carried().is_empty() {
             return None;
         }
@@ -239,10 +231,8 @@ fn anchor<'s, 'a>(
 fn shared(ours: &[Value], classic: &[Value]) -> usize {
     let count = |(ours, classic)| {
         let held = leaves(classic);
-        leaves(ours)
-            .iter()
-            .filter(|(_, it)| held.iter().any(|(_, other)| is_same(it, other)))
-            .count()
+        let is_held = |value| held.iter().any(|(_, other)| is_same(value, other));
+        leaves(ours).into_iter().filter(|(_, it)| is_held(*it)).count()
     };
     ours.iter().zip(classic).map(count).sum()
 }

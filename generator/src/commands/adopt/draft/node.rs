@@ -162,27 +162,19 @@ fn settable(resource: &Resource, ty: &Type, value: &Value) -> Value {
     }
 }
 
-/// The texts at the sensitive places of a value.
-pub fn secrets<'v>(resource: &Resource, shape: &Shape, value: &'v Value) -> Vec<&'v Value> {
-    let mut all = Vec::new();
-    for attribute in &shape.attributes {
-        let mut values = vec![&value[&attribute.name]];
-        if attribute.sensitive {
-            all.extend(values);
-        } else if let Some(name) = attribute.ty.nested_shape() {
-            for _ in std::iter::successors(attribute.ty.element(), |ty| ty.element()) {
-                let inside = |it: &'v Value| {
-                    it.as_array()
-                        .into_iter()
-                        .flatten()
-                        .chain(it.as_object().into_iter().flat_map(|it| it.values()))
-                };
-                values = values.into_iter().flat_map(inside).collect();
-            }
-            all.extend(
-                values.into_iter().flat_map(|it| secrets(resource, resource.shape(name), it)),
-            );
+/// What stands at the sensitive places of a value.
+pub fn secrets<'v>(resource: &Resource, ty: &Type, value: &'v Value) -> Vec<&'v Value> {
+    let of = |ty, value| secrets(resource, ty, value);
+    match (ty, ty.element(), value) {
+        (Type::Object(name), ..) => {
+            let member = |it: &Attribute| {
+                let value = &value[&it.name];
+                if it.sensitive { vec![value] } else { secrets(resource, &it.ty, value) }
+            };
+            resource.shape(name).attributes.iter().flat_map(member).collect()
         }
+        (_, Some(ty), Value::Array(all)) => all.iter().flat_map(|it| of(ty, it)).collect(),
+        (_, Some(ty), Value::Object(all)) => all.values().flat_map(|it| of(ty, it)).collect(),
+        _ => Vec::new(),
     }
-    all
 }

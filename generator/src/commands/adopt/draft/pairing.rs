@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::node::{Content, Node};
 use super::sources::{Source, Unwritten};
@@ -42,21 +42,13 @@ pub enum Conversion {
 
 impl Conversion {
     fn all(node: &Node) -> Vec<Self> {
-        match node.ty {
-            Type::Json(..) => vec![Self::None, Self::Encode],
-            ty if ty.nested_shape().is_none() => vec![Self::None, Self::Wrap, Self::Unwrap],
-            _ => match node
-                .values
-                .iter()
-                .find_map(|it| it[0].as_object())
-                .map(|it| Vec::from_iter(it.keys()))
-                .as_deref()
-            {
-                Some(&[a, b]) => {
-                    vec![Self::Pairs(a.clone(), b.clone()), Self::Pairs(b.clone(), a.clone())]
-                }
-                _ => Vec::new(),
-            },
+        let first = node.values.iter().find_map(|it| it[0].as_object());
+        let pairs = |key: &String, value: &String| Self::Pairs(key.clone(), value.clone());
+        match (node.ty, &Vec::from_iter(first.into_iter().flat_map(Map::keys))[..]) {
+            (Type::Json(..), _) => vec![Self::None, Self::Encode],
+            (ty, _) if ty.nested_shape().is_none() => vec![Self::None, Self::Wrap, Self::Unwrap],
+            (_, [a, b]) => vec![pairs(a, b), pairs(b, a)],
+            _ => Vec::new(),
         }
     }
 
@@ -81,11 +73,8 @@ impl Conversion {
             Self::None => classic.to_owned(),
             Self::Encode => format!("jsonencode({inner})"),
             Self::Pairs(name, value) => {
-                format!(
-                    "[for key, value in {inner} : {{ {} = key, {} = value }}]",
-                    key(name),
-                    key(value)
-                )
+                let (name, value) = (key(name), key(value));
+                format!("[for key, value in {inner} : {{ {name} = key, {value} = value }}]")
             }
             Self::Wrap => format!("[{inner}]"),
             Self::Unwrap => format!("one({inner})"),

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::node::{Content, Node};
 use super::written::Form;
 use crate::commands::adopt::likeness::{document, is_distinctive, is_empty, leaves};
 use crate::commands::adopt::state::Instance;
 use crate::commands::adopt::subject::Reason;
-use crate::commands::adopt::syntax::{key, list, object, quoted};
+use crate::commands::adopt::syntax::{self, key, list, literal_with, object, quoted};
 use crate::model::behaviour::Kind;
 use crate::model::{Order, Resource, Type};
 
@@ -58,20 +58,8 @@ impl Renderer<'_> {
             Content::Omitted => None,
             Content::Read => self.literal(node)?,
             Content::Carried { source, text, values } => {
-                let comments = source
-                    .comments()
-                    .into_iter()
-                    .filter(|it| !text.contains(it))
-                    .map(String::from)
-                    .collect();
-                let position = source.written.position;
-                Some(Rendered {
-                    comments,
-                    text: text.clone(),
-                    values: values.clone(),
-                    has_doubt: false,
-                    position,
-                })
+                let (comments, position) = (source.comments(), source.written.position);
+                Some(Rendered::carried(text.clone(), values.clone(), &comments, position))
             }
             Content::Members(members) => Some(self.object(members, keep)?),
             Content::Elements(elements) => Some(self.list(node, elements, keep)?),
@@ -100,13 +88,8 @@ impl Renderer<'_> {
                     _ => (text, lists.collect()),
                 };
                 let comments = source.comments().into_iter().map(String::from).collect();
-                Some(Rendered {
-                    comments,
-                    text,
-                    values,
-                    has_doubt: body.has_doubt,
-                    position: source.written.position,
-                })
+                let (has_doubt, position) = (body.has_doubt, source.written.position);
+                Some(Rendered { comments, text, values, has_doubt, position })
             }
         })
     }
@@ -118,12 +101,10 @@ impl Renderer<'_> {
         }
         parts.sort_by_key(|(_, it)| it.position);
         let value = |sample: usize| {
-            Map::from_iter(
-                parts.iter().map(|(name, it)| ((*name).clone(), it.values[sample].clone())),
-            )
+            parts.iter().map(|(name, it)| (*name, it.values[sample].clone())).collect()
         };
-        let values = (0..self.samples.len()).map(|it| value(it).into()).collect();
         let text = object(parts.iter().map(|(name, it)| it.line(name)));
+        let values = (0..self.samples.len()).map(value).collect();
         Ok(Rendered::of(text, values, parts.iter().map(|(_, it)| it)))
     }
 
@@ -178,57 +159,37 @@ impl Renderer<'_> {
             _ => {
                 let index =
                     if self.samples[0].key.is_string() { "each.key" } else { "count.index" };
-                format!(
-                    "{}[{index}]",
-                    object(by_key.iter().map(|(name, text)| format!("{} = {text}", key(name))))
-                )
+                let entries = by_key.iter().map(|(name, text)| format!("{} = {text}", key(name)));
+                format!("{}[{index}]", object(entries))
             }
         };
-        let values = node.values.clone();
-        Ok(Some(Rendered {
-            comments: Vec::new(),
-            text,
-            values,
-            has_doubt: !node.is_idle,
-            position: usize::MAX,
-        }))
+        let (values, has_doubt) = (node.values.clone(), !node.is_idle);
+        Ok(Some(Rendered { comments: Vec::new(), text, values, has_doubt, position: usize::MAX }))
     }
 
     /// A literal, with a reference in place of each id of a resource.
     fn text(&self, instance: &Instance, value: &Value) -> String {
-        match value {
-            Value::String(text) => self
-                .references
-                .get(&(&*instance.module, &**text))
-                .cloned()
-                .unwrap_or_else(|| quoted(text)),
-            Value::Array(elements) => {
-                list(&elements.iter().map(|it| self.text(instance, it)).collect::<Vec<_>>())
-            }
-            Value::Object(members) => object(
-                members
-                    .iter()
-                    .map(|(name, it)| format!("{} = {}", key(name), self.text(instance, it))),
-            ),
-            _ => value.to_string(),
-        }
+        literal_with(value, &|text| match self.references.get(&(&*instance.module, text)) {
+            Some(reference) => reference.clone(),
+            None => quoted(text),
+        })
     }
 }
 
 impl Rendered {
-    fn of<'r>(
-        text: String,
-        values: Vec<Value>,
-        parts: impl Iterator<Item = &'r Self> + Clone,
-    ) -> Self {
-        let position = parts.clone().map(|it| it.position).min().unwrap_or(usize::MAX);
-        Self {
-            comments: Vec::new(),
-            text,
-            values,
-            has_doubt: parts.into_iter().any(|it| it.has_doubt),
-            position,
+    /// A classic expression, below those of its comments that it does not hold.
+    pub fn carried(text: String, values: Vec<Value>, comments: &[&str], position: usize) -> Self {
+        let above = comments.iter().filter(|it| !text.contains(**it)).map(|it| it.to_string());
+        Self { comments: above.collect(), text, values, has_doubt: false, position }
+    }
+
+    fn of<'r>(text: String, values: Vec<Value>, parts: impl Iterator<Item = &'r Self>) -> Self {
+        let (mut has_doubt, mut position) = (false, usize::MAX);
+        for part in parts {
+            has_doubt |= part.has_doubt;
+            position = position.min(part.position);
         }
+        Self { comments: Vec::new(), text, values, has_doubt, position }
     }
 
     pub fn line(&self, name: &str) -> String {
@@ -259,10 +220,8 @@ fn for_expression(iterator: &str, collection: &str, body: &str) -> String {
     let key = format!("{iterator}_key");
     let with_key = replace_word(body, &format!("{iterator}.key"), &key);
     let names = if with_key == body { iterator.to_owned() } else { format!("{key}, {iterator}") };
-    format!(
-        "[for {names} in {collection} : {}]",
-        replace_word(&with_key, &format!("{iterator}.value"), iterator)
-    )
+    let body = replace_word(&with_key, &format!("{iterator}.value"), iterator);
+    format!("[for {names} in {collection} : {body}]")
 }
 
 fn replace_word(text: &str, word: &str, replacement: &str) -> String {
@@ -272,8 +231,5 @@ fn replace_word(text: &str, word: &str, replacement: &str) -> String {
             !text[..range.start].ends_with(|it| is_letter(it) || it == '.')
                 && !text[range.end..].starts_with(is_letter)
         });
-    crate::commands::adopt::syntax::apply(
-        text,
-        whole.map(|range| (range, replacement.to_owned())).collect(),
-    )
+    syntax::apply(text, whole.map(|range| (range, replacement.to_owned())).collect())
 }

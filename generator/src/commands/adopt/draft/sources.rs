@@ -144,10 +144,9 @@ impl Unwritten {
     pub fn add(&mut self, path: &[String], objects: &[Value], sources: &[Source]) {
         for (below, value) in objects.iter().flat_map(leaves) {
             let path = [path, &below].concat();
-            if !sources
-                .iter()
-                .any(|it| it.path == path || (it.is_leaf() && path.starts_with(&it.path)))
-            {
+            let gives =
+                |it: &Source| it.path == path || (it.is_leaf() && path.starts_with(&it.path));
+            if !sources.iter().any(gives) {
                 let values = self.0.entry(path).or_default();
                 if !values.contains(value) {
                     values.push(value.clone());
@@ -162,10 +161,7 @@ impl Unwritten {
         let has_all = |held: &[Value]| {
             wanted.iter().all(|(_, it)| held.iter().any(|other| is_same(it, other)))
         };
-        self.0
-            .iter()
-            .filter(|(_, held)| has_all(held))
-            .map(|(other, _)| affinity(path, other))
-            .max()
+        let holders = self.0.iter().filter(|(_, held)| has_all(held));
+        holders.map(|(other, _)| affinity(path, other)).max()
     }
 }

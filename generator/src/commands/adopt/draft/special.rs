@@ -3,6 +3,8 @@
 
 use serde_json::Value;
 
+use super::group::Group;
+use super::lifecycle::Renaming;
 use super::pairing::Conversion;
 use super::render::Rendered;
 use super::written::Written;
@@ -15,30 +17,26 @@ const PLACEHOLDER: &str = "Placeholder0Of0A0Trial0Plan";
 
 #[derive(Default)]
 pub struct Special<'a> {
-    /// Our arguments, each with the classic one that it comes from.
-    pub arguments: Vec<(String, &'a str, Rendered)>,
+    pub group: Group,
     /// The names of our attributes that need nothing else.
     pub settled: Vec<&'a str>,
-    /// Classic arguments that are left out, each with a note unless it means nothing here.
-    pub dropped: Vec<(&'a str, Option<String>)>,
+    /// The classic arguments that are carried or left out here.
+    pub handled: Vec<&'a str>,
+    /// Why some are left out. One that means nothing here has no note.
+    pub notes: Vec<String>,
 }
 
 impl<'a> Special<'a> {
     pub fn new(subject: &Subject<'a>, arguments: &'a [Written<'a>], provider: &Provider) -> Self {
-        let mut special = Self::default();
+        let (mut special, instances) = (Self::default(), &subject.declared.instances);
         let find =
             |name: &str| arguments.iter().find(|it| it.name == name && it.expression.is_some());
         let stored = |written: &Written| -> Vec<Value> {
-            subject
-                .declared
-                .instances
-                .iter()
-                .map(|it| it.attributes[written.name].clone())
-                .collect()
+            instances.iter().map(|it| it.attributes[written.name].clone()).collect()
         };
-        match (find("region"), subject.region_name()) {
+        match (find("region"), &subject.resource.own.region) {
             (Some(region), Some(name)) => special.carry(name, region, None, stored(region)),
-            (Some(region), None) => special.dropped.push((region.name, None)),
+            (Some(region), None) => special.handled.push(region.name),
             (None, _) => {}
         }
 
@@ -46,7 +44,7 @@ impl<'a> Special<'a> {
         if let Some(tags) = &resource.tags
             && let [property] = &tags.path[..]
             && let Some(attribute) = resource.root_shape().property(property)
-            && subject.declared.instances[0].attributes.get("tags_all").is_some()
+            && instances[0].attributes.get("tags_all").is_some()
         {
             special.settled.push(&attribute.name);
             let member = |property: &str| {
@@ -67,20 +65,17 @@ impl<'a> Special<'a> {
                 } else {
                     conversion.text(expression)
                 };
-                let values = stored(written)
-                    .iter()
-                    .map(|it| conversion.value(it).unwrap_or_default())
-                    .collect();
+                let converted = |it: Value| conversion.value(&it).unwrap_or_default();
+                let values = stored(written).into_iter().map(converted).collect();
                 special.carry(&attribute.name, written, Some(text), values);
             }
         }
 
         for secret in &resource.secrets {
             let [name] = &secret.path[..] else { continue };
-            let versions = subject.known.iter().flat_map(|it| &it.versions);
+            let mut versions = subject.known.iter().flat_map(|it| &it.versions);
             let version =
-                versions.filter(|(ours, _)| ours == name).map(|(_, classic)| classic).next();
-            let version = version.unwrap_or(&secret.version_name);
+                versions.find(|it| it.0 == *name).map_or(&secret.version_name, |it| &it.1);
             let plain = version.trim_end_matches("_wo_version");
             if let Some(written) = find(version) {
                 special.carry(&secret.version_name, written, None, stored(written));
@@ -91,11 +86,11 @@ impl<'a> Special<'a> {
                 let Some(written) = find(&classic) else { continue };
                 special.settled.push(name);
                 if written.constant.is_some() {
-                    let note = format!(
+                    special.handled.push(written.name);
+                    special.notes.push(format!(
                         "`{classic}` was a literal and is left out. AWS keeps the secret. Give it as `{}`",
                         secret.value_name
-                    );
-                    special.dropped.push((written.name, Some(note)));
+                    ));
                 } else if ours == name {
                     special.carry(ours, written, None, stored(written));
                 } else {
@@ -106,27 +101,12 @@ impl<'a> Special<'a> {
         special
     }
 
-    fn carry(
-        &mut self,
-        name: &str,
-        written: &Written<'a>,
-        text: Option<String>,
-        values: Vec<Value>,
-    ) {
-        let text = text.unwrap_or_else(|| written.expression.unwrap_or_default().to_owned());
-        let comments = written
-            .comments
-            .iter()
-            .filter(|it| !text.contains(**it))
-            .map(|it| it.to_string())
-            .collect();
-        let rendered =
-            Rendered { comments, text, values, has_doubt: false, position: written.position };
-        self.arguments.push((name.to_owned(), written.name, rendered));
-    }
-
-    pub fn has(&self, classic: &str) -> bool {
-        self.arguments.iter().any(|(_, it, _)| *it == classic)
-            || self.dropped.iter().any(|(it, _)| *it == classic)
+    fn carry(&mut self, name: &str, from: &Written<'a>, text: Option<String>, values: Vec<Value>) {
+        let text = text.unwrap_or_else(|| from.expression.unwrap_or_default().to_owned());
+        let rendered = Rendered::carried(text, values, &from.comments, from.position);
+        self.group.arguments.push((name.to_owned(), rendered));
+        let (classic, ours) = (vec![from.name.to_owned()], vec![name.to_owned()]);
+        self.group.renamings.push(Renaming { classic, ours, is_cut: false });
+        self.handled.push(from.name);
     }
 }

@@ -6,7 +6,7 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block, Structure};
 use serde_json::Value;
 
-use crate::commands::adopt::syntax::{constant, extent, inside, key_name, label, span};
+use crate::commands::adopt::syntax::{argument, constant, extent, inside, key_name, label, span};
 
 pub struct Written<'a> {
     /// Empty for an element of a list.
@@ -37,20 +37,16 @@ pub enum Form<'a> {
 
 impl<'a> Written<'a> {
     pub fn block(block: &'a Block, text: &'a str) -> Self {
-        let extents: Vec<_> = block.body.iter().map(extent).collect();
-        let (comments, rest) = comments(text, inside(block, text), &extents);
+        let (comments, rest) = comments(text, inside(block, text), block.body.iter().map(extent));
         let mut members: Vec<Self> = Vec::new();
         for (structure, comments) in block.body.iter().zip(comments) {
             let member = match structure {
-                Structure::Attribute(it) => {
-                    Self { name: it.key.as_str(), ..Self::expression(&it.value, text) }
-                }
+                Structure::Attribute(it) => Self::expression(it.key.as_str(), &it.value, text),
                 Structure::Block(it) if it.has_ident("dynamic") => Self::dynamic(it, text),
-                Structure::Block(it) => Self::new(
-                    it.ident.as_str(),
-                    span(it).start,
-                    Form::List(vec![Self::block(it, text)]),
-                ),
+                Structure::Block(it) => {
+                    let form = Form::List(vec![Self::block(it, text)]);
+                    Self::new(it.ident.as_str(), span(it).start, form)
+                }
             };
             let member = member.with(comments);
             match members.iter_mut().find(|it| it.name == member.name) {
@@ -71,10 +67,9 @@ impl<'a> Written<'a> {
     }
 
     /// Takes in a later block of the same name.
-    fn absorb(&mut self, other: Self) {
-        if let (Form::List(elements), Form::List(_)) = (&mut self.form, &other.form) {
-            let Form::List(more) = other.form else { return };
-            elements.extend(more.into_iter().map(|it| it.with(other.comments.clone())));
+    fn absorb(&mut self, mut other: Self) {
+        if let (Form::List(elements), Form::List(more)) = (&mut self.form, &mut other.form) {
+            elements.extend(more.drain(..).map(|it| it.with(other.comments.clone())));
         } else {
             // Nothing tells which entries in the state come from which of the blocks.
             self.comments = [self.all_comments(), other.all_comments()].concat();
@@ -84,57 +79,47 @@ impl<'a> Written<'a> {
 
     fn dynamic(block: &'a Block, text: &'a str) -> Self {
         let name = label(block, 0);
-        let named = block.body.get_attribute("iterator").and_then(|it| it.value.as_variable());
-        let form =
-            match (block.body.get_attribute("for_each"), block.body.get_blocks("content").next()) {
-                (Some(for_each), Some(content)) => Form::Dynamic {
-                    iterator: named.map_or(name, |it| it.as_str()),
-                    for_each: &text[span(&for_each.value)],
-                    content: Box::new(Self::block(content, text)),
-                },
-                _ => Form::Opaque,
-            };
-        let extents: Vec<_> = block.body.iter().map(extent).collect();
-        let (each, rest) = comments(text, inside(block, text), &extents);
+        let named = argument(block, "iterator").and_then(Expression::as_variable);
+        let form = match (argument(block, "for_each"), block.body.get_blocks("content").next()) {
+            (Some(for_each), Some(content)) => Form::Dynamic {
+                iterator: named.map_or(name, |it| it.as_str()),
+                for_each: &text[span(for_each)],
+                content: Box::new(Self::block(content, text)),
+            },
+            _ => Form::Opaque,
+        };
+        let (each, rest) = comments(text, inside(block, text), block.body.iter().map(extent));
         Self::new(name, span(block).start, form).with([each.concat(), rest].concat())
     }
 
-    fn expression(expression: &'a Expression, text: &'a str) -> Self {
+    fn expression(name: &'a str, expression: &'a Expression, text: &'a str) -> Self {
         let range = span(expression);
         let within = || range.start + 1..range.end - 1;
+        let child = |name, expression| Self::expression(name, expression, text);
         let (form, rest) = match expression {
             Expression::Array(elements) => {
-                let extents: Vec<_> = elements.iter().map(span).collect();
-                let (each, rest) = comments(text, within(), &extents);
-                let elements = elements
-                    .iter()
-                    .zip(each)
-                    .map(|(it, comments)| Self::expression(it, text).with(comments));
+                let (each, rest) = comments(text, within(), elements.iter().map(span));
+                let elements = elements.iter().zip(each).map(|(it, own)| child("", it).with(own));
                 (Form::List(elements.collect()), rest)
             }
             Expression::Object(members)
                 if members.iter().all(|(key, _)| key_name(key).is_some()) =>
             {
-                let extents: Vec<_> =
-                    members.iter().map(|(key, it)| span(key).start..span(it.expr()).end).collect();
-                let (each, rest) = comments(text, within(), &extents);
-                let members = members.iter().zip(each).map(|((key, it), comments)| {
-                    Self {
-                        name: key_name(key).unwrap_or_default(),
-                        ..Self::expression(it.expr(), text)
-                    }
-                    .with(comments)
+                let extents = members.iter().map(|(key, it)| span(key).start..span(it.expr()).end);
+                let (each, rest) = comments(text, within(), extents);
+                let members = members.iter().zip(each).map(|((key, it), own)| {
+                    child(key_name(key).unwrap_or_default(), it.expr()).with(own)
                 });
                 (Form::Object(members.collect()), rest)
             }
             Expression::FuncCall(call) if call.name.name.as_str() == "jsonencode" => {
-                let inner = call.args.iter().next().map(|it| Box::new(Self::expression(it, text)));
+                let inner = call.args.iter().next().map(|it| Box::new(child("", it)));
                 (inner.map_or(Form::Opaque, Form::Json), Vec::new())
             }
             _ => (Form::Opaque, Vec::new()),
         };
         let (expression, constant) = (Some(&text[range.clone()]), constant(expression));
-        Self { expression, constant, ..Self::new("", range.start, form) }.with(rest)
+        Self { expression, constant, ..Self::new(name, range.start, form) }.with(rest)
     }
 
     pub fn children(&self) -> &[Self] {
@@ -146,11 +131,8 @@ impl<'a> Written<'a> {
     }
 
     pub fn all_comments(&self) -> Vec<&'a str> {
-        self.comments
-            .iter()
-            .copied()
-            .chain(self.children().iter().flat_map(Self::all_comments))
-            .collect()
+        let below = self.children().iter().flat_map(Self::all_comments);
+        self.comments.iter().copied().chain(below).collect()
     }
 
     /// What is known of its value without evaluating anything.
@@ -168,11 +150,12 @@ impl<'a> Written<'a> {
 
 /// The comments of each item in a range, and those after the last. One at the end of a line belongs
 /// to the item on that line.
-fn comments<'a>(
-    text: &'a str,
+fn comments(
+    text: &str,
     range: Range<usize>,
-    items: &[Range<usize>],
-) -> (Vec<Vec<&'a str>>, Vec<&'a str>) {
+    items: impl Iterator<Item = Range<usize>>,
+) -> (Vec<Vec<&str>>, Vec<&str>) {
+    let items: Vec<_> = items.collect();
     let mut all = vec![Vec::new(); items.len() + 1];
     let starts = [range.start].into_iter().chain(items.iter().map(|it| it.end));
     let ends = items.iter().map(|it| it.start).chain([range.end]);
