@@ -3,7 +3,9 @@
 use ccforge_simulator::is_placeholder;
 use serde_json::Value;
 
-use super::sighting::{Seen, below, document, is_empty, is_same, is_slight, plain, scalars};
+use super::sighting::{
+    Seen, below, document, is_empty, is_part, is_same, is_slight, plain, scalars,
+};
 use super::writes::Write;
 use super::{particular, spelling};
 use crate::model::behaviour::{Path, pointer};
@@ -39,13 +41,9 @@ struct At<'a> {
 
 impl At<'_> {
     fn member(self, name: &str) -> Self {
-        let Self { sent, read, before, configured } = self;
-        Self {
-            sent: &sent[name],
-            read: &read[name],
-            before: &before[name],
-            configured: &configured[name],
-        }
+        let all = [self.sent, self.read, self.before, self.configured];
+        let [sent, read, before, configured] = all.map(|it| &it[name]);
+        Self { sent, read, before, configured }
     }
 }
 
@@ -72,12 +70,8 @@ impl Comparison<'_> {
                     self.attribute(attribute, at.member(name), &below(path, name));
                 }
             }
-            (
-                Type::List(element, ..) | Type::Set(element, _),
-                Value::Array(sent),
-                Value::Array(read),
-            ) => {
-                self.elements(element, sent, read, at.before, path);
+            (Type::List(ty, ..) | Type::Set(ty, _), Value::Array(sent), Value::Array(read)) => {
+                self.elements(ty, sent, read, at.before, path);
             }
             (Type::Map(element, _), Value::Object(sent), Value::Object(read))
                 if at.sent.get("Statement").is_none() =>
@@ -99,7 +93,7 @@ impl Comparison<'_> {
                 let seen = match spelling::between(at.sent, at.read) {
                     Some(spelling) => Seen::Respelled(spelling),
                     None if at.read != at.before
-                        && documents.is_some_and(|(sent, read)| is_within(&sent, &read)) =>
+                        && documents.is_some_and(|(sent, read)| is_part(&sent, &read, is_same)) =>
                     {
                         Seen::Extended
                     }
@@ -260,20 +254,7 @@ fn likeness(one: &Value, other: &Value) -> usize {
     }
 }
 
-/// The document has all the members that were sent, as they were sent.
-fn is_within(sent: &Value, read: &Value) -> bool {
-    match (sent, read) {
-        (Value::Object(members), Value::Object(_)) => {
-            members.iter().all(|(name, member)| is_within(member, &read[name]))
-        }
-        (Value::Array(items), Value::Array(others)) => {
-            items.len() == others.len() && items.iter().zip(others).all(|(a, b)| is_within(a, b))
-        }
-        _ => is_same(sent, read),
-    }
-}
-
-pub fn has_system_tag(value: &Value) -> bool {
+fn has_system_tag(value: &Value) -> bool {
     let keys = value.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
     let mut texts = keys.chain(scalars(value).into_iter().filter_map(Value::as_str));
     texts.any(|text| text.starts_with("aws:"))

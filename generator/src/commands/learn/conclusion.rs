@@ -11,7 +11,7 @@ use crate::model::{Attribute, IdentifierRule, Order, Provider, Resource, Supplie
 
 pub fn draw(provider: &Provider, sightings: &Sightings, states_reported: bool) -> Lesson {
     let mut lesson = Lesson::default();
-    for ((type_name, path), seen) in &sightings.0 {
+    for ((type_name, path), seen) in sightings {
         let Some(resource) = provider.resource(type_name) else { continue };
         let Some(attribute) = attribute_at(resource, path) else { continue };
         let known = resource.facts_at(path);
@@ -106,13 +106,8 @@ impl Place<'_> {
         let is_named_so = self.attribute.property.ends_with("Tags");
         if is_named_so && !self.knows(|kind| matches!(kind, Kind::HoldsTags(_))) {
             let shown = "it came back with a tag of AWS's own";
-            self.propose(
-                Kind::HoldsTags(None),
-                "holds_tags",
-                json!(true),
-                &Seen::SystemTags,
-                shown,
-            );
+            let kind = Kind::HoldsTags(None);
+            self.propose(kind, "holds_tags", json!(true), &Seen::SystemTags, shown);
         }
     }
 
@@ -167,13 +162,8 @@ impl Place<'_> {
         self.contradict(|kind| *kind == Kind::EmptyRefused, &Seen::EmptyAccepted, shown);
         if self.count(&Seen::EmptyAccepted) == 0 {
             let shown = "a read had it empty, and an update that left it so was refused";
-            self.propose(
-                Kind::EmptyRefused,
-                "empty_refused",
-                json!(true),
-                &Seen::EmptyRefused,
-                shown,
-            );
+            let seen = Seen::EmptyRefused;
+            self.propose(Kind::EmptyRefused, "empty_refused", json!(true), &seen, shown);
         }
     }
 
@@ -211,28 +201,17 @@ impl Place<'_> {
                 _ => is_traced = false,
             }
         }
-        let shown = "it changed in an update";
         if let Some(seen) = news {
-            self.contradict(
-                |kind| matches!(kind, Kind::Follows(_)),
-                seen,
-                "it changed with another property",
-            );
+            let shown = "it changed with another property";
+            self.contradict(|kind| matches!(kind, Kind::Follows(_)), seen, shown);
+            if is_traced {
+                let shown = "it changed with these, and with nothing else";
+                self.add("behaviour", "follows", json!(sources), seen, shown);
+            }
         }
-        match news {
-            Some(seen) if is_traced => {
-                self.add(
-                    "behaviour",
-                    "follows",
-                    json!(sources),
-                    seen,
-                    "it changed with these, and with nothing else",
-                );
-            }
-            _ if !is_traced && known.is_none() => {
-                self.add("property", "changes_on_update", json!(true), first, shown);
-            }
-            _ => {}
+        if !is_traced && known.is_none() {
+            let shown = "it changed in an update";
+            self.add("property", "changes_on_update", json!(true), first, shown);
         }
     }
 

@@ -86,7 +86,13 @@ fn study(provider: &Provider, traces: &[(&Path, Trace)], states_reported: bool) 
             for (index, write) in writes.iter().enumerate() {
                 let mut seen = comparison::sightings(resource, write);
                 seen.extend(updates::sightings(resource, write, &writes[index + 1..]));
-                sightings.add(resource, seen, &format!("{name}:{}", write.event.line));
+                for (path, seen) in seen {
+                    let sighting = (seen, format!("{name}:{}", write.event.line));
+                    let at_place = sightings.entry((resource.type_name.clone(), path)).or_default();
+                    if !at_place.contains(&sighting) {
+                        at_place.push(sighting);
+                    }
+                }
             }
         }
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use crate::model::Type;
 use crate::model::behaviour::{Path, Spelling};
-use crate::model::{Resource, Type};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Seen {
@@ -45,20 +45,7 @@ pub enum Seen {
 }
 
 /// Each sighting with its file and line, by type and place.
-#[derive(Default)]
-pub struct Sightings(pub BTreeMap<(String, Path), Vec<(Seen, String)>>);
-
-impl Sightings {
-    pub fn add(&mut self, resource: &Resource, seen: Vec<(Path, Seen)>, evidence: &str) {
-        for (path, seen) in seen {
-            let at_place = self.0.entry((resource.type_name.clone(), path)).or_default();
-            let sighting = (seen, evidence.to_owned());
-            if !at_place.contains(&sighting) {
-                at_place.push(sighting);
-            }
-        }
-    }
-}
+pub type Sightings = BTreeMap<(String, Path), Vec<(Seen, String)>>;
 
 pub fn below(path: &[String], step: &str) -> Path {
     [path, &[step.to_owned()]].concat()
@@ -106,6 +93,19 @@ pub fn is_same(one: &Value, other: &Value) -> bool {
         }
         (Value::Bool(_), _) | (_, Value::Bool(_)) => plain(one) == plain(other),
         _ => one == other,
+    }
+}
+
+/// Whether `part` is `whole` with some members taken out. `is_equal` compares what is left.
+pub fn is_part(part: &Value, whole: &Value, is_equal: fn(&Value, &Value) -> bool) -> bool {
+    match (part, whole) {
+        (Value::Object(members), Value::Object(_)) => {
+            members.iter().all(|(name, member)| is_part(member, &whole[name], is_equal))
+        }
+        (Value::Array(items), Value::Array(all)) => {
+            items.len() == all.len() && items.iter().zip(all).all(|(a, b)| is_part(a, b, is_equal))
+        }
+        _ => is_equal(part, whole),
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::sighting::{Seen, below, document, is_empty};
+use super::sighting::{Seen, document, is_empty, scalars};
 use super::spelling;
 use super::writes::Write;
 use crate::model::behaviour::{Path, pointer};
@@ -14,15 +14,7 @@ use crate::support::pointer::escape;
 
 pub fn sightings(resource: &Resource, write: &Write, later: &[Write]) -> Vec<(Path, Seen)> {
     let Some(before) = write.before else { return Vec::new() };
-    let mut empties = Vec::new();
-    collect_empties(
-        resource,
-        &Type::Object(resource.root.clone()),
-        &write.sent,
-        &[],
-        "",
-        &mut empties,
-    );
+    let mut empties = empties(resource, &Type::Object(resource.root.clone()), &write.sent);
     empties.retain(|(_, at)| before.pointer(at) == write.sent.pointer(at));
     if !write.event.succeeded() {
         return refused(write, later, empties).map(|path| (path, Seen::EmptyRefused)).collect();
@@ -56,43 +48,35 @@ fn refused(
 }
 
 /// The innermost empty members, each with its place and its JSON pointer.
-fn collect_empties(
-    resource: &Resource,
-    ty: &Type,
-    value: &Value,
-    path: &[String],
-    at: &str,
-    found: &mut Vec<(Path, String)>,
-) {
+fn empties(resource: &Resource, ty: &Type, value: &Value) -> Vec<(Path, String)> {
+    let mut found = Vec::new();
+    let mut add = |step: &str, segment: String, inner: Vec<(Path, String)>| {
+        for (path, at) in inner {
+            found.push(([vec![step.to_owned()], path].concat(), format!("/{segment}{at}")));
+        }
+    };
     match (document(ty), value) {
         (Type::Object(name), Value::Object(members)) => {
             for (key, member) in members {
                 let Some(attribute) = resource.shape(name).property(key) else { continue };
-                let (path, at) = (below(path, key), format!("{at}/{}", escape(key)));
                 if attribute.presence == Presence::ReadOnly {
                     continue;
                 }
                 if is_empty(member) && member.as_object().is_none_or(|inner| inner.is_empty()) {
-                    found.push((path, at));
+                    add(key, escape(key), vec![(Path::new(), String::new())]);
                 } else {
-                    collect_empties(resource, &attribute.ty, member, &path, &at, found);
+                    add(key, escape(key), empties(resource, &attribute.ty, member));
                 }
             }
         }
         (Type::List(element, ..) | Type::Set(element, _), Value::Array(items)) => {
             for (index, item) in items.iter().enumerate() {
-                collect_empties(
-                    resource,
-                    element,
-                    item,
-                    &below(path, "*"),
-                    &format!("{at}/{index}"),
-                    found,
-                );
+                add("*", index.to_string(), empties(resource, element, item));
             }
         }
         _ => {}
     }
+    found
 }
 
 fn without_empties(value: &Value) -> Value {
@@ -112,11 +96,9 @@ fn read_only_changes(resource: &Resource, write: &Write, before: &Value) -> Vec<
     let properties = resource.root_shape().attributes.iter().map(|attribute| &attribute.property);
     let edited: BTreeSet<_> = properties.filter(|&name| old[name] != new[name]).cloned().collect();
     let (mut seen, mut outermost) = (Vec::new(), String::new());
-    for place in resource.places().into_iter().filter(|place| place.presence == Presence::ReadOnly)
-    {
-        if place.pointer.contains('*')
-            || (!outermost.is_empty() && place.pointer.starts_with(&outermost))
-        {
+    for place in resource.places() {
+        let is_inner = !outermost.is_empty() && place.pointer.starts_with(&outermost);
+        if place.presence != Presence::ReadOnly || place.pointer.contains('*') || is_inner {
             continue;
         }
         outermost = format!("{}/", place.pointer);
@@ -142,7 +124,7 @@ fn read_only_changes(resource: &Resource, write: &Write, before: &Value) -> Vec<
 
 /// A list that comes back in another order has not changed.
 fn sorted(value: &Value) -> Vec<String> {
-    let scalars = super::sighting::scalars(value).into_iter().filter(|scalar| !is_empty(scalar));
+    let scalars = scalars(value).into_iter().filter(|scalar| !is_empty(scalar));
     let mut texts: Vec<_> = scalars.map(Value::to_string).collect();
     texts.sort();
     texts

@@ -3,6 +3,8 @@
 use ccforge_simulator::{Event, History, Verb};
 use serde_json::{Value, json};
 
+use super::sighting::is_part;
+
 pub struct Write<'a> {
     pub event: &'a Event,
     /// The read that an update patched.
@@ -58,22 +60,9 @@ fn carry(configuration: &mut Value, before: &Value, after: &Value) {
     };
     members.retain(|name, _| new.contains_key(name) || !old.contains_key(name));
     for (name, value) in new.iter().filter(|&(name, value)| old.get(name) != Some(value)) {
-        let is_only_cleared = old.get(name).is_some_and(|old| is_part(value, old));
+        let is_only_cleared = old.get(name).is_some_and(|old| is_part(value, old, Value::eq));
         if members.contains_key(name) || !is_only_cleared {
             carry(members.entry(name).or_insert(Value::Null), &before[name], value);
         }
-    }
-}
-
-/// Whether `part` is `whole` with some members taken out.
-fn is_part(part: &Value, whole: &Value) -> bool {
-    match (part, whole) {
-        (Value::Object(members), Value::Object(_)) => {
-            members.iter().all(|(name, member)| is_part(member, &whole[name]))
-        }
-        (Value::Array(items), Value::Array(all)) => {
-            items.len() == all.len() && items.iter().zip(all).all(|(item, one)| is_part(item, one))
-        }
-        _ => part == whole,
     }
 }
