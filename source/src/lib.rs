@@ -18,7 +18,7 @@ mod value;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use self::compare::Comparison;
+use self::compare::{Depth, compare};
 use self::configuration::Configuration;
 pub use self::configuration::Tool;
 pub use self::report::{Line, Problem, Report, Slip};
@@ -31,7 +31,7 @@ pub fn check(root: &Path, tool: Tool, schema: &impl Schema) -> Report {
         let mut report = Report::default();
         let mut configuration = Configuration::read(root, tool, &mut report);
         configuration.read_variable_files(&mut report);
-        Comparison::new(schema, report).run(&configuration)
+        compare(&configuration, schema, Depth::Members, report)
     })
 }
 
@@ -41,7 +41,7 @@ pub fn check_example(text: &str, schema: &impl Schema) -> Report {
     on_own_stack(|| {
         let mut report = Report::default();
         let configuration = Configuration::of_text(text, &mut report);
-        Comparison::new(schema, report).thorough().run(&configuration)
+        compare(&configuration, schema, Depth::Thorough, report)
     })
 }
 

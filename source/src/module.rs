@@ -54,10 +54,9 @@ impl Module {
             _ if block.labels.is_empty() => self.blocks.push(block),
             word => {
                 let mut name = format!("{word} {}", block.labels.join(" "));
-                if word == "provider" {
-                    name.extend(
-                        block.argument("alias").and_then(Expr::as_text).map(|it| format!(" {it}")),
-                    );
+                let alias = block.argument("alias").and_then(Expr::as_text);
+                if let ("provider", Some(alias)) = (word, alias) {
+                    name += &format!(" {alias}");
                 }
                 match self.positions.get(&name) {
                     Some(&position) if is_override => self.blocks[position].take_in(block),

@@ -18,16 +18,11 @@ pub(super) struct Suspect<'a> {
     pub known: Vec<&'a str>,
 }
 
-/// Names each slip once, with the first block that it reaches.
-pub(super) fn judge(suspects: &[Suspect], report: &mut Report) {
-    let mut blamed = HashSet::new();
-    for suspect in suspects {
-        judge_one(suspect, &mut blamed, report);
-    }
-}
+/// The members that have been named, each by where it is written.
+type Blamed = HashSet<(*const Key, Arc<str>)>;
 
 /// An object that may be meant for another place is blamed only if most of it fits this one.
-fn judge_one(suspect: &Suspect, blamed: &mut HashSet<(*const Key, Arc<str>)>, report: &mut Report) {
+pub(super) fn judge(suspect: &Suspect, blamed: &mut Blamed, report: &mut Report) {
     let Suspect { site, object: whole, known } = suspect;
     let Literal::Object(Object { members, .. }) = whole.literal() else { return };
     let is_doubtful = |it: &Candidate| it.certainty.min(whole.certainty) == Certainty::Doubtful;

@@ -17,12 +17,51 @@ use crate::schema::{Form, PROVIDER_BLOCK, Place, Schema};
 use crate::syntax::{Block, Key};
 use crate::value::{Candidate, Certainty, Literal, Node, Value};
 
-pub struct Comparison<'a, S> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Members,
+    /// Also asks the schema about each value, and follows references to resources.
+    Thorough,
+}
+
+pub fn compare(
+    configuration: &Configuration,
+    schema: &impl Schema,
+    depth: Depth,
+    mut report: Report,
+) -> Report {
+    let Some(ours) = configuration.address_of(schema, &mut report) else { return report };
+    let outcome = evaluate(configuration, &ours);
+    if outcome.is_shallow {
+        let warning = "no reference is followed, because some expressions cannot be evaluated";
+        report.warnings.insert(warning.into());
+    }
+    let (visited, suspects) = Default::default();
+    let mut comparison = Comparison { schema, depth, report, visited, suspects };
+    for (block, body) in &outcome.blocks {
+        comparison.block(block, body);
+    }
+    outcome.count_whole_files_as_read();
+    // Each slip is named once, with the first block that it reaches.
+    let mut blamed = HashSet::new();
+    for suspect in &comparison.suspects {
+        blame::judge(suspect, &mut blamed, &mut comparison.report);
+    }
+    if depth == Depth::Thorough {
+        for (block, reference) in outcome.references {
+            comparison.reference(block, reference);
+        }
+    }
+    comparison.report
+}
+
+struct Comparison<'a, S> {
     schema: &'a S,
-    is_thorough: bool,
+    depth: Depth,
     report: Report,
     /// Each object is held against each place once, however many blocks it reaches there.
     visited: HashSet<(*const Node, Certainty, String)>,
+    suspects: Vec<Suspect<'a>>,
 }
 
 /// Where a value arrives.
@@ -36,62 +75,31 @@ struct Site<'a> {
     is_silent: bool,
 }
 
-impl Site<'_> {
+impl<'a> Site<'a> {
+    fn new(block: &'a Block) -> Self {
+        Self { block, path: Vec::new(), key: block.key.clone(), is_silent: false }
+    }
+
     fn name(&self) -> String {
         [&[self.block.address().as_str()], &self.path[..]].concat().join(".")
     }
 }
 
-impl<'s, S: Schema> Comparison<'s, S> {
-    pub fn new(schema: &'s S, report: Report) -> Self {
-        Self { schema, is_thorough: false, report, visited: HashSet::new() }
-    }
-
-    /// Also asks the schema about each value, and follows references to resources.
-    pub fn thorough(self) -> Self {
-        Self { is_thorough: true, ..self }
-    }
-
-    pub fn run(mut self, configuration: &Configuration) -> Report {
-        let Some(ours) = configuration.address_of(self.schema, &mut self.report) else {
-            return self.report;
-        };
-        let outcome = evaluate(configuration, &ours);
-        if outcome.is_shallow {
-            let warning = "no reference is followed, because some expressions cannot be evaluated";
-            self.report.warnings.insert(warning.into());
-        }
-        let mut suspects = Vec::new();
-        for (block, body) in &outcome.blocks {
-            self.block(block, body, &mut suspects);
-        }
-        outcome.count_whole_files_as_read();
-        blame::judge(&suspects, &mut self.report);
-        if self.is_thorough {
-            for (block, reference) in outcome.references {
-                self.reference(block, reference);
-            }
-        }
-        self.report
-    }
-
-    fn block<'a>(&mut self, block: &'a Block, body: &Value, suspects: &mut Vec<Suspect<'a>>)
-    where
-        's: 'a,
-    {
-        let site = Site { block, path: Vec::new(), key: block.key.clone(), is_silent: false };
+impl<'a, S: Schema> Comparison<'a, S> {
+    fn block(&mut self, block: &'a Block, body: &Value) {
+        let site = Site::new(block);
         if let Some(kind) = block.kind() {
             let Some(place) = self.schema.block(kind, block.label()) else {
                 self.report.missing_types.insert((block.key.line(), block.label().into()));
                 return body.use_whole();
             };
-            self.value(&site, Place::Type(place), body, suspects);
+            self.value(&site, Place::Type(place), body);
         } else {
             for (name, value) in body.objects().flat_map(|(_, body)| &body.members) {
                 match PROVIDER_BLOCK.iter().find(|it| it.0 == &**name) {
                     Some(&(name, is_list, members)) => {
                         let place = Place::Settings { is_list, members };
-                        self.member(&site, name, place, value, suspects);
+                        self.member(&site, name, place, value);
                     }
                     None => value.use_whole(),
                 }
@@ -100,54 +108,34 @@ impl<'s, S: Schema> Comparison<'s, S> {
         self.report.checked.insert((block.key.line(), block.address()));
     }
 
-    fn member<'a>(
-        &mut self,
-        site: &Site<'a>,
-        name: &'a str,
-        place: Place<S::Place>,
-        value: &Value,
-        suspects: &mut Vec<Suspect<'a>>,
-    ) where
-        's: 'a,
-    {
+    fn member(&mut self, site: &Site<'a>, name: &'a str, place: Place<S::Place>, value: &Value) {
         let key = value.candidates().iter().find_map(|it| it.key.clone());
         let key = key.unwrap_or_else(|| site.key.clone());
         let path = [&site.path[..], &[name]].concat();
         let is_silent = site.is_silent || !key.is_block;
         let inner = Site { block: site.block, path, key, is_silent };
         if inner.key.is_block && !matches!(place.form(self.schema, &inner.path), Form::Block(_)) {
-            let slip = Slip {
-                nearest: vec![format!("{name} = ...")],
-                ..slip(site, inner.key.line(), &format!("{name} {{ }}"))
-            };
-            self.report.slips.insert(slip);
+            let slip = slip(site, inner.key.line(), &format!("{name} {{ }}"));
+            self.report.slips.insert(Slip { nearest: vec![format!("{name} = ...")], ..slip });
             return value.use_whole();
         }
-        self.value(&inner, place, &value.clone().read(), suspects);
+        self.value(&inner, place, &value.clone().read());
     }
 
-    fn value<'a>(
-        &mut self,
-        site: &Site<'a>,
-        place: Place<S::Place>,
-        value: &Value,
-        suspects: &mut Vec<Suspect<'a>>,
-    ) where
-        's: 'a,
-    {
-        if let (true, Place::Type(place), [only]) = (self.is_thorough, place, value.candidates())
+    fn value(&mut self, site: &Site<'a>, place: Place<S::Place>, value: &Value) {
+        if self.depth == Depth::Thorough
+            && let (Place::Type(place), [only]) = (place, value.candidates())
             && outline(only).is_some_and(|it| !self.schema.accepts(place, &site.path, &it))
         {
             self.report.unfit.insert(site.key.line());
         }
-        let schema: &'a S = self.schema;
-        let (members, site) = match place.form(schema, &site.path) {
+        let (members, site) = match place.form(self.schema, &site.path) {
             Form::Plain => return value.use_whole(),
             Form::List(element) | Form::Map(element) => {
                 for candidate in value.candidates() {
                     if self.is_first_visit(site, candidate) {
                         for (_, item) in candidate.entries() {
-                            self.value(site, element, &item.read(), suspects);
+                            self.value(site, element, &item.read());
                         }
                     }
                 }
@@ -171,7 +159,7 @@ impl<'s, S: Schema> Comparison<'s, S> {
             for (name, member) in &object.members {
                 let member = member.clone().at_most(candidate.certainty);
                 if let Some(&(name, place)) = members.iter().find(|it| it.0 == &**name) {
-                    self.member(&site, name, place, &member, suspects);
+                    self.member(&site, name, place, &member);
                 } else {
                     has_unknown = true;
                     // A schema need not list what Terraform checks itself.
@@ -182,7 +170,8 @@ impl<'s, S: Schema> Comparison<'s, S> {
             }
             if has_unknown {
                 let known = members.iter().map(|(name, _)| *name).collect();
-                suspects.push(Suspect { site: site.clone(), object: candidate.clone(), known });
+                let (site, object) = (site.clone(), candidate.clone());
+                self.suspects.push(Suspect { site, object, known });
             }
         }
     }

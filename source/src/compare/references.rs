@@ -19,7 +19,7 @@ impl<S: Schema> Comparison<'_, S> {
             self.report.missing_types.insert((line, type_name.into()));
             return None;
         };
-        let mut site = Site { block, path: Vec::new(), key: block.key.clone(), is_silent: false };
+        let mut site = Site::new(block);
         for name in names.skip(1) {
             let members = loop {
                 match self.schema.form(place, &site.path) {
@@ -29,9 +29,8 @@ impl<S: Schema> Comparison<'_, S> {
                 }
             };
             let Some((_, member)) = members.iter().find(|it| it.0 == name) else {
-                self.report
-                    .slips
-                    .insert(Slip { type_name: type_name.into(), ..slip(&site, line, name) });
+                let slip = Slip { type_name: type_name.into(), ..slip(&site, line, name) };
+                self.report.slips.insert(slip);
                 return None;
             };
             place = *member;

@@ -82,17 +82,4 @@ impl<'a> Evaluator<'a> {
         }
         object.finish()
     }
-
-    pub(super) fn with_default(
-        &mut self,
-        value: Value,
-        default: &'a Expr,
-        scope: &Scope<'a>,
-    ) -> Value {
-        if value.live().any(Candidate::is_null) {
-            value.without(Candidate::is_null).or(self.expression(default, scope))
-        } else {
-            value
-        }
-    }
 }

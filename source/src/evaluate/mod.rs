@@ -170,15 +170,12 @@ impl<'a> Evaluator<'a> {
         let block = scope.block;
         let is_own = |entry: &&Entry| !entry.is("count") && !entry.is("for_each");
         let (mut arguments, mut rest) = (Vec::new(), Vec::new());
+        let is_list = block.kind() == Some(Kind::List);
         for entry in block.entries.iter().filter(is_own) {
-            let is_list = block.kind() == Some(Kind::List);
+            let is_meta = entry.is("depends_on") || META.iter().any(|it| entry.is(it));
             if is_ours && is_list && entry.is("config") {
                 arguments.extend(entry.value.entries());
-            } else if is_ours
-                && !is_list
-                && !entry.is("depends_on")
-                && !META.iter().any(|it| entry.is(it))
-            {
+            } else if is_ours && !is_list && !is_meta {
                 arguments.push(entry);
             } else {
                 rest.push(entry);
@@ -230,10 +227,8 @@ impl<'a> Evaluator<'a> {
             _ => (vec![Value::unknown()], self.undecided_since(before)),
         };
         let repetition = |index: Value| {
-            (
-                index.clone(),
-                scope.at_most(certainty).with("count", Value::object([("index", index)])),
-            )
+            let count = Value::object([("index", index.clone())]);
+            (index, scope.at_most(certainty).with("count", count))
         };
         indexes.into_iter().map(repetition).collect()
     }

@@ -3,7 +3,7 @@
 use super::{Calls, Evaluator, Scope};
 use crate::module::{Module, VALUE};
 use crate::syntax::Expr;
-use crate::value::{Object, Value};
+use crate::value::{Candidate, Object, Value};
 
 impl<'a> Evaluator<'a> {
     /// Nothing for a module that is not installed, or that calls itself.
@@ -111,8 +111,10 @@ impl<'a> Evaluator<'a> {
             }
         };
         let nullable = block.argument("nullable").map(|it| self.expression(it, scope).as_bool());
-        if let (Some(Some(false)), Some(default)) = (nullable, default) {
-            value = self.with_default(value, default, scope);
+        if let (Some(Some(false)), Some(default)) = (nullable, default)
+            && value.live().any(Candidate::is_null)
+        {
+            value = value.without(Candidate::is_null).or(self.expression(default, scope));
         }
         match block.argument("type") {
             Some(constraint) => self.convert(value, constraint, scope),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use hcl_edit::expr::{Expression, ForExpr, ObjectKey, TraversalOperator};
+use hcl_edit::expr::{Expression, ForExpr, ObjectKey, TraversalOperator as Operator};
 use hcl_edit::structure::{self, Body, Structure};
 use hcl_edit::template::{Directive, Element};
 use hcl_edit::{Decorated, Span, parser};
@@ -179,47 +179,38 @@ impl Lowering {
         Entry { name, key: self.key(key, false), value: self.expr(value) }
     }
 
-    /// A splat becomes the `for` expression that it is short for.
-    fn traversal(&self, mut value: Expr, mut operators: &[Decorated<TraversalOperator>]) -> Expr {
-        while let Some((operator, rest)) = operators.split_first() {
-            operators = rest;
-            let reach = match operator.value() {
-                TraversalOperator::GetAttr(name) => {
-                    value = step(value, Expr::Attribute(Arc::new(name.as_str().into())));
-                    continue;
-                }
-                TraversalOperator::LegacyIndex(index) => {
-                    value = step(value, Expr::scalar(*index.value()));
-                    continue;
-                }
-                TraversalOperator::Index(key) => {
-                    value = step(value, self.expr(key));
-                    continue;
-                }
-                TraversalOperator::FullSplat(_) => rest.len(),
-                TraversalOperator::AttrSplat(_) => {
-                    let is_bracket = |it: &Decorated<TraversalOperator>| {
-                        matches!(
-                            it.value(),
-                            TraversalOperator::Index(_) | TraversalOperator::FullSplat(_)
-                        )
-                    };
-                    rest.iter().position(is_bracket).unwrap_or(rest.len())
+    fn traversal(&self, mut value: Expr, mut operators: &[Decorated<Operator>]) -> Expr {
+        let is_bracket = |it: &Decorated<Operator>| {
+            matches!(it.value(), Operator::Index(_) | Operator::FullSplat(_))
+        };
+        while let Some(operator) = operators.split_off_first() {
+            value = match operator.value() {
+                Operator::GetAttr(it) => step(value, Expr::Attribute(Arc::new(it.as_str().into()))),
+                Operator::LegacyIndex(index) => step(value, Expr::scalar(*index.value())),
+                Operator::Index(key) => step(value, self.expr(key)),
+                Operator::FullSplat(_) => return self.splat(value, operators),
+                Operator::AttrSplat(_) => {
+                    let reach = operators.iter().position(is_bracket).unwrap_or(operators.len());
+                    let (within, after) = operators.split_at(reach);
+                    operators = after;
+                    self.splat(value, within)
                 }
             };
-            let (within, after) = rest.split_at(reach);
-            operators = after;
-            value = Expr::For(Box::new(For {
-                key_name: None,
-                value_name: SPLAT.into(),
-                collection: Expr::Call(SPLAT.into(), vec![value]),
-                key: None,
-                value: self.traversal(reference(SPLAT, 0), within),
-                is_grouped: false,
-                condition: None,
-            }));
         }
         value
+    }
+
+    /// A splat becomes the `for` expression that it is short for.
+    fn splat(&self, list: Expr, operators: &[Decorated<Operator>]) -> Expr {
+        Expr::For(Box::new(For {
+            key_name: None,
+            value_name: SPLAT.into(),
+            collection: Expr::Call(SPLAT.into(), vec![list]),
+            key: None,
+            value: self.traversal(reference(SPLAT, 0), operators),
+            is_grouped: false,
+            condition: None,
+        }))
     }
 
     fn comprehension(&self, it: &ForExpr) -> Expr {
