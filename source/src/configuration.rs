@@ -206,7 +206,8 @@ fn ending(name: &str) -> &str {
     parts(name).1
 }
 
-fn is_override(name: &str) -> bool {
+/// Whether Terraform merges the blocks of a file with this name into those of the other files.
+pub fn is_override(name: &str) -> bool {
     let (stem, _) = parts(name);
     stem == "override" || stem.ends_with("_override")
 }

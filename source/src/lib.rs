@@ -20,7 +20,7 @@ use std::path::Path;
 
 use self::compare::{Depth, compare};
 use self::configuration::Configuration;
-pub use self::configuration::Tool;
+pub use self::configuration::{Tool, is_override};
 pub use self::report::{Line, Problem, Report, Slip};
 pub use self::schema::{Form, Kind, PROVIDER_BLOCK, Schema};
 use self::threads::on_own_stack;

@@ -173,9 +173,7 @@ impl File {
 
     /// Terraform merges its blocks into those of the other files.
     pub fn is_override(&self) -> bool {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        let stem = name.split(".t").next().unwrap_or_default();
-        stem == "override" || stem.ends_with("_override")
+        ccforge_source::is_override(&self.path.file_name().unwrap_or_default().to_string_lossy())
     }
 }
 
@@ -185,4 +183,19 @@ pub fn parse(name: &str, text: &str) -> Result<Body, Error> {
         Error::new(name, error.message(), "mend the file until `terraform validate` accepts it")
             .at(format!("line {} column {}", at.line(), at.column()))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_end_of_its_name_makes_a_file_an_override() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["a.team_override.tf", "b_override.test.tf", "main.tf", "override.tf.json"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        let modules = super::read(folder.path()).unwrap();
+        let overrides = modules[0].files.iter().filter(|it| it.is_override());
+        let names: Vec<_> = overrides.map(|it| it.name.as_str()).collect();
+        assert_eq!(names, ["a.team_override.tf", "override.tf.json"]);
+    }
 }
