@@ -180,6 +180,11 @@ impl Type {
         }
     }
 
+    /// The type of the elements, then that of their elements, and so on.
+    pub fn elements(&self) -> impl Iterator<Item = &Type> {
+        std::iter::successors(self.element(), |ty| ty.element())
+    }
+
     /// The type inside all lists, sets and maps.
     pub fn leaf(&self) -> &Type {
         self.element().map_or(self, Type::leaf)
@@ -289,6 +294,16 @@ pub enum Check {
     Unique,
     /// The value passes all the checks of at least one group.
     AnyOf(Vec<Vec<Check>>),
+}
+
+impl Check {
+    /// The check itself, or those of all its groups.
+    pub fn leaves(&self) -> Vec<&Self> {
+        match self {
+            Self::AnyOf(groups) => groups.iter().flatten().flat_map(Self::leaves).collect(),
+            _ => vec![self],
+        }
+    }
 }
 
 /// A constraint on which members of an object are set. Members go by attribute name.

@@ -1,13 +1,11 @@
 //! The positions of a resource's attributes, with the flags that they inherit.
 
-use super::{Attribute, Presence, Replace, Resource, Shape, Type};
+use super::{Attribute, Presence, Replace, Resource, Shape};
 
 /// An attribute at one position in a resource.
 #[derive(Clone, Debug)]
 pub struct Place<'a> {
     pub attribute: &'a Attribute,
-    /// The shape that the attribute is a member of.
-    pub owner: &'a Shape,
     /// Attribute names from the resource down, joined by dots.
     pub path: String,
     /// The pointer that schemas and overrides use, such as `/properties/Rules/*/Name`.
@@ -40,7 +38,7 @@ impl Resource {
         places: &mut Vec<Place<'a>>,
     ) {
         for attribute in &owner.attributes {
-            let place = Place::new(attribute, owner, parent);
+            let place = Place::new(attribute, parent);
             places.push(place.clone());
             if let Some(name) = attribute.ty.nested_shape() {
                 self.collect_places(self.shape(name), Some(&place), places);
@@ -50,36 +48,24 @@ impl Resource {
 }
 
 impl<'a> Place<'a> {
-    pub(crate) fn new(
-        attribute: &'a Attribute,
-        owner: &'a Shape,
-        parent: Option<&Place<'a>>,
-    ) -> Self {
+    pub(crate) fn new(attribute: &'a Attribute, parent: Option<&Self>) -> Self {
+        let Attribute { ref name, mut presence, mut replace, mut write_only, .. } = *attribute;
         let segment = crate::support::pointer::escape(&attribute.property);
-        let mut place = Self {
-            attribute,
-            owner,
-            path: attribute.name.clone(),
-            pointer: format!("/properties/{segment}"),
-            presence: attribute.presence,
-            replace: attribute.replace,
-            write_only: attribute.write_only,
-        };
+        let (path, pointer);
         if let Some(parent) = parent {
-            let collections =
-                std::iter::successors(parent.attribute.ty.element(), |ty| Type::element(ty));
-            place.path = format!("{}.{}", parent.path, attribute.name);
-            place.pointer =
-                format!("{}{}/{segment}", parent.pointer, "/*".repeat(collections.count()));
-            place.replace = place.replace.max(parent.replace);
-            place.write_only |= parent.write_only;
-            if parent.presence == Presence::ReadOnly {
-                place.presence = Presence::ReadOnly;
-            }
+            let elements = "/*".repeat(parent.attribute.ty.elements().count());
+            path = format!("{}.{name}", parent.path);
+            pointer = format!("{}{elements}/{segment}", parent.pointer);
+            replace = replace.max(parent.replace);
+            write_only |= parent.write_only;
+        } else {
+            (path, pointer) = (name.clone(), format!("/properties/{segment}"));
         }
-        if place.presence == Presence::ReadOnly {
-            place.replace = Replace::Never;
+        if presence == Presence::ReadOnly
+            || parent.is_some_and(|it| it.presence == Presence::ReadOnly)
+        {
+            (presence, replace) = (Presence::ReadOnly, Replace::Never);
         }
-        place
+        Self { attribute, path, pointer, presence, replace, write_only }
     }
 }

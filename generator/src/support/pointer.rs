@@ -16,6 +16,11 @@ pub fn properties(pointer: &str) -> Option<Vec<String>> {
     (names.len() <= MAX_STEPS).then_some(names)
 }
 
+/// Whether a path whose steps are joined by `separator` is `parent` or lies below it.
+pub fn is_within(path: &str, parent: &str, separator: char) -> bool {
+    path.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with(separator))
+}
+
 pub fn escape(segment: &str) -> String {
     segment.replace('~', "~0").replace('/', "~1")
 }

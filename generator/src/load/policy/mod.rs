@@ -9,6 +9,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 pub use self::rule::{Class, Rule};
+use crate::support::pointer;
 
 /// Which changes count as breaks. `update` averts those, and `release` fits the version to them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -53,10 +54,8 @@ impl Policy {
 impl Acceptance {
     /// Whether it is about this change to a type that goes by these names.
     pub fn covers(&self, rule: Rule, names: [&str; 2], attribute: Option<&str>) -> bool {
-        let is_within = |accepted: &str| {
-            let rest = attribute.and_then(|path| path.strip_prefix(accepted));
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
+        let is_within =
+            |accepted| attribute.is_some_and(|it| pointer::is_within(it, accepted, '.'));
         self.rule == rule
             && names.iter().any(|name| name.eq_ignore_ascii_case(&self.type_name))
             && self.attribute.as_deref().is_none_or(is_within)

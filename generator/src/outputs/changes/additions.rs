@@ -3,17 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::Change;
-use super::difference::{Difference, joined, spans};
+use super::difference::{joined, spans};
 use crate::load::policy::Rule;
 use crate::model::own::Block;
 use crate::model::{Move, Place, Resource};
 use crate::outputs::prose::code;
 
 /// `places` are those of the two resources.
-pub(super) fn compare(
-    resources @ [old, new]: [&Resource; 2],
-    places: &[Vec<Place>; 2],
-) -> Vec<Change> {
+pub(super) fn compare(resources: [&Resource; 2], places: &[Vec<Place>; 2]) -> Vec<Change> {
     let in_both = |path: &str| places.iter().all(|all| all.iter().any(|place| place.path == path));
     // What comes or goes with its parent is not a change of its own.
     let is_own = |path: &String| path.rsplit_once('.').is_none_or(|(parent, _)| in_both(parent));
@@ -21,21 +18,19 @@ pub(super) fn compare(
         let paths = secret_arguments(resource).chain(own_names(resource, Block::Resource));
         paths.filter(is_own).collect()
     });
-    let mut changes = attributes(&new.name, new, added);
-
-    if let (Some(before), Some(after)) = (&old.listing, &new.listing)
-        && before.plural_name == after.plural_name
-    {
-        let added = resources.map(|resource| own_names(resource, Block::Plural).collect());
-        changes.extend(attributes(&format!("data.{}", after.plural_name), new, added));
-    }
-    let classic: BTreeSet<_> = old.moves.iter().chain(&new.moves).map(|it| &it.from).collect();
+    let mut changes = attributes(added);
+    let classic: BTreeSet<_> =
+        resources.iter().flat_map(|it| &it.moves).map(|it| &it.from).collect();
     for from in classic {
         let [was, now] = resources
             .map(|resource| Vec::from_iter(resource.moves.iter().filter(|it| it.from == *from)));
-        changes.extend(moves(from, &was, &now).map(|it| Change::new(&new.name, new, it)));
+        changes.extend(moves(from, &was, &now));
     }
     changes
+}
+
+pub(super) fn compare_plural(resources: [&Resource; 2]) -> Vec<Change> {
+    attributes(resources.map(|resource| own_names(resource, Block::Plural).collect()))
 }
 
 fn own_names(resource: &Resource, block: Block) -> impl Iterator<Item = String> {
@@ -50,18 +45,13 @@ fn secret_arguments(resource: &Resource) -> impl Iterator<Item = String> {
     })
 }
 
-fn attributes(name: &str, resource: &Resource, [old, new]: [BTreeSet<String>; 2]) -> Vec<Change> {
-    let removed = old.difference(&new).map(|path| (Rule::AttributeRemoved, path));
-    let added = new.difference(&old).map(|path| (Rule::AttributeAdded, path));
-    let change = |(rule, path): (Rule, &String)| Change {
-        attribute: Some(path.clone()),
-        ..Change::new(name, resource, rule.found())
-    };
-    removed.chain(added).map(change).collect()
+fn attributes([old, new]: [BTreeSet<String>; 2]) -> Vec<Change> {
+    let removed = old.difference(&new).map(|path| Rule::AttributeRemoved.found_at(path));
+    removed.chain(new.difference(&old).map(|path| Rule::AttributeAdded.found_at(path))).collect()
 }
 
 /// Compares the moves from one classic type.
-fn moves(from: &str, old: &[&Move], new: &[&Move]) -> Option<Difference> {
+fn moves(from: &str, old: &[&Move], new: &[&Move]) -> Option<Change> {
     let (classic, name) = (Some(from.to_owned()), code(from));
     let summary = |others: &[&Move]| match others {
         [] => format!("from {name}"),

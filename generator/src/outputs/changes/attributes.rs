@@ -1,24 +1,21 @@
 //! Compares the attributes of two versions of a resource, and the JSON documents that they hold.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::difference::Difference;
 use super::{Change, combinations, constraints, flags};
 use crate::load::policy::Rule;
 use crate::model::{Place, Presence, Resource, Shape, Type};
 use crate::outputs::prose::code;
 
-/// Compares the attributes below `shapes` and names the changes after `name`.
-pub(super) fn compare(name: &str, [old, new]: [&Resource; 2], shapes: [&Shape; 2]) -> Vec<Change> {
-    let mut walk = Walk { name, old, new, changes: Vec::new(), documents: Vec::new() };
+/// Compares the attributes below `shapes`.
+pub(super) fn compare([old, new]: [&Resource; 2], shapes: [&Shape; 2]) -> Vec<Change> {
+    let mut walk = Walk { old, new, changes: Vec::new(), documents: VecDeque::new() };
     walk.report(&Site::default(), combinations::compare(shapes[0], shapes[1]));
     walk.places(&old.places_in(shapes[0]), &new.places_in(shapes[1]), &Site::default());
 
     // Shapes inside JSON may refer to themselves, so each pair is compared where it is first met.
     let mut seen = BTreeSet::new();
-    let mut next = 0;
-    while let Some((site, names)) = walk.documents.get(next).cloned() {
-        next += 1;
+    while let Some((site, names)) = walk.documents.pop_front() {
         if seen.insert(names) {
             let (old, new) = (old.shape(names[0]), new.shape(names[1]));
             walk.report(&site, combinations::compare(old, new));
@@ -29,12 +26,11 @@ pub(super) fn compare(name: &str, [old, new]: [&Resource; 2], shapes: [&Shape; 2
 }
 
 struct Walk<'a> {
-    name: &'a str,
     old: &'a Resource,
     new: &'a Resource,
     changes: Vec<Change>,
     /// Pairs of shapes inside JSON strings that are still to compare.
-    documents: Vec<(Site, [&'a str; 2])>,
+    documents: VecDeque<(Site, [&'a str; 2])>,
 }
 
 #[derive(Clone, Default)]
@@ -47,39 +43,24 @@ struct Site {
 
 impl Site {
     fn member(&self, Place { path, pointer, .. }: &Place) -> Self {
-        match &self.json_path {
-            None => Self {
-                attribute: Some(path.clone()),
-                pointer: Some(pointer.clone()),
-                json_path: None,
-            },
-            Some(keys) => {
-                let keys = keys.iter().chain([path]).cloned().collect();
-                Self { json_path: Some(keys), ..self.clone() }
-            }
+        let mut site = self.clone();
+        match &mut site.json_path {
+            Some(keys) => keys.push(path.clone()),
+            None => (site.attribute, site.pointer) = (Some(path.clone()), Some(pointer.clone())),
         }
+        site
     }
 }
 
 type Places<'p, 'a> = BTreeMap<&'p str, &'p Place<'a>>;
 
 impl<'a> Walk<'a> {
-    fn report(&mut self, site: &Site, differences: impl IntoIterator<Item = Difference>) {
-        self.report_with(site, Vec::new(), differences);
-    }
-
-    fn report_with(
-        &mut self,
-        site: &Site,
-        members: Vec<String>,
-        differences: impl IntoIterator<Item = Difference>,
-    ) {
-        self.changes.extend(differences.into_iter().map(|difference| Change {
+    fn report(&mut self, site: &Site, changes: impl IntoIterator<Item = Change>) {
+        self.changes.extend(changes.into_iter().map(|change| Change {
             attribute: site.attribute.clone(),
             pointer: site.pointer.clone(),
             json_path: site.json_path.clone().unwrap_or_default(),
-            members: members.clone(),
-            ..Change::new(self.name, self.new, difference)
+            ..change
         }));
     }
 
@@ -93,24 +74,23 @@ impl<'a> Walk<'a> {
         };
         for (path, was) in &old {
             let (site, Some(parents)) = (site.member(was), parents(was)) else { continue };
-            match new.get(path) {
-                Some(now) => self.attribute(&site, [was, now], parents),
-                None => {
-                    let renamed = new.values().find(|now| now.pointer == was.pointer);
-                    let after = renamed.map(|now| format!("renamed to {}", now.attribute.name));
-                    let removed =
-                        Rule::AttributeRemoved.with(Some(type_text(&was.attribute.ty)), after);
-                    let summary = renamed.map(|now| format!("now {}", code(&now.attribute.name)));
-                    let removed = removed.saying(summary.unwrap_or_default());
-                    self.report_with(&site, members(&old, path), [removed]);
-                }
+            if let Some(now) = new.get(path) {
+                self.attribute(&site, [was, now], parents);
+                continue;
             }
+            let renamed = new.values().find(|now| now.pointer == was.pointer);
+            let after = renamed.map(|now| format!("renamed to {}", now.attribute.name));
+            let removed = Rule::AttributeRemoved.with(Some(type_text(&was.attribute.ty)), after);
+            let summary = renamed.map(|now| format!("now {}", code(&now.attribute.name)));
+            let removed = removed.saying(summary.unwrap_or_default());
+            self.report(&site, [Change { members: members(&old, path), ..removed }]);
         }
         for (path, now) in new.iter().filter(|(path, _)| !old.contains_key(*path)) {
             let (site, Some(parents)) = (site.member(now), parents(now)) else { continue };
             let added = Rule::AttributeAdded.with(None, Some(type_text(&now.attribute.ty)));
-            self.report_with(&site, members(&new, path), [added.unsaid()]);
-            if now.presence == Presence::Required && was_settable(parents) {
+            self.report(&site, [Change { members: members(&new, path), ..added.saying("") }]);
+            let was_settable = parents.is_none_or(|[old, _]| old.presence != Presence::ReadOnly);
+            if now.presence == Presence::Required && was_settable {
                 let required = Rule::NowRequired.between("absent", "required");
                 self.report(&site, required.map(|it| it.saying("new")));
             }
@@ -120,14 +100,10 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn attribute(
-        &mut self,
-        site: &Site,
-        [old, new]: [&Place<'a>; 2],
-        parents: Option<[&Place; 2]>,
-    ) {
+    fn attribute(&mut self, site: &Site, places: [&Place<'a>; 2], parents: Option<[&Place; 2]>) {
+        let [old, new] = places;
         let settable = old.presence != Presence::ReadOnly && new.presence != Presence::ReadOnly;
-        self.report(site, flags::inherited([old, new], parents, settable));
+        self.report(site, flags::inherited(places, parents, settable));
         self.report(site, flags::own(old.attribute, new.attribute));
         let (old, new) = (&old.attribute.ty, &new.attribute.ty);
         if site.json_path.is_none() {
@@ -147,7 +123,7 @@ impl<'a> Walk<'a> {
                 self.types(&Site { json_path: Some(Vec::new()), ..site.clone() }, old, new);
             }
             (Type::Object(old), Type::Object(new)) if site.json_path.is_some() => {
-                self.documents.push((site.clone(), [old, new]));
+                self.documents.push_back((site.clone(), [old, new]));
             }
             (Type::Object(old), Type::Object(new)) => {
                 let (old, new) = (self.old.shape(old), self.new.shape(new));
@@ -175,16 +151,13 @@ impl<'a> Walk<'a> {
         let mut unmatched: Vec<_> = alternatives(new).iter().collect();
         let mut lost = false;
         for was in alternatives(old) {
-            let same_kind = |now: &&Type| kind(now) == kind(was);
-            match unmatched.iter().position(same_kind) {
+            let accepts = |now: &Type| match now {
+                Type::Map(element, _) => **element == Type::Any && kind(was) == "object",
+                now => *now == Type::Any,
+            };
+            match unmatched.iter().position(|now| kind(now) == kind(was)) {
                 Some(index) => self.types(site, was, unmatched.remove(index)),
-                None => {
-                    let accepts = |now: &Type| match now {
-                        Type::Map(element, _) => **element == Type::Any && kind(was) == "object",
-                        now => *now == Type::Any,
-                    };
-                    lost |= !alternatives(new).iter().any(accepts);
-                }
+                None => lost |= !alternatives(new).iter().any(accepts),
             }
         }
         let text = |ty| {
@@ -219,19 +192,10 @@ fn hides_parent(path: &str, [old, new]: [&Places; 2]) -> bool {
     shows_a_secret && !was_hidden()
 }
 
-fn was_settable(parents: Option<[&Place; 2]>) -> bool {
-    parents.is_none_or(|[old, _]| old.presence != Presence::ReadOnly)
-}
-
 /// The members of an object inside JSON, which go by their property names.
 fn json_members(shape: &Shape) -> Vec<Place<'_>> {
-    let place = |attribute| Place::new(attribute, shape, None);
-    shape
-        .attributes
-        .iter()
-        .map(place)
-        .map(|p| Place { path: p.attribute.property.clone(), ..p })
-        .collect()
+    let places = shape.attributes.iter().map(|attribute| Place::new(attribute, None));
+    places.map(|place| Place { path: place.attribute.property.clone(), ..place }).collect()
 }
 
 /// The paths of the attributes below one.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use super::declarations::Document;
 use super::{Change, Entry, Side};
@@ -45,13 +46,12 @@ pub(super) fn name_definitions(changes: &mut [Change], old: Side, new: Side) {
 }
 
 fn edited_definition<'a>(change: &Change, old: &'a Document, new: &'a Document) -> Option<&'a str> {
+    let reference = |schema: &'a Value| schema.get("$ref").or(schema["items"].get("$ref"));
     let is_edited = |name: &&str| old.definition(name) != new.definition(name);
     match (old.declaration(change), new.declaration(change)) {
         (Some(was), Some(now))
             if written(change.rule) == Written::InValue
-                && was.schema.get("$ref").or(was.schema["items"].get("$ref")).is_some_and(
-                    |it| now.schema.get("$ref").or(now.schema["items"].get("$ref")) == Some(it),
-                ) =>
+                && reference(was.schema).is_some_and(|it| reference(now.schema) == Some(it)) =>
         {
             let owner = now.owner;
             let used = new.parts(now).into_iter().filter_map(|part| part.owner);
@@ -91,19 +91,9 @@ pub(super) fn entries(changes: &[Change]) -> Vec<Entry> {
         let key = (change.class, change.cause, change.accepted.is_some(), service);
         grouped.entry(key).or_default().push(index);
     }
-    let mut entries = Vec::new();
-    for ((class, rule, accepted, service), changes) in grouped {
-        let (service, overrides, command) = (service.into(), None, None);
-        entries.push(Entry {
-            class,
-            rule,
-            accepted,
-            service,
-            changes,
-            overrides,
-            averted: 0,
-            command,
-        });
-    }
-    entries
+    let entry = |((class, rule, accepted, service), changes)| {
+        let (service, overrides, command) = (String::from(service), None, None);
+        Entry { class, rule, accepted, service, changes, overrides, averted: 0, command }
+    };
+    grouped.into_iter().map(entry).collect()
 }

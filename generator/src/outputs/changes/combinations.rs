@@ -4,26 +4,27 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::difference::{Difference, joined};
+use super::Change;
+use super::difference::joined;
 use crate::load::policy::Rule;
 use crate::model::{self, Branch, Shape};
 use crate::outputs::prose;
 
-pub(super) fn compare(old: &Shape, new: &Shape) -> Option<Difference> {
-    let text = |shape: &Shape| {
+pub(super) fn compare(old: &Shape, new: &Shape) -> Option<Change> {
+    let [before, after] = [old, new].map(|shape| {
         let rules: BTreeSet<_> = shape.rules.iter().map(describe_rule).collect();
         (!rules.is_empty()).then(|| Vec::from_iter(rules).join("; "))
-    };
-    let narrowed = new.rules.iter().any(|rule| !already_held(old, rule));
-    let rule = if narrowed { Rule::CombinationsNarrowed } else { Rule::CombinationsWidened };
-    if text(old) == text(new) {
+    });
+    if before == after {
         return None;
     }
-    let summary = match text(new) {
-        Some(rules) => format!("the rules are now: {}", prose::escape(&rules)),
+    let narrowed = new.rules.iter().any(|rule| !already_held(old, rule));
+    let rule = if narrowed { Rule::CombinationsNarrowed } else { Rule::CombinationsWidened };
+    let summary = match &after {
+        Some(rules) => format!("the rules are now: {}", prose::escape(rules)),
         None => "there is no longer a rule".into(),
     };
-    Some(rule.with(text(old), text(new)).saying(summary))
+    Some(rule.with(before, after).saying(summary))
 }
 
 /// Whether every object that the old shape accepted passes the rule. In doubt, it does not.
@@ -71,10 +72,8 @@ fn describe_rule(rule: &model::Rule) -> String {
     let branch = |branch: &Branch| {
         let forbidden = branch.forbidden.iter().map(|name| format!("no {name}"));
         let values = branch.values.iter().map(|(name, values)| {
-            format!(
-                "{name} set to {}",
-                Vec::from_iter(values.iter().map(Value::to_string)).join(" or ")
-            )
+            let values = Vec::from_iter(values.iter().map(Value::to_string));
+            format!("{name} set to {}", values.join(" or "))
         });
         let parts: BTreeSet<_> =
             branch.required.iter().cloned().chain(forbidden).chain(values).collect();

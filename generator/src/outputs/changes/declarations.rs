@@ -58,7 +58,7 @@ impl Document {
             }
             parts.extend(self.target(schema));
             let elements = ["items", "additionalProperties"].map(|key| schema.get(key));
-            let entries = schema["patternProperties"].as_object().into_iter().flatten();
+            let entries = cfn::members(&schema["patternProperties"]);
             let branches = ["allOf", "anyOf", "oneOf"].map(|key| schema[key].as_array());
             let inner = (elements.into_iter().flatten())
                 .chain(entries.map(|(_, entry)| entry))

@@ -1,36 +1,54 @@
-//! A rule that matched, before it is given a resource and an attribute.
+//! Puts a change together: first the rule and its two sides, and then the resource that it is of.
 
+use super::Change;
 use crate::load::policy::Rule;
+use crate::model::Resource;
 use crate::outputs::prose;
 
-pub(super) struct Difference {
-    pub rule: Rule,
-    pub before: Option<String>,
-    pub after: Option<String>,
-    /// What the rule's title leaves unsaid, as a clause in markdown. It may be empty.
-    pub summary: String,
-    pub refused_value: Option<String>,
-}
-
 impl Rule {
-    /// The two sides are plain words.
-    pub(super) fn with(self, before: Option<String>, after: Option<String>) -> Difference {
-        let summary = String::new();
-        Difference { rule: self, before, after, summary, refused_value: None }.shown(prose::escape)
+    /// The two sides are plain words. It is the provider's until it is given a resource.
+    pub(super) fn with(self, before: Option<String>, after: Option<String>) -> Change {
+        let change = Change {
+            class: self.default_class(),
+            rule: self,
+            cause: self,
+            summary: String::new(),
+            accepted: None,
+            resource: "provider".into(),
+            type_name: String::new(),
+            attribute: None,
+            json_path: Vec::new(),
+            before,
+            after,
+            members: Vec::new(),
+            pointer: None,
+            definition: None,
+            refused_value: None,
+        };
+        change.shown(prose::escape)
     }
 
-    pub(super) fn found(self) -> Difference {
+    pub(super) fn found(self) -> Change {
         self.with(None, None)
     }
 
+    pub(super) fn found_at(self, attribute: &str) -> Change {
+        Change { attribute: Some(attribute.into()), ..self.found() }
+    }
+
     /// The rule matches if the two descriptions differ.
-    pub(super) fn between(self, before: impl ToString, after: impl ToString) -> Option<Difference> {
+    pub(super) fn between(self, before: impl ToString, after: impl ToString) -> Option<Change> {
         let (before, after) = (before.to_string(), after.to_string());
         if before == after { None } else { Some(self.with(Some(before), Some(after))) }
     }
 }
 
-impl Difference {
+impl Change {
+    /// `name` is that of the resource, or of its plural data source.
+    pub fn of(self, name: &str, resource: &Resource) -> Self {
+        Self { resource: name.into(), type_name: resource.type_name.clone(), ..self }
+    }
+
     /// The summary with each side as `show` puts it in markdown.
     pub fn shown(self, show: impl Fn(&str) -> String) -> Self {
         let summary = match [&self.before, &self.after].map(|side| side.as_deref().map(&show)) {
@@ -49,11 +67,6 @@ impl Difference {
 
     pub fn saying(self, summary: impl Into<String>) -> Self {
         Self { summary: summary.into(), ..self }
-    }
-
-    /// The rule's title says it all.
-    pub fn unsaid(self) -> Self {
-        self.saying("")
     }
 }
 

@@ -3,25 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Change;
-use super::difference::{Difference, joined};
+use super::difference::joined;
 use crate::load::policy::{Class, Rule};
 use crate::model::behaviour::{Behaviour, Kind, Path};
 use crate::model::{Place, Presence, Replace, Resource};
 use crate::outputs::docs;
 use crate::support::pointer;
-
-/// `places` are those of the two resources.
-pub(super) fn compare(
-    resources @ [_, new]: [&Resource; 2],
-    places: &[Vec<Place>; 2],
-) -> Vec<Change> {
-    let mut changes = behaviours(resources, places);
-    changes.extend(blocked_updates(resources, places).into_iter().map(|(path, rule)| Change {
-        attribute: Some(path),
-        ..Change::new(&new.name, new, rule.found())
-    }));
-    changes
-}
 
 /// Keeping an attribute changes its flags and its facts, and so does its return. To a user each is
 /// one event, which takes the place of all else that is said of the attribute, but for breaks.
@@ -29,18 +16,21 @@ pub(super) fn fold_withdrawals(changes: &mut Vec<Change>) {
     let is_event =
         |it: &Change| matches!(it.rule, Rule::AttributeWithdrawn | Rule::AttributeRestored);
     let events = changes.iter().filter(|change| is_event(change));
-    let starts: Vec<_> =
-        events.filter_map(|it| Some(format!("{}.", it.attribute.as_ref()?))).collect();
+    let parents: Vec<_> = events.filter_map(|it| it.attribute.clone()).collect();
     changes.retain(|change| {
-        let path = format!("{}.", change.attribute.as_deref().unwrap_or_default());
-        let is_within = !change.is_of_listing() && starts.iter().any(|it| path.starts_with(it));
+        let path = change.attribute.as_deref().unwrap_or_default();
+        let is_within = parents.iter().any(|parent| pointer::is_within(path, parent, '.'));
         !is_within || is_event(change) || change.rule.default_class() == Class::Breaking
     });
 }
 
 /// The attributes that start or stop blocking updates.
-fn blocked_updates([old, new]: [&Resource; 2], places: &[Vec<Place>; 2]) -> Vec<(String, Rule)> {
-    let (before, after) = (old.blocked_by(), new.blocked_by());
+pub(super) fn blocked_updates(resources: [&Resource; 2], places: &[Vec<Place>; 2]) -> Vec<Change> {
+    if places[1].iter().all(|it| it.presence == Presence::ReadOnly || it.replace == Replace::Always)
+    {
+        return Vec::new();
+    }
+    let [before, after] = resources.map(Resource::blocked_by);
     // One inside an object blocks only the resources that have the object.
     let is_blocked = |blockers: &[String], path: &str| {
         blockers.iter().any(|blocker| match blocker.rsplit_once('.') {
@@ -54,21 +44,11 @@ fn blocked_updates([old, new]: [&Resource; 2], places: &[Vec<Place>; 2]) -> Vec<
         path.rsplit_once('.')
             .is_none_or(|(parent, _)| places[0].iter().any(|it| is_settable(it, parent)))
     };
-    let has_updates = places[1]
-        .iter()
-        .any(|it| it.presence != Presence::ReadOnly && it.replace != Replace::Always);
-    let mut found = Vec::new();
-    for path in after.iter().filter(|path| !is_blocked(&before, path)) {
-        if has_updates && was_reachable(path) {
-            found.push((path.clone(), Rule::UpdatesBlocked));
-        }
-    }
-    for path in before.iter().filter(|path| !is_blocked(&after, path)) {
-        if has_updates {
-            found.push((path.clone(), Rule::UpdatesUnblocked));
-        }
-    }
-    found
+    let blocked = after.iter().filter(|path| !is_blocked(&before, path) && was_reachable(path));
+    let unblocked = before.iter().filter(|path| !is_blocked(&after, path));
+    (blocked.map(|path| Rule::UpdatesBlocked.found_at(path)))
+        .chain(unblocked.map(|path| Rule::UpdatesUnblocked.found_at(path)))
+        .collect()
 }
 
 /// The rule under which a fact is reported, unless another part of the report speaks for it.
@@ -101,8 +81,9 @@ fn by_place(resource: &Resource) -> BTreeMap<(&Path, Rule), Facts<'_>> {
     all
 }
 
-/// Those of an attribute that has come or gone are not changes of their own.
-fn behaviours(resources @ [_, resource]: [&Resource; 2], places: &[Vec<Place>; 2]) -> Vec<Change> {
+/// `places` are those of the two resources. The facts of an attribute that has come or gone are
+/// not changes of their own.
+pub(super) fn compare(resources: [&Resource; 2], places: &[Vec<Place>; 2]) -> Vec<Change> {
     let [old_places, new_places]: [BTreeMap<_, _>; 2] = places.each_ref().map(|places| {
         places.iter().filter_map(|it| Some((pointer::properties(&it.pointer)?, it))).collect()
     });
@@ -112,7 +93,7 @@ fn behaviours(resources @ [_, resource]: [&Resource; 2], places: &[Vec<Place>; 2
         if was.keys().eq(now.keys()) {
             return None;
         }
-        let change = Change::new(&resource.name, resource, difference(rule, resources, facts));
+        let change = difference(rule, resources, facts);
         let names: Vec<_> = path.iter().filter(|name| *name != "*").cloned().collect();
         if names.is_empty() {
             return Some(change);
@@ -134,7 +115,7 @@ fn behaviours(resources @ [_, resource]: [&Resource; 2], places: &[Vec<Place>; 2
     keys.into_iter().filter_map(change).collect()
 }
 
-fn difference(rule: Rule, [old, new]: [&Resource; 2], [was, now]: [&Facts; 2]) -> Difference {
+fn difference(rule: Rule, [old, new]: [&Resource; 2], [was, now]: [&Facts; 2]) -> Change {
     if rule == Rule::AttributeWithdrawn {
         return if now.is_empty() { Rule::AttributeRestored.found() } else { rule.found() };
     }

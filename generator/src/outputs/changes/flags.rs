@@ -1,6 +1,6 @@
 //! Compares the flags of an attribute that both versions have.
 
-use super::difference::Difference;
+use super::Change;
 use crate::load::policy::Rule;
 use crate::model::{Attribute, DefaultValue, Order, Place, Presence, Replace};
 use crate::outputs::prose::code;
@@ -10,7 +10,7 @@ pub(super) fn inherited(
     [old, new]: [&Place; 2],
     parents: Option<[&Place; 2]>,
     settable: bool,
-) -> Vec<Difference> {
+) -> Vec<Change> {
     let mut found = Vec::new();
     let with_parent = |flag: fn(&Place) -> &'static str| {
         parents.is_some_and(|parents| parents.map(flag) == [old, new].map(flag))
@@ -48,23 +48,22 @@ pub(super) fn inherited(
     found
 }
 
-pub(super) fn own(old: &Attribute, new: &Attribute) -> Vec<Difference> {
+pub(super) fn own(old: &Attribute, new: &Attribute) -> Vec<Change> {
     let between = |rule: Rule, text: fn(&Attribute) -> String| rule.between(text(old), text(new));
     let mut found = Vec::new();
     if old.sensitive != new.sensitive {
-        found
-            .push(if new.sensitive { Rule::NowSensitive } else { Rule::NoLongerSensitive }.found());
+        let rule = if new.sensitive { Rule::NowSensitive } else { Rule::NoLongerSensitive };
+        found.push(rule.found());
     }
     found.extend(default(old.default.as_ref(), new.default.as_ref()));
     let transform = |it: &Attribute| it.transform.clone().unwrap_or("as written".into());
-    found.extend(between(Rule::EquivalenceChanged, transform).map(|difference| {
-        difference.saying(match (&old.transform, &new.transform) {
-            (None, _) => "another spelling from the service is now no change",
-            (_, None) => "now compared as written",
-            _ => "other spellings count as the same value",
-        })
-    }));
-    found.extend(between(Rule::PropertyRenamed, |it| it.property.clone()).map(Difference::in_code));
+    let summary = match (&old.transform, &new.transform) {
+        (None, _) => "another spelling from the service is now no change",
+        (_, None) => "now compared as written",
+        _ => "other spellings count as the same value",
+    };
+    found.extend(between(Rule::EquivalenceChanged, transform).map(|it| it.saying(summary)));
+    found.extend(between(Rule::PropertyRenamed, |it| it.property.clone()).map(Change::in_code));
     let standing = |it: &Attribute| if it.deprecated { "deprecated" } else { "current" }.to_owned();
     let summary = if new.deprecated { "" } else { "no longer deprecated" };
     found.extend(between(Rule::DeprecationChanged, standing).map(|it| it.saying(summary)));
@@ -76,24 +75,21 @@ pub(super) fn own(old: &Attribute, new: &Attribute) -> Vec<Difference> {
     found
 }
 
-fn default(old: Option<&DefaultValue>, new: Option<&DefaultValue>) -> Option<Difference> {
-    let text = |default: Option<&DefaultValue>| match default {
-        None => "none".into(),
-        Some(DefaultValue::Shown(value)) => value.to_string(),
-        Some(DefaultValue::Sent(value)) => format!("{value} (sent)"),
-    };
-    let words = |default: Option<&DefaultValue>| match default {
-        None => "none".into(),
-        Some(DefaultValue::Shown(value)) => code(&value.to_string()),
-        Some(DefaultValue::Sent(value)) => {
-            format!("{} from the provider", code(&value.to_string()))
+fn default(old: Option<&DefaultValue>, new: Option<&DefaultValue>) -> Option<Change> {
+    let [(before, was), (after, now)] = [old, new].map(|default| {
+        let value = default.map(|it| it.value().to_string()).unwrap_or_default();
+        match default {
+            None => ("none".into(), "none".into()),
+            Some(DefaultValue::Shown(_)) => (value.clone(), code(&value)),
+            Some(DefaultValue::Sent(_)) => {
+                (format!("{value} (sent)"), code(&value) + " from the provider")
+            }
         }
-    };
-    let difference = Rule::DefaultChanged.between(text(old), text(new))?;
-    Some(difference.saying(format!("was {}, now {}", words(old), words(new))))
+    });
+    Some(Rule::DefaultChanged.between(before, after)?.saying(format!("was {was}, now {now}")))
 }
 
-pub(super) fn order(old: Order, new: Order) -> Option<Difference> {
+pub(super) fn order(old: Order, new: Order) -> Option<Change> {
     let text = |order| match order {
         Order::Ordered => "ordered",
         Order::Unordered => "unordered",

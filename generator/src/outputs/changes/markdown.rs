@@ -1,5 +1,7 @@
 //! The report as the body of a pull request: what breaks first, and the rest folded.
 
+use std::collections::BTreeMap;
+
 use super::{Entry, PresumedIdentifier, Report, wording};
 use crate::load::policy::{Class, Rule};
 use crate::outputs::prose;
@@ -25,7 +27,7 @@ pub struct Section {
 }
 
 /// Something of which a report can show less.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Limit {
     /// The entries under each rule of a class.
     Entries(Class),
@@ -56,38 +58,29 @@ const STEPS: [(Limit, usize); 14] = [
     (Limit::Entries(Class::Breaking), 0),
 ];
 
-#[derive(Clone, Copy)]
-struct Room([usize; 8]);
+/// The limits that have had to give way so far.
+#[derive(Default)]
+struct Room(BTreeMap<Limit, usize>);
 
 impl Room {
-    fn of(&mut self, limit: Limit) -> &mut usize {
-        &mut self.0[match limit {
-            Limit::Entries(class) => class as usize,
-            Limit::Places => 4,
-            Limit::ProminentPlaces => 5,
-            Limit::BreakingPlaces => 6,
-            Limit::Overrides => 7,
-        }]
-    }
-
-    fn most(mut self, limit: Limit) -> usize {
-        *self.of(limit)
+    fn most(&self, limit: Limit) -> usize {
+        self.0.get(&limit).copied().unwrap_or(usize::MAX)
     }
 }
 
 pub fn render(report: &Report, more: &[Section]) -> String {
-    let mut room = Room([usize::MAX; 8]);
-    let mut text = render_in(report, more, room);
+    let mut room = Room::default();
+    let mut text = render_in(report, more, &room);
     for (limit, floor) in STEPS {
         while text.len() > MAX_BYTES && room.most(limit) > floor {
-            *room.of(limit) = (room.most(limit).min(400) * 2 / 3).max(floor);
-            text = render_in(report, more, room);
+            room.0.insert(limit, (room.most(limit).min(400) * 2 / 3).max(floor));
+            text = render_in(report, more, &room);
         }
     }
     text
 }
 
-fn render_in(report: &Report, more: &[Section], room: Room) -> String {
+fn render_in(report: &Report, more: &[Section], room: &Room) -> String {
     let mut blocks = vec!["# What changes for Terraform users".to_string(), summary(report)];
     let of = |keep: &dyn Fn(&Entry) -> bool| -> Vec<&Entry> {
         report.entries.iter().filter(|entry| keep(entry)).collect()
@@ -151,7 +144,7 @@ fn size(entries: &[&Entry]) -> usize {
 }
 
 /// A heading and a list for each rule.
-fn sections(report: &Report, all: &[&Entry], level: &str, most: usize, room: Room) -> Vec<String> {
+fn sections(report: &Report, all: &[&Entry], level: &str, most: usize, room: &Room) -> Vec<String> {
     let section = |entries: &[&Entry]| {
         let rule = entries[0].rule;
         let places = room.most(match entries[0] {
@@ -160,15 +153,12 @@ fn sections(report: &Report, all: &[&Entry], level: &str, most: usize, room: Roo
             _ => Limit::Places,
         });
         let item = |(index, entry): (usize, &&Entry)| {
-            let edits = wording::edits(&report.changes_of(entry), places);
-            wording::item(&edits) + &remedy(entry, index < room.most(Limit::Overrides))
+            let edits = wording::edits(&report.changes_of(entry), places).join("\\\n  ");
+            format!("- {edits}{}", remedy(entry, index < room.most(Limit::Overrides)))
         };
         let items = entries.iter().take(most).enumerate().map(item).collect();
-        let heading = format!("{level} {} (`{}`, {})", rule.title(), rule.id(), size(entries));
-        format!(
-            "{heading}\n\n{}",
-            list(items, entries.len(), ": `ccforge diff --format json` has them all")
-        )
+        let list = list(items, entries.len(), ": `ccforge diff --format json` has them all");
+        format!("{level} {} (`{}`, {})\n\n{list}", rule.title(), rule.id(), size(entries))
     };
     all.chunk_by(|a, b| a.rule == b.rule).map(section).collect()
 }

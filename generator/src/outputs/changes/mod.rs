@@ -26,11 +26,10 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use self::difference::Difference;
 pub use self::remedies::Kept;
 use crate::Sources;
 use crate::load::policy::{Acceptance, Class, Policy, Rule};
-use crate::model::{Provider, Resource};
+use crate::model::Provider;
 
 /// One of the two versions of a project that are compared.
 #[derive(Clone, Copy)]
@@ -59,7 +58,7 @@ pub struct Report {
 impl Report {
     /// Resources go by name, so both sides should have been inferred with one prefix.
     pub fn new(base: String, old: Side, new: Side, policy: &Policy) -> Self {
-        let mut changes = resources::changes(old, new);
+        let mut changes = resources::changes(old.provider, new.provider);
         causes::blame_retyped_parents(&mut changes);
         changes.iter_mut().for_each(|change| change.judge(policy));
         changes.sort();
@@ -193,34 +192,6 @@ struct Change {
 }
 
 impl Change {
-    fn new(name: &str, resource: &Resource, difference: Difference) -> Self {
-        Self {
-            resource: name.into(),
-            type_name: resource.type_name.clone(),
-            ..Self::of_provider(difference)
-        }
-    }
-
-    fn of_provider(Difference { rule, before, after, summary, refused_value }: Difference) -> Self {
-        Self {
-            class: rule.default_class(),
-            rule,
-            cause: rule,
-            summary,
-            accepted: None,
-            resource: "provider".into(),
-            type_name: String::new(),
-            attribute: None,
-            json_path: Vec::new(),
-            before,
-            after,
-            members: Vec::new(),
-            pointer: None,
-            definition: None,
-            refused_value,
-        }
-    }
-
     fn judge(&mut self, policy: &Policy) {
         self.class = policy.class(self.cause);
         if self.class == Class::Breaking

@@ -1,10 +1,11 @@
 //! Compares the IAM actions that a resource's handlers need.
 
-use super::difference::{Difference, joined, spans};
+use super::Change;
+use super::difference::{joined, spans};
 use crate::load::policy::Rule;
 use crate::model::{Handler, Handlers};
 
-pub(super) fn compare(old: &Handlers, new: &Handlers) -> Vec<Difference> {
+pub(super) fn compare(old: &Handlers, new: &Handlers) -> Vec<Change> {
     let mut found = Vec::new();
     for ((operation, was), (_, now)) in by_operation(old).into_iter().zip(by_operation(new)) {
         let (lost, gained) = (not_allowed(was, now), not_allowed(now, was));
@@ -12,8 +13,8 @@ pub(super) fn compare(old: &Handlers, new: &Handlers) -> Vec<Difference> {
         let text =
             |actions: &[&str]| joined(actions.iter().map(|it| format!("{it} to {operation}")));
         if operation == "read" && !gained.is_empty() {
-            found
-                .push(Rule::ReadPermissionAdded.with(None, joined(&gained)).saying(spans(&gained)));
+            let added = Rule::ReadPermissionAdded.with(None, joined(&gained));
+            found.push(added.saying(spans(&gained)));
         } else if !gained.is_empty() {
             found.push(Rule::PermissionAdded.with(None, text(&gained)).saying(summary(&gained)));
         }

@@ -12,6 +12,7 @@ use toml::Value;
 use super::declarations::Document;
 use super::{Change, Report, Side};
 use crate::load::policy::{Class, Rule};
+use crate::support::pointer;
 
 const REASON: &str = "users rely on it";
 
@@ -66,8 +67,7 @@ impl Report {
 }
 
 fn is_within(pointer: Option<&String>, parent: Option<&String>) -> bool {
-    let rest = pointer.zip(parent).and_then(|(pointer, parent)| pointer.strip_prefix(parent));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    pointer.zip(parent).is_some_and(|(path, parent)| pointer::is_within(path, parent, '/'))
 }
 
 fn has_other_schema(type_name: &str, old: Side, new: Side) -> bool {

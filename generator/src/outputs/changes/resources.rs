@@ -4,44 +4,37 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::difference::{Difference, spans};
-use super::{Change, PresumedIdentifier, Side, additions, attributes, facts, permissions};
+use super::difference::{joined, spans};
+use super::{Change, PresumedIdentifier, additions, attributes, facts, permissions};
 use crate::load::policy::Rule;
-use crate::model::{IdentifierPart, Listing, Provider, Resource, Shape, Supplier, TagForm};
+use crate::model::{
+    Handler, Handlers, IdentifierPart, Listing, Provider, Resource, Shape, Supplier, TagForm,
+};
 use crate::outputs::prose::{code, escape};
 
 /// Every change, in no order.
-pub(super) fn changes(old_side: Side, new_side: Side) -> Vec<Change> {
-    let (old, new) = (&old_side.provider.resources, new_side.provider);
-    let (before, after) = (by_name(old), by_name(&new.resources));
-    let mut changes: Vec<_> = after
-        .par_iter()
-        .flat_map_iter(|(name, now)| {
-            let Some(was) = before.get(name) else {
-                return vec![whole(now, Rule::ResourceAdded.found())];
-            };
-            if was == now { Vec::new() } else { compare(was, now) }
-        })
-        .collect();
-    let of_provider = [
-        Rule::ProviderRenamed.between(&old_side.provider.name, &new.name),
-        Rule::SourceChanged.between(&old_side.provider.source, &new.source),
-    ];
-    changes.extend(of_provider.into_iter().flatten().map(|it| Change::of_provider(it.in_code())));
-    for was in old.iter().filter(|was| !after.contains_key(&*was.name)) {
+pub(super) fn changes(old: &Provider, new: &Provider) -> Vec<Change> {
+    let (before, after) = (by_name(&old.resources), by_name(&new.resources));
+    let of_resource = |now: &Resource| match before.get(&*now.name) {
+        None => vec![whole(now, Rule::ResourceAdded.found())],
+        Some(&was) if was == now => Vec::new(),
+        Some(was) => compare(was, now),
+    };
+    let mut changes: Vec<_> = new.resources.par_iter().flat_map_iter(of_resource).collect();
+    changes.extend(Rule::ProviderRenamed.between(&old.name, &new.name).map(Change::in_code));
+    changes.extend(Rule::SourceChanged.between(&old.source, &new.source).map(Change::in_code));
+    for was in old.resources.iter().filter(|was| !after.contains_key(&*was.name)) {
         let skipped = new.skipped.iter().find(|skipped| skipped.type_name == was.type_name);
-        let removed = match new.resource(&was.type_name) {
-            Some(now) => Rule::ResourceRemoved
-                .with(None, Some(format!("renamed to {}", now.name)))
-                .saying(format!("now {}", code(&now.name))),
-            None => Rule::ResourceRemoved.with(None, skipped.map(|it| it.reason.clone())).saying(
-                match skipped {
-                    Some(skipped) if skipped.lacks_handlers => "Cloud Control no longer manages it",
-                    _ => "",
-                },
-            ),
+        let (after, summary) = match (new.resource(&was.type_name), skipped) {
+            (Some(now), _) => {
+                (Some(format!("renamed to {}", now.name)), format!("now {}", code(&now.name)))
+            }
+            (_, Some(it)) if it.lacks_handlers => {
+                (Some(it.reason.clone()), "Cloud Control no longer manages it".into())
+            }
+            _ => (skipped.map(|it| it.reason.clone()), String::new()),
         };
-        changes.push(whole(was, removed));
+        changes.push(whole(was, Rule::ResourceRemoved.with(None, after).saying(summary)));
     }
     changes
 }
@@ -68,9 +61,9 @@ pub(super) fn presumed_identifiers(old: &Provider, new: &Provider) -> Vec<Presum
 }
 
 /// A resource that comes or goes takes its plural data source with it.
-fn whole(resource: &Resource, difference: Difference) -> Change {
+fn whole(resource: &Resource, change: Change) -> Change {
     let members = resource.listing.iter().map(plural_name).collect();
-    Change { members, ..Change::new(&resource.name, resource, difference) }
+    Change { members, ..change.of(&resource.name, resource) }
 }
 
 fn plural_name(listing: &Listing) -> String {
@@ -86,40 +79,39 @@ fn compare(old: &Resource, new: &Resource) -> Vec<Change> {
     let prose = |r: &Resource| {
         (r.description.clone(), r.note.clone(), r.documentation_url.clone(), r.replacement_strategy)
     };
-    let differences = [
-        between(Rule::IdentifierChanged, identifier).map(|it| it.saying(identifier_in_words(new))),
-        between(Rule::PropertyRenamed, |it| it.type_name.clone()).map(Difference::in_code),
-        between(Rule::TaggingChanged, tagging).map(|it| it.saying(tagging_in_words(new))),
-        if old.updatable() == new.updatable() {
-            between(Rule::TimeoutChanged, timeouts)
-        } else {
-            None
-        },
-        deprecation(old, new),
-        between(Rule::StatefulChanged, |it| {
-            if it.stateful { "known to hold data" } else { "not known to hold data" }.into()
-        })
-        .map(|it| Difference { before: None, ..it }.shown(escape)),
-    ];
-    let change = |difference| Change::new(&new.name, new, difference);
-    let mut changes: Vec<_> = differences.into_iter().flatten().map(change).collect();
-    changes.extend(permissions::compare(&old.handlers, &new.handlers).into_iter().map(change));
+    let mut changes = attributes::compare([old, new], [old.root_shape(), new.root_shape()]);
+    let identified = between(Rule::IdentifierChanged, identifier);
+    changes.extend(identified.map(|it| it.saying(identifier_in_words(new))));
+    let renamed = Rule::PropertyRenamed.between(&old.type_name, &new.type_name);
+    changes.extend(renamed.map(Change::in_code));
+    let retagged = between(Rule::TaggingChanged, tagging);
+    changes.extend(retagged.map(|it| it.saying(tagging_in_words(new))));
+    if old.updatable() == new.updatable() {
+        changes.extend(between(Rule::TimeoutChanged, timeouts));
+    }
+    if old.deprecated != new.deprecated {
+        let change = Rule::ResourceDeprecated.with(old.deprecated.clone(), new.deprecated.clone());
+        let summary = new.deprecated.as_deref().map_or("no longer deprecated".into(), escape);
+        changes.push(change.saying(summary));
+    }
+    if old.stateful != new.stateful {
+        let now = if new.stateful { "known to hold data" } else { "not known to hold data" };
+        changes.push(Rule::StatefulChanged.with(None, Some(now.into())));
+    }
+    changes.extend(permissions::compare(&old.handlers, &new.handlers));
     if prose(old) != prose(new) {
-        changes.push(change(Rule::DocsChanged.found()));
+        changes.push(Rule::DocsChanged.found());
     }
     let places = [old, new].map(Resource::places);
     changes.extend(facts::compare([old, new], &places));
+    changes.extend(facts::blocked_updates([old, new], &places));
     changes.extend(additions::compare([old, new], &places));
-    changes.extend(attributes::compare(
-        &new.name,
-        [old, new],
-        [old.root_shape(), new.root_shape()],
-    ));
-    changes.extend(listing(old, new));
     facts::fold_withdrawals(&mut changes);
+    let named = changes.into_iter().map(|change| change.of(&new.name, new));
+    let mut changes: Vec<_> = named.chain(listing(old, new)).collect();
     // So that no changed page goes unnamed: a limit on a read-only value, say, or a reason.
     if changes.is_empty() && (old.shapes != new.shapes || old.identifier != new.identifier) {
-        changes.push(change(Rule::DocsChanged.found()));
+        changes.push(Rule::DocsChanged.found().of(&new.name, new));
     }
     changes
 }
@@ -138,14 +130,6 @@ fn identifier_in_words(resource: &Resource) -> String {
     let parts = spans(resource.identifier.iter().map(|part| part.path.join(".")));
     let place = if resource.global { "no region" } else { "a region" };
     format!("now identified by {parts}, in {place}")
-}
-
-fn deprecation(old: &Resource, new: &Resource) -> Option<Difference> {
-    if old.deprecated == new.deprecated {
-        return None;
-    }
-    let difference = Rule::ResourceDeprecated.with(old.deprecated.clone(), new.deprecated.clone());
-    Some(difference.saying(new.deprecated.as_deref().map_or("no longer deprecated".into(), escape)))
 }
 
 fn tagging_in_words(resource: &Resource) -> &'static str {
@@ -167,16 +151,12 @@ fn tagging(resource: &Resource) -> String {
 }
 
 fn timeouts(resource: &Resource) -> String {
-    let handlers = &resource.handlers;
-    let update = handlers.update.iter().map(|handler| ("update", handler));
-    let all = [("create", &handlers.create)]
-        .into_iter()
-        .chain(update)
-        .chain([("delete", &handlers.delete)]);
-    let all: Vec<_> = all
-        .map(|(name, handler)| format!("{} minutes to {name}", handler.timeout_minutes))
-        .collect();
-    all.join(", ")
+    let Handlers { create, update, delete, .. } = &resource.handlers;
+    let all = [("create", Some(create)), ("update", update.as_ref()), ("delete", Some(delete))];
+    let text = |(name, handler): (&str, Option<&Handler>)| {
+        Some(format!("{} minutes to {name}", handler?.timeout_minutes))
+    };
+    joined(all.into_iter().filter_map(text)).unwrap_or_default()
 }
 
 fn listing(old: &Resource, new: &Resource) -> Vec<Change> {
@@ -186,13 +166,14 @@ fn listing(old: &Resource, new: &Resource) -> Vec<Change> {
             let shapes = [(old, was), (new, now)].map(|(resource, listing)| {
                 listing.arguments.as_ref().map_or(&none, |shape| resource.shape(shape))
             });
-            attributes::compare(&plural_name(now), [old, new], shapes)
+            let mut changes = attributes::compare([old, new], shapes);
+            changes.extend(additions::compare_plural([old, new]));
+            changes.into_iter().map(|change| change.of(&plural_name(now), new)).collect()
         }
         (was, now) => {
             let removed = was.iter().map(|was| (was, Rule::ListingRemoved));
             let all = removed.chain(now.iter().map(|now| (now, Rule::ListingAdded)));
-            all.map(|(listing, rule)| Change::new(&plural_name(listing), new, rule.found()))
-                .collect()
+            all.map(|(listing, rule)| rule.found().of(&plural_name(listing), new)).collect()
         }
     }
 }

@@ -49,11 +49,6 @@ fn edit(values: &str, changes: &[&Change]) -> String {
     }
 }
 
-/// A list item of several lines.
-pub(super) fn item(lines: &[String]) -> String {
-    format!("- {}", lines.join("\\\n  "))
-}
-
 /// The places in one resource.
 fn places(changes: &[&Change]) -> String {
     let resource = format!("`{}`", changes[0].resource);

@@ -8,13 +8,14 @@ use std::collections::BTreeSet;
 use ccforge_constraints::{Check as _, count, pattern};
 use serde_json::{Value, json};
 
-use super::difference::{Difference, joined, spans};
+use super::Change;
+use super::difference::{joined, spans};
 use crate::load::policy::Rule;
 use crate::model::{Check, Type};
 use crate::outputs::prose;
 
 /// Compares two types of one kind, without their elements.
-pub(super) fn compare(old: &Type, new: &Type) -> Vec<Difference> {
+pub(super) fn compare(old: &Type, new: &Type) -> Vec<Change> {
     let (before, after) = (demands(old), demands(new));
     if before == after {
         return Vec::new();
@@ -22,7 +23,6 @@ pub(super) fn compare(old: &Type, new: &Type) -> Vec<Difference> {
     if let Some(values) = listed(old) {
         return from_list(&values, new);
     }
-    let (lost, gained) = (lacking(&before, &after), lacking(&after, &before));
     let mut found = Vec::new();
     if let Some(values) = listed(new) {
         let values = texts(&values);
@@ -31,14 +31,10 @@ pub(super) fn compare(old: &Type, new: &Type) -> Vec<Difference> {
         found.push(Rule::EnumNarrowed.with(any, joined(values)).saying(summary));
     }
     for kind in [Kind::Least, Kind::Most, Kind::Other, Kind::Pattern] {
-        let [lost, gained] = [&lost, &gained].map(|checks| {
-            checks.iter().copied().filter(|it| Kind::of(it) == Some(kind)).collect::<Vec<_>>()
-        });
-        if lost.is_empty() && gained.is_empty() {
-            continue;
+        let (lost, gained) = (lacking(&before, &after, kind), lacking(&after, &before, kind));
+        if !lost.is_empty() || !gained.is_empty() {
+            found.push(edit(kind, [old, new], &lost, &gained));
         }
-        let edit = Edit { old, new, lost, gained };
-        found.push(if kind == Kind::Pattern { edit.of_patterns() } else { edit.of_limits() });
     }
     found
 }
@@ -74,8 +70,8 @@ fn demands(ty: &Type) -> Vec<Check> {
     checks
 }
 
-fn lacking<'a>(these: &'a [Check], those: &[Check]) -> Vec<&'a Check> {
-    these.iter().filter(|check| !those.contains(check)).collect()
+fn lacking<'a>(these: &'a [Check], those: &[Check], kind: Kind) -> Vec<&'a Check> {
+    these.iter().filter(|check| Kind::of(check) == Some(kind) && !those.contains(check)).collect()
 }
 
 fn accepts(ty: &Type, value: &Value) -> bool {
@@ -100,7 +96,7 @@ fn texts<'a>(values: impl IntoIterator<Item = &'a Value>) -> BTreeSet<String> {
 }
 
 /// Where the old values are listed, trying each of them settles it, whatever the new checks are.
-fn from_list(old: &[Value], new: &Type) -> Vec<Difference> {
+fn from_list(old: &[Value], new: &Type) -> Vec<Change> {
     let mut found = Vec::new();
     let refused = texts(old.iter().filter(|value| !accepts(new, value)));
     if !refused.is_empty() {
@@ -120,69 +116,44 @@ fn from_list(old: &[Value], new: &Type) -> Vec<Difference> {
     found
 }
 
-/// The checks of one kind that went and came.
-struct Edit<'a> {
-    old: &'a Type,
-    new: &'a Type,
-    lost: Vec<&'a Check>,
-    gained: Vec<&'a Check>,
-}
-
-impl Edit<'_> {
-    fn may_refuse_more(&self) -> bool {
-        !self.gained.iter().all(|check| implied::passes(self.old, check))
-    }
-
-    fn may_accept_more(&self) -> bool {
-        !self.lost.iter().all(|check| implied::passes(self.new, check))
-    }
-
-    fn under(&self, rule: Rule) -> Difference {
-        let text = |checks: &[&Check], ty| joined(checks.iter().map(|check| describe(check, ty)));
-        rule.with(text(&self.lost, self.old), text(&self.gained, self.new))
-    }
-
-    fn of_limits(&self) -> Difference {
-        self.under(if self.may_refuse_more() {
-            Rule::LimitNarrowed
-        } else if self.may_accept_more() {
-            Rule::LimitWidened
-        } else {
-            Rule::ConstraintRestated
-        })
-    }
-
-    fn of_patterns(&self) -> Difference {
-        let (may_refuse, may_accept) = (self.may_refuse_more(), self.may_accept_more());
-        // That a pattern accepts all that another does cannot be shown, only that it does not.
-        let refused_value = if may_refuse { witness::refused(self.old, self.new) } else { None };
-        let is_checked = |check: &&Check| {
-            let sources = witness::patterns(std::slice::from_ref(*check));
-            sources.iter().all(|source| pattern::is_match(source, "").is_some())
-        };
+/// What it means that these checks of one kind went and came.
+fn edit(kind: Kind, [old, new]: [&Type; 2], lost: &[&Check], gained: &[&Check]) -> Change {
+    let may_refuse = !gained.iter().all(|check| implied::passes(old, check));
+    let may_accept = !lost.iter().all(|check| implied::passes(new, check));
+    let text = |checks: &[&Check], ty| joined(checks.iter().map(|check| describe(check, ty)));
+    let (before, after) = (text(lost, old), text(gained, new));
+    if kind != Kind::Pattern {
         let rule = match (may_refuse, may_accept) {
             (false, false) => Rule::ConstraintRestated,
-            (false, true) => Rule::PatternRemoved,
-            (true, _) if self.lost.is_empty() && self.gained.iter().any(is_checked) => {
-                Rule::PatternAdded
-            }
-            (true, _) if refused_value.is_some() => Rule::PatternNarrowed,
-            (true, _) => Rule::PatternChanged,
+            (false, true) => Rule::LimitWidened,
+            (true, _) => Rule::LimitNarrowed,
         };
-        let difference = self.under(rule);
-        let subject = if matches!(self.new, Type::Map(..)) { "its keys " } else { "" };
-        let mut summary = match &difference.after {
-            Some(after) if may_refuse => format!("{subject}must match {}", prose::code(after)),
-            _ => String::new(),
-        };
-        if let Some(value) = &refused_value {
-            summary += &match value.chars().count() {
-                length @ 200.. => format!(", which refuses a text of {length} characters"),
-                _ => format!(", which refuses {}", prose::code(&json!(value).to_string())),
-            };
-        }
-        Difference { refused_value, summary, ..difference }
+        return rule.with(before, after);
     }
+    // That a pattern accepts all that another does cannot be shown, only that it does not.
+    let refused_value = if may_refuse { witness::refused(old, new) } else { None };
+    let is_checked = |check: &&Check| {
+        witness::patterns(check).all(|source| pattern::is_match(source, "").is_some())
+    };
+    let rule = match (may_refuse, may_accept) {
+        (false, false) => Rule::ConstraintRestated,
+        (false, true) => Rule::PatternRemoved,
+        (true, _) if lost.is_empty() && gained.iter().any(is_checked) => Rule::PatternAdded,
+        (true, _) if refused_value.is_some() => Rule::PatternNarrowed,
+        (true, _) => Rule::PatternChanged,
+    };
+    let subject = if matches!(new, Type::Map(..)) { "its keys " } else { "" };
+    let mut summary = match &after {
+        Some(after) if may_refuse => format!("{subject}must match {}", prose::code(after)),
+        _ => String::new(),
+    };
+    if let Some(value) = &refused_value {
+        summary += &match value.chars().count() {
+            length @ 200.. => format!(", which refuses a text of {length} characters"),
+            _ => format!(", which refuses {}", prose::code(&json!(value).to_string())),
+        };
+    }
+    Change { refused_value, summary, ..rule.with(before, after) }
 }
 
 /// A check on a value of this type, in words.

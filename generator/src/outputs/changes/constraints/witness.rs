@@ -94,11 +94,11 @@ pub(super) fn refused(old: &Type, new: &Type) -> Option<String> {
     };
     let is_meant = |family: &&&[&str]| family.iter().any(|text| matches_all(new, text));
     let realistic = FAMILIES.iter().filter(is_meant).flat_map(|family| family.iter().copied());
-    let mut known = listed(old.checks()).into_iter().chain(realistic);
+    let mut known = old.checks().iter().flat_map(listed).chain(realistic);
     if let Some(text) = known.find(|text| is_refused(text)) {
         return Some(text.into());
     }
-    built(&patterns(old.checks()), is_refused)
+    built(&Vec::from_iter(old.checks().iter().flat_map(patterns)), is_refused)
         .or_else(|| probes(old).into_iter().find(|text| is_refused(text)))
 }
 
@@ -150,30 +150,23 @@ pub(super) fn probes(ty: &Type) -> Vec<String> {
 }
 
 /// The strings that are listed as alternatives to a pattern.
-fn listed(checks: &[Check]) -> Vec<&str> {
-    fn of(check: &Check) -> Vec<&str> {
-        match check {
-            Check::Enum(values) => values.iter().map(String::as_str).collect(),
-            Check::AnyOf(groups) => groups.iter().flat_map(|group| listed(group)).collect(),
-            _ => Vec::new(),
-        }
-    }
-    checks.iter().flat_map(of).collect()
+fn listed(check: &Check) -> impl Iterator<Item = &str> {
+    let values = check.leaves().into_iter().flat_map(|leaf| match leaf {
+        Check::Enum(values) => &values[..],
+        _ => &[],
+    });
+    values.map(String::as_str)
 }
 
 pub(super) fn is_pattern(check: &Check) -> bool {
-    !patterns(std::slice::from_ref(check)).is_empty()
+    patterns(check).next().is_some()
 }
 
-pub(super) fn patterns(checks: &[Check]) -> Vec<&str> {
-    fn of(check: &Check) -> Vec<&str> {
-        match check {
-            Check::Pattern(source) | Check::KeyPattern(source) => vec![source],
-            Check::AnyOf(groups) => groups.iter().flat_map(|group| patterns(group)).collect(),
-            _ => Vec::new(),
-        }
-    }
-    checks.iter().flat_map(of).collect()
+pub(super) fn patterns(check: &Check) -> impl Iterator<Item = &str> {
+    check.leaves().into_iter().filter_map(|leaf| match leaf {
+        Check::Pattern(source) | Check::KeyPattern(source) => Some(source.as_str()),
+        _ => None,
+    })
 }
 
 struct Builder<'a> {
