@@ -18,15 +18,13 @@ use crate::support::names::Taken;
 /// Each gives way to a property of the same name, unless it was released first.
 pub fn own(resource: &Resource, lock: &Lock, keeps_region: bool) -> Own<String> {
     let mut taken = names_in(resource.root_shape());
-    let mut name = |usual: &str, spare: &str| {
-        if taken.claim(usual) { usual.to_owned() } else { taken.claim_or_number(spare) }
-    };
     let [timeouts, tags_all] = lock::released_names(lock.types.get(&resource.type_name));
     let [region, criteria] = lock.argument_names(resource);
+    let managed = Own::BASE.managed_attributes;
     Own {
-        timeouts: name(timeouts, lock::SPARE_TIMEOUTS),
-        all_tags: resource.tags.as_ref().map(|_| name(tags_all, lock::SPARE_TAGS_ALL)),
-        managed_attributes: name(Own::BASE.managed_attributes, "terraform_managed_attributes"),
+        timeouts: taken.claim_or(timeouts, lock::SPARE_TIMEOUTS),
+        all_tags: resource.tags.as_ref().map(|_| taken.claim_or(tags_all, lock::SPARE_TAGS_ALL)),
+        managed_attributes: taken.claim_or(managed, "terraform_managed_attributes"),
         region: if resource.global && !keeps_region { None } else { Some(region) },
         criteria: resource.listing.as_ref().map(|_| criteria),
     }
@@ -45,8 +43,8 @@ pub fn secrets(resource: &Resource) -> Vec<Secret> {
 
 #[derive(Clone, Default)]
 struct Way {
-    names: Vec<String>,
-    properties: Vec<String>,
+    path: Vec<String>,
+    place: Vec<String>,
     is_write_only: bool,
 }
 
@@ -54,8 +52,8 @@ fn collect(resource: &Resource, shape: &Shape, above: &Way, found: &mut Vec<Secr
     let mut taken = names_in(shape);
     for attribute in shape.attributes.iter().filter(|it| it.presence != Presence::ReadOnly) {
         let mut way = above.clone();
-        way.names.push(attribute.name.clone());
-        way.properties.push(attribute.property.clone());
+        way.path.push(attribute.name.clone());
+        way.place.push(attribute.property.clone());
         way.is_write_only |= attribute.write_only;
         let (value, is_collection) = match &attribute.ty {
             Type::List(element, ..) | Type::Map(element, _) => (&**element, true),
@@ -64,19 +62,14 @@ fn collect(resource: &Resource, shape: &Shape, above: &Way, found: &mut Vec<Secr
         match value {
             Type::Object(nested) => {
                 if is_collection {
-                    way.properties.push("*".into());
+                    way.place.push("*".into());
                 }
                 collect(resource, resource.shape(nested), &way, found);
             }
             Type::String(_) if way.is_write_only && attribute.sensitive => {
                 let value_name = taken.claim_or_number(&format!("{}_wo", attribute.name));
                 let version_name = taken.claim_or_number(&format!("{value_name}_version"));
-                found.push(Secret {
-                    path: way.names,
-                    place: way.properties,
-                    value_name,
-                    version_name,
-                });
+                found.push(Secret { path: way.path, place: way.place, value_name, version_name });
             }
             _ => {}
         }
@@ -84,7 +77,5 @@ fn collect(resource: &Resource, shape: &Shape, above: &Way, found: &mut Vec<Secr
 }
 
 fn names_in(shape: &Shape) -> Taken {
-    let mut taken = Taken::default();
-    shape.attributes.iter().for_each(|attribute| _ = taken.claim(&attribute.name));
-    taken
+    Taken::of(shape.attributes.iter().map(|attribute| &attribute.name))
 }

@@ -16,8 +16,10 @@
 //! A pointer follows the data through `$ref`s, lists and maps, with or without its `*`, and reaches
 //! into JSON strings.
 
+use serde_json::Value;
+
 use super::marks::{Mark, Ruling};
-use super::{defaults, retype, sensitive};
+use super::{retype, sensitive};
 use crate::load::cfn;
 use crate::model::{Attribute, DefaultValue, Fact, Order, Presence, Reasons, Reference, Type};
 use crate::resolve::{Declaration, Graph, NodeId};
@@ -35,7 +37,8 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    pub fn attribute(&self, name: Ruling<String>, ty: Type) -> Attribute {
+    /// `default` is the schema's, if it fits.
+    pub fn attribute(&self, name: Ruling<String>, ty: Type, default: Option<Value>) -> Attribute {
         let Self { graph, step, mark, .. } = *self;
         let notes = || graph.through_collections(step.node).map(|node| &node.notes);
         let own = &graph.node(step.node).notes;
@@ -55,7 +58,7 @@ impl Source<'_> {
         };
         explain_type(&mut attribute, graph, step.node);
         retype::apply(&mut attribute, mark);
-        self.decide_presence(&mut attribute);
+        self.decide_presence(&mut attribute, default);
         self.decide_references(&mut attribute);
 
         let by_name =
@@ -78,24 +81,16 @@ impl Source<'_> {
         }
     }
 
-    /// Why the schema's default is ignored, unless an override deals with it.
-    pub fn unfit_default(&self) -> Option<&'static str> {
-        defaults::of_schema(self.graph, self.step).err().filter(|_| self.mark.default.is_none())
-    }
-
-    fn decide_presence(&self, attribute: &mut Attribute) {
-        let Self { graph, step, mark, .. } = *self;
+    fn decide_presence(&self, attribute: &mut Attribute, default: Option<Value>) {
+        let Self { step, mark, .. } = *self;
         let required = step.owner.object.required.contains(step.property);
         let default = match &mark.default {
             Some(ruling) => {
                 attribute.reasons.insert(Fact::Default, ruling.reason.clone());
                 ruling.value.clone().map(DefaultValue::Sent)
             }
-            None => defaults::of_schema(graph, step).unwrap_or_default().map(if required {
-                DefaultValue::Sent
-            } else {
-                DefaultValue::Shown
-            }),
+            None if required => default.map(DefaultValue::Sent),
+            None => default.map(DefaultValue::Shown),
         };
         let presence = mark.presence.clone().unwrap_or_else(|| match (required, &default) {
             (true, None) => Ruling::new(Presence::Required, "the schema requires it"),
@@ -180,7 +175,7 @@ fn explain_type(attribute: &mut Attribute, graph: &Graph, node: NodeId) {
         _ => None,
     };
     reasons.extend(ordering.map(|reason| (Fact::Ordering, reason.into())));
-    if std::iter::successors(Some(&*ty), |ty| ty.element()).any(|ty| !ty.checks().is_empty()) {
+    if !ty.checks().is_empty() || ty.elements().any(|it| !it.checks().is_empty()) {
         reasons.insert(Fact::Checks, "the schema states them".into());
     }
 }

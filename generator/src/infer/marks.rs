@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::defaults;
-use crate::load::cfn::{Schema, strings};
+use crate::load::cfn::{Schema, members, strings};
 use crate::load::lock::Pins;
 use crate::load::overrides::{
     BehaviourOverride, Entry, IdentifierSource, ListOrder, PropertyOverride, PropertyRef,
@@ -82,6 +82,8 @@ impl Mark {
 pub struct Remarks {
     pub warnings: Vec<Warning>,
     pub overrides_used: Vec<Origin>,
+    /// Behaviours and rules that do not apply.
+    pub idle_overrides: Vec<Error>,
     pub errors: Errors,
 }
 
@@ -99,14 +101,11 @@ pub fn override_reason(origin: &Origin, reason: &str) -> Cow<'static, str> {
 
 /// A note with how it is known, so that its page and `explain` both give its source its due.
 pub fn credited(note: &str, basis: Option<StatedBasis>, source: Option<&str>) -> String {
-    match (basis, source) {
-        _ if note.is_empty() => String::new(),
-        (None, _) => note.to_owned(),
-        (Some(_), None) => format!("{} This is {}.", note.trim_end(), Basis::from(basis)),
-        (Some(_), Some(source)) => {
-            format!("{} This is {}: {source}.", note.trim_end(), Basis::from(basis))
-        }
+    if note.is_empty() || basis.is_none() {
+        return note.to_owned();
     }
+    let source = source.map(|source| format!(": {source}")).unwrap_or_default();
+    format!("{} This is {}{source}.", note.trim_end(), Basis::from(basis))
 }
 
 /// The marks that the schema's own pointers make.
@@ -137,7 +136,7 @@ pub fn from_schema(schema: &Schema, graph: &Graph, report: &mut Remarks) -> Resu
             apply(root.at(&path), format!("the schema lists it in `{list}`"));
         }
     }
-    for (pointer, transform) in schema.json["propertyTransform"].as_object().into_iter().flatten() {
+    for (pointer, transform) in members(&schema.json["propertyTransform"]) {
         if let Some((path, text)) = follow("propertyTransform", pointer).zip(transform.as_str()) {
             let reason = "the schema gives it a `propertyTransform`";
             root.at(&path).transform = Some(Ruling::new(text.into(), reason));

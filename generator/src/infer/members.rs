@@ -20,10 +20,7 @@ pub fn name<'a>(
     mark: &Mark,
     top: Option<&TopLevel>,
 ) -> BTreeMap<&'a str, Ruling<String>> {
-    let mut taken = Taken::default();
-    for name in top.iter().flat_map(|top| &top.taken) {
-        taken.claim(name);
-    }
+    let mut taken = Taken::of(top.iter().flat_map(|top| &top.taken).copied());
     let mut wishes: Vec<_> = (object.properties.keys())
         .map(|&property| {
             let usual = match top {

@@ -36,8 +36,7 @@ use crate::{Error, Errors, Result, TYPES_DIR};
 
 enum Outcome {
     Resource(Box<Resource>),
-    Excluded,
-    LacksHandlers(String),
+    Skipped(Skipped),
 }
 
 pub fn provider(inputs: Inputs) -> Result<Provider> {
@@ -45,12 +44,16 @@ pub fn provider(inputs: Inputs) -> Result<Provider> {
     let infer_file = |&(file, bytes): &(&str, &[u8])| -> Result<_> {
         let schema = Schema::parse(file, bytes)?;
         let type_name = schema.type_name.clone();
+        let skip = |lacks_handlers, reason| {
+            Ok(Outcome::Skipped(Skipped { type_name: type_name.clone(), lacks_handlers, reason }))
+        };
         if !included(&type_name) {
-            return Ok((type_name, Ok(Outcome::Excluded), Vec::new()));
+            let outcome = skip(false, "ccforge.toml leaves it out".into());
+            return Ok((type_name, outcome, Vec::new()));
         }
         let (mut slips, mut warnings) = (slips::find(&schema), Vec::new());
         let outcome = match resource::missing_handlers(&schema) {
-            Some(reason) => Ok(Outcome::LacksHandlers(reason)),
+            Some(reason) => skip(true, reason),
             None => resource::infer(schema, inputs, &mut warnings)
                 .map(|it| Outcome::Resource(Box::new(it))),
         };
@@ -66,8 +69,9 @@ pub fn provider(inputs: Inputs) -> Result<Provider> {
 
     let mut errors = Errors::default();
     let mut files_by_type = BTreeMap::new();
-    let (mut resources, mut skipped, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let mut own_slips = Vec::new();
+    let config = &inputs.config.provider;
+    let (name, source, version) = (config.name.clone(), config.source(), config.version.clone());
+    let mut provider = Provider { name, source, version, ..Provider::default() };
     for ((file, _), result) in files.into_iter().zip(results) {
         let Some((type_name, outcome, slips)) = errors.keep(result) else { continue };
         if let Some(other) = files_by_type.insert(type_name.clone(), file) {
@@ -78,34 +82,19 @@ pub fn provider(inputs: Inputs) -> Result<Provider> {
         if outcome.is_err() {
             errors.0.extend(slips.iter().map(|slip| slip.error.clone()));
         }
-        warnings.extend(slips.iter().map(|slip| slip.error.clone()));
+        provider.slips.extend(slips.iter().map(|slip| slip.error.clone()));
         let is_ours = |slip: &Slip| slip.error.file != file || !type_name.starts_with("AWS::");
-        own_slips.extend(slips.into_iter().filter(is_ours));
+        provider.own_slips.extend(slips.into_iter().filter(is_ours));
         match errors.keep(outcome) {
-            Some(Outcome::Resource(resource)) => resources.push(*resource),
-            Some(Outcome::LacksHandlers(reason)) => {
-                skipped.push(Skipped { type_name, lacks_handlers: true, reason });
-            }
-            Some(Outcome::Excluded) => {
-                let reason = "ccforge.toml leaves it out".into();
-                skipped.push(Skipped { type_name, lacks_handlers: false, reason });
-            }
+            Some(Outcome::Resource(resource)) => provider.resources.push(*resource),
+            Some(Outcome::Skipped(skipped)) => provider.skipped.push(skipped),
             None => {}
         }
     }
-    skipped.sort_by(|a, b| a.type_name.cmp(&b.type_name));
-    settle_names(&mut resources, inputs);
-    resources.sort_by(|a, b| a.name.cmp(&b.name));
-    let config = &inputs.config.provider;
-    errors.or(Provider {
-        name: config.name.clone(),
-        source: config.source(),
-        version: config.version.clone(),
-        resources,
-        skipped,
-        slips: warnings,
-        own_slips,
-    })
+    provider.skipped.sort_by(|a, b| a.type_name.cmp(&b.type_name));
+    settle_names(&mut provider.resources, inputs);
+    provider.resources.sort_by(|a, b| a.name.cmp(&b.name));
+    errors.or(provider)
 }
 
 /// Gives every resource and plural data source a name of its own. Released types choose first.

@@ -1,6 +1,6 @@
 //! Infers one resource from its schema, its overrides and its entry in the lock.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
@@ -12,11 +12,7 @@ use crate::load::Inputs;
 use crate::load::cfn::{Schema, strings};
 use crate::load::lock::{self, Pins};
 use crate::load::overrides::{Entry, ResourceOverride};
-use crate::model::own::Own;
-use crate::model::{
-    Fact, Handler, Handlers, IdentifierPart, Listing, Reasons, Replace, ReplacementStrategy,
-    Resource, Shape,
-};
+use crate::model::{Fact, Handler, Handlers, Listing, Replace, ReplacementStrategy, Resource};
 use crate::resolve::{self, Graph};
 use crate::support::names;
 use crate::{Error, Result};
@@ -61,10 +57,8 @@ pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> R
     pins.inspect(|pins| marks::add_pins(&mut root, pins));
     let identifier = identifier::decide(schema, &graph, &mut root, &mut report);
     let (tags, tags_reason) = tags::find(schema, &graph, &root, &mut report);
-    let built = build_shapes(schema, &graph, &root, inputs, &mut report)?;
 
     let mut resource = Resource {
-        name: String::new(),
         stem: names::stem(type_name),
         type_name: type_name.clone(),
         file: file.clone(),
@@ -72,43 +66,28 @@ pub fn infer(mut schema: Schema, inputs: Inputs, warnings: &mut Vec<Error>) -> R
         documentation_url: json["documentationUrl"].as_str().map(String::from),
         type_configuration: (json["typeConfiguration"]["properties"].as_object())
             .map_or_else(Vec::new, |settings| settings.keys().cloned().collect()),
-        note: None,
-        identifier: name_parts(identifier, &built),
-        global: false,
-        listing: (handlers.list.as_ref()).map(|_| Listing {
-            plural_name: String::new(),
-            arguments: built.arguments,
-            spans_regions: false,
-        }),
+        identifier,
+        listing: handlers.list.as_ref().map(|_| Listing::default()),
         handlers,
         replacement_strategy: match json["replacementStrategy"].as_str() {
             Some("delete_then_create") => ReplacementStrategy::DeleteThenCreate,
             _ => ReplacementStrategy::CreateThenDelete,
         },
         tags,
-        own: Own::default(),
-        secrets: Vec::new(),
-        facts: Vec::new(),
-        moves: Vec::new(),
-        stateful: false,
-        live: None,
-        deprecated: None,
-        idle_overrides: Vec::new(),
-        cut_depth: built.cut.as_ref().map(|cut| cut.value),
-        reasons: Reasons::from([(Fact::Tags, tags_reason.into())]),
-        root: built.root,
-        shapes: built.shapes,
-        warnings: BTreeSet::from_iter(report.warnings).into_iter().collect(),
-        overrides_used: report.overrides_used,
+        reasons: [(Fact::Tags, tags_reason.into())].into(),
+        ..Resource::default()
     };
-    resource.reasons.extend(built.cut.map(|cut| (Fact::Cut, cut.reason)));
+    build_shapes(&mut resource, &graph, &root, inputs, &mut report)?;
+    name_parts(&mut resource);
+    resource.overrides_used = std::mem::take(&mut report.overrides_used);
     overrides.resources.iter().for_each(|entry| apply_override(&mut resource, entry));
     let keeps_region = overrides.resources.iter().rev().find_map(|it| it.value.keeps_region);
     resource.own = arguments::own(&resource, inputs.lock, keeps_region == Some(true));
     resource.secrets = arguments::secrets(&resource);
     resource.moves = moves::of(&resource, &overrides.moves, &mut report.errors);
-    (resource.facts, resource.idle_overrides) =
-        behaviour::facts(&resource, overrides, &kept, &mut report.errors);
+    resource.facts = behaviour::facts(&resource, overrides, &kept, &mut report);
+    resource.idle_overrides = report.idle_overrides;
+    resource.warnings = Vec::from_iter(BTreeSet::from_iter(report.warnings));
     if inputs.config.provider.short_names {
         shorten_names(&mut resource, &inputs.config.provider.name);
     }
@@ -124,21 +103,14 @@ fn shorten_names(resource: &mut Resource, provider: &str) {
     }
 }
 
-struct Built {
-    shapes: BTreeMap<String, Shape>,
-    root: String,
-    arguments: Option<String>,
-    cut: Option<Ruling<usize>>,
-}
-
 fn build_shapes(
-    schema: &Schema,
+    resource: &mut Resource,
     graph: &Graph,
     root_mark: &Mark,
     inputs: Inputs,
     report: &mut Remarks,
-) -> std::result::Result<Built, Error> {
-    let type_name = &schema.type_name;
+) -> Result<()> {
+    let type_name = &resource.type_name;
     let pins = inputs.lock.types.get(type_name);
     let depth = budget::depth(graph, graph.root, pins).ok_or_else(|| {
         let limit = budget::MAX_LOCKED_ATTRIBUTES;
@@ -163,21 +135,26 @@ fn build_shapes(
             mark.default = Some(Ruling::new(None, "a list argument has no default"));
         }
     }
-    let unmarked = Mark::default();
-    let mut builder = Builder::new(graph, &inputs.config.provider.name, &unmarked, report);
-    let mut root = builder.top(graph.root, root_mark, &top, depth);
-    let cut = builder.was_cut.then(|| Ruling::new(depth, cut_reason(graph, depth)));
+    let mut builder = Builder::new(graph, &inputs.config.provider.name, report);
+    resource.root = builder.top(graph.root, root_mark, &top, depth);
+    if builder.was_cut {
+        resource.cut_depth = Some(depth);
+        resource.reasons.insert(Fact::Cut, cut_reason(graph, depth).into());
+    }
     let mut arguments = arguments.map(|body| {
         let depth = budget::depth(graph, body, None).unwrap_or(1);
         let taken = released_arguments.into_iter().flatten().chain(["ids"]).collect();
         builder.top(body, &arguments_mark, &TopLevel { type_name, taken }, depth)
     });
-    let drafts = builder.finish().ok_or_else(|| resolve::too_large(&schema.file))?;
-    let mut tops = vec![(&mut root, names::short_name(type_name).to_owned())];
+    let drafts = builder.finish().ok_or_else(|| resolve::too_large(&resource.file))?;
+    let mut tops = vec![(&mut resource.root, names::short_name(type_name).to_owned())];
     tops.extend(arguments.as_mut().map(|key| (key, "ListArguments".to_owned())));
-    let mut shapes = shape_names::assign(drafts, &mut tops);
-    sensitive::spread_to_json(&mut shapes);
-    Ok(Built { shapes, root, arguments, cut })
+    resource.shapes = shape_names::assign(drafts, &mut tops);
+    sensitive::spread_to_json(&mut resource.shapes);
+    if let Some(listing) = &mut resource.listing {
+        listing.arguments = arguments;
+    }
+    Ok(())
 }
 
 fn cut_reason(graph: &Graph, depth: usize) -> String {
@@ -191,14 +168,14 @@ fn cut_reason(graph: &Graph, depth: usize) -> String {
 }
 
 /// Turns each part's property names into attribute names.
-fn name_parts(mut parts: Vec<IdentifierPart>, built: &Built) -> Vec<IdentifierPart> {
+fn name_parts(Resource { identifier, root, shapes, .. }: &mut Resource) {
     let mut taken = names::Taken::default();
-    for part in &mut parts {
+    for part in identifier {
         // An identity has no `id` of its own, so a property of that name keeps it there.
         let is_id = matches!(&part.path[..], [property] if names::attribute(property) == "id");
-        let mut owners = vec![built.root.as_str()];
+        let mut owners = vec![root.as_str()];
         for name in &mut part.path {
-            let found = owners.iter().find_map(|&owner| built.shapes[owner].property(name));
+            let found = owners.iter().find_map(|&owner| shapes[owner].property(name));
             if let Some(attribute) = found {
                 name.clone_from(&attribute.name);
                 owners = attribute.ty.shapes();
@@ -206,7 +183,6 @@ fn name_parts(mut parts: Vec<IdentifierPart>, built: &Built) -> Vec<IdentifierPa
         }
         part.name = taken.claim_or_number(&if is_id { "id".into() } else { part.path.join("_") });
     }
-    parts
 }
 
 fn apply_override(resource: &mut Resource, entry: &Entry<ResourceOverride>) {

@@ -132,13 +132,7 @@ fn replace_bound(ty: &mut Type, end: End, limit: Option<f64>) {
 
 /// A choice among groups of checks goes too, if one of its checks does.
 fn remove(checks: &mut Vec<Check>, is_unwanted: impl Fn(&Check) -> bool) {
-    fn holds(check: &Check, test: &impl Fn(&Check) -> bool) -> bool {
-        match check {
-            Check::AnyOf(groups) => groups.iter().flatten().any(|check| holds(check, test)),
-            other => test(other),
-        }
-    }
-    checks.retain(|check| !holds(check, &is_unwanted));
+    checks.retain(|check| !check.leaves().into_iter().any(&is_unwanted));
 }
 
 /// Replaces the pattern of the strings in a type, or of the keys of a map.

@@ -40,9 +40,7 @@ pub fn assign(
     visits.sort_by_key(rank);
 
     // Generated code calls the resource itself `RESOURCE`.
-    let mut taken = names::Taken::default();
-    taken.claim("resource");
-    taken.claim("facts");
+    let mut taken = names::Taken::of(["resource", "facts"]);
     let mut chosen = HashMap::new();
     for Visit { key, base, trail } in &visits {
         let suffix = match drafts[*key].plain {
@@ -90,11 +88,8 @@ fn breadth_first<'a>(drafts: &'a BTreeMap<String, Draft>, roots: Vec<Visit<'a>>)
                     None => word(&format!("{}_{}", visit.base, attribute.property)),
                 };
                 let kept = &visit.trail[visit.trail.len().saturating_sub(MAX_QUALIFIERS - 1)..];
-                queue.push_back(Visit {
-                    key,
-                    base,
-                    trail: [kept, &[&attribute.property]].concat(),
-                });
+                let trail = [kept, &[&attribute.property]].concat();
+                queue.push_back(Visit { key, base, trail });
             }
         }
         visits.push(visit);

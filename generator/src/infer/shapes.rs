@@ -23,16 +23,19 @@
 //! still checked against its schema.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::LazyLock;
 
 use super::attribute::Source;
 use super::marks::{Mark, Remarks};
 use super::members::{self, TopLevel};
-use super::tags;
+use super::{defaults, tags};
 use crate::model::{Attribute, Check, JsonCause, Order, Shape, Type, WarningKind};
 use crate::resolve::{
     BodyId, Declaration, Form, Graph, MAX_COLLECTION_NESTING, MAX_EXPANDED_BYTES, NodeId,
 };
 use crate::support::pointer;
+
+static UNMARKED: LazyLock<Mark> = LazyLock::new(Mark::default);
 
 /// A shape before it has a name. [`Type::Object`] holds its key until then.
 pub struct Draft {
@@ -46,7 +49,6 @@ pub struct Builder<'a> {
     graph: &'a Graph<'a>,
     prefix: &'a str,
     report: &'a mut Remarks,
-    unmarked: &'a Mark,
     drafts: BTreeMap<String, Draft>,
     /// The keys of drafts that are not plain, members before their owners.
     built: Vec<String>,
@@ -73,17 +75,11 @@ struct Position<'a, 'p> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(
-        graph: &'a Graph<'a>,
-        prefix: &'a str,
-        unmarked: &'a Mark,
-        report: &'a mut Remarks,
-    ) -> Self {
+    pub fn new(graph: &'a Graph<'a>, prefix: &'a str, report: &'a mut Remarks) -> Self {
         Self {
             graph,
             prefix,
             report,
-            unmarked,
             drafts: BTreeMap::new(),
             built: Vec::new(),
             variants: HashMap::new(),
@@ -97,15 +93,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Builds a top-level shape with attributes down to `max_depth`, and gives its key.
-    pub fn top(
-        &mut self,
-        body: BodyId,
-        mark: &'a Mark,
-        top: &TopLevel,
-        max_depth: usize,
-    ) -> String {
-        self.max_depth = max_depth;
+    /// Builds a top-level shape with attributes down to `depth`, and gives its key.
+    pub fn top(&mut self, body: BodyId, mark: &'a Mark, top: &TopLevel, depth: usize) -> String {
+        self.max_depth = depth;
         let shape = self.shape(body, "", mark, false, Some(top));
         self.intern(body, shape)
     }
@@ -113,7 +103,7 @@ impl<'a> Builder<'a> {
     /// Every draft by its key, or `None` if they grew too large.
     pub fn finish(mut self) -> Option<BTreeMap<String, Draft>> {
         while let Some(body) = self.plain_pending.pop() {
-            let shape = self.shape(body, "", self.unmarked, true, None);
+            let shape = self.shape(body, "", &UNMARKED, true, None);
             self.drafts.insert(plain_key(body), Draft { body, shape, plain: true });
         }
         // A shape that nothing was done to is the same inside JSON and outside.
@@ -123,32 +113,25 @@ impl<'a> Builder<'a> {
             rename_shapes(&mut draft.shape, &aliases);
             let plain = plain_key(draft.body);
             let is_nested = self.variants.get(&draft.body).is_some_and(|keys| keys.contains(key));
-            match self.drafts.get_mut(&plain).filter(|same| is_nested && same.shape == draft.shape)
-            {
-                Some(same) => {
+            match self.drafts.get_mut(&plain) {
+                Some(same) if is_nested && same.shape == draft.shape => {
                     same.plain = false;
                     aliases.insert(key.clone(), plain);
                 }
-                None => {
-                    self.drafts.insert(key.clone(), draft);
-                }
+                _ => _ = self.drafts.insert(key.clone(), draft),
             }
         }
         (self.spent <= MAX_EXPANDED_BYTES).then_some(self.drafts)
     }
 
     fn intern(&mut self, body: BodyId, shape: Shape) -> String {
-        // A top-level shape is never shared, and so keeps its key.
-        let variants = (!self.ancestors.is_empty()).then(|| self.variants.entry(body).or_default());
-        if let Some(key) = variants
-            .iter()
-            .flat_map(|keys| keys.iter())
-            .find(|key| self.drafts[*key].shape == shape)
-        {
-            return key.clone();
-        }
         let key = self.built.len().to_string();
-        if let Some(variants) = variants {
+        // A top-level shape is never shared, and so keeps its key.
+        if !self.ancestors.is_empty() {
+            let variants = self.variants.entry(body).or_default();
+            if let Some(same) = variants.iter().find(|key| self.drafts[*key].shape == shape) {
+                return same.clone();
+            }
             variants.push(key.clone());
         }
         self.built.push(key.clone());
@@ -175,17 +158,19 @@ impl<'a> Builder<'a> {
             if self.spent > MAX_EXPANDED_BYTES {
                 break;
             }
-            let mark = mark.member(property).unwrap_or(self.unmarked);
+            let mark = mark.member(property).unwrap_or(&UNMARKED);
             let step = Declaration { owner, property, node };
-            let source = Source { graph: self.graph, step, mark, holder, prefix: self.prefix };
+            let default = defaults::of_schema(self.graph, step);
             let owner_length = self.pointer.len();
             self.pointer.extend(["/", &pointer::escape(property)]);
-            if let Some(message) = source.unfit_default().filter(|_| !in_json) {
-                self.report.warn(WarningKind::UnfitDefault, &self.pointer, message);
+            // An override of the default deals with one that does not fit.
+            if let (Err(message), None, false) = (&default, &mark.default, in_json) {
+                self.report.warn(WarningKind::UnfitDefault, &self.pointer, *message);
             }
             let ty = self.ty(Some(node), Position { property, mark, in_json, collections: &[] });
             self.pointer.truncate(owner_length);
-            attributes.push(source.attribute(name, ty));
+            let source = Source { graph: self.graph, step, mark, holder, prefix: self.prefix };
+            attributes.push(source.attribute(name, ty, default.unwrap_or_default()));
         }
         self.ancestors.pop();
         attributes.sort_by(|a, b| a.name.cmp(&b.name));
@@ -193,11 +178,7 @@ impl<'a> Builder<'a> {
             name: String::new(),
             definition: definition.map(String::from),
             description: description.unwrap_or_default().into(),
-            rules: if mark.no_rules {
-                Vec::new()
-            } else {
-                members::rules(&owner.object, &attributes)
-            },
+            rules: if mark.no_rules { vec![] } else { members::rules(&owner.object, &attributes) },
             attributes,
         }
     }
@@ -246,11 +227,9 @@ impl<'a> Builder<'a> {
             }
             Form::Map => Type::Map(self.element(id, Form::Map, at), body.object.checks.clone()),
             Form::Open => {
-                let empty = body.object.closed.then_some(Check::MaxSize(0));
-                Type::Map(
-                    Box::new(Type::Any),
-                    body.object.checks.iter().cloned().chain(empty).collect(),
-                )
+                let mut checks = body.object.checks.clone();
+                checks.extend(body.object.closed.then_some(Check::MaxSize(0)));
+                Type::Map(Box::new(Type::Any), checks)
             }
             Form::Object if is_reference => {
                 if self.plain_wanted.insert(id) {

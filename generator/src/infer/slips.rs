@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use crate::Error;
-use crate::load::cfn::{Schema, elements, strings};
+use crate::load::cfn::{Schema, elements, members, strings};
 use crate::model::Slip;
 use crate::support::pointer;
 
@@ -184,12 +184,8 @@ impl<'a> Finder<'a> {
             let listed: BTreeSet<_> = strings(list).collect();
             let others = declared.keys().map(String::as_str).filter(|it| !listed.contains(it));
             if let Some(meant) = self.likely(name, others) {
-                self.misspelt(
-                    entry,
-                    format!("`{name}` is required, but is not declared"),
-                    meant,
-                    true,
-                );
+                let message = format!("`{name}` is required, but is not declared");
+                self.misspelt(entry, message, meant, true);
             }
         }
     }
@@ -222,12 +218,8 @@ impl<'a> Finder<'a> {
         if pointer::properties(written) != pointer::properties(&meant)
             && !POINTER_LISTS.iter().any(is_listed)
         {
-            self.misspelt(
-                entry,
-                format!("`{written}` leads nowhere, and is ignored"),
-                &meant,
-                true,
-            );
+            let message = format!("`{written}` leads nowhere, and is ignored");
+            self.misspelt(entry, message, &meant, true);
         }
     }
 
@@ -277,8 +269,4 @@ impl<'a> Finder<'a> {
             self.found.push(Slip { error, loses_a_flag });
         }
     }
-}
-
-fn members(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }

@@ -107,6 +107,11 @@ pub(crate) fn elements(list: &Value) -> &[Value] {
     }
 }
 
+/// The keys and values of an object.
+pub(crate) fn members(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+}
+
 /// The strings in a list.
 pub(crate) fn strings(list: &Value) -> impl Iterator<Item = &str> {
     elements(list).iter().filter_map(Value::as_str)

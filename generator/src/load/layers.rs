@@ -35,17 +35,13 @@ use crate::{Error, Errors, Result};
 
 /// The statements of each built-in file, by its path.
 static FILES: LazyLock<Vec<(&str, std::result::Result<Statements, Error>)>> = LazyLock::new(|| {
-    let files: Vec<_> = built_in_files().collect();
+    let files: Vec<_> =
+        bundled::files(OVERRIDES_DIR).filter(|(path, _)| path.ends_with(".toml")).collect();
     let parse = |(path, text): (&'static str, &str)| {
         (path, Statements::parse(&format!("{BUILT_IN}{path}"), text.as_bytes()))
     };
     files.into_par_iter().map(parse).collect()
 });
-
-/// The path and text of each built-in file.
-pub fn built_in_files() -> impl Iterator<Item = (&'static str, &'static str)> {
-    bundled::files(OVERRIDES_DIR).filter(|(path, _)| path.ends_with(".toml"))
-}
 
 /// The project's own layer, as far as it parses.
 pub fn own(sources: &Sources, errors: &mut Errors) -> Statements {
@@ -78,17 +74,13 @@ pub fn built_in(sources: &Sources, settings: &OverridesConfig) -> Result<Stateme
 
 /// A warning for each entry of `overrides.off` that turns nothing off.
 pub fn idle_switches(settings: &OverridesConfig) -> Vec<Error> {
-    let idle = settings.off.iter().filter(|off| {
-        FILES
-            .iter()
-            .filter_map(|(_, file)| file.as_ref().ok())
-            .all(|file| !file.subjects().any(|it| off.covers(it.type_name, it.pointer)))
-    });
+    let subjects = || FILES.iter().flat_map(|(_, file)| file).flat_map(Statements::subjects);
+    let is_idle = |off: &&config::Off| !subjects().any(|it| off.covers(it.type_name, it.pointer));
     let warning = |off: &config::Off| {
         let place = off.pointer.as_ref().map(|it| format!("{it} of ")).unwrap_or_default();
         let message = format!("no built-in override is about {place}{}", off.type_name);
         let remedy = "copy the type and the pointer from `ccforge explain`, or delete the entry";
         Error::new(config::FILE, message, remedy).at("overrides.off")
     };
-    idle.map(warning).collect()
+    settings.off.iter().filter(is_idle).map(warning).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::overrides::statements::Statements;
-use super::overrides::{PropertyOverride, ResourceOverride};
+use super::overrides::{Entry, PropertyOverride};
 use super::sources::{OVERRIDES_DIR, Sources};
 use crate::support::{bundled, text};
 
@@ -48,20 +48,15 @@ pub fn restrict_beside_copies(path: &str, file: &mut Statements) {
     if was_copied(path) {
         return;
     }
-    for entry in &mut file.resources {
-        let whole = entry.value.clone();
-        entry.value = ResourceOverride {
-            plural_name: None,
-            global: None,
-            keeps_region: None,
-            note: None,
-            ..whole
-        };
+    for Entry { value, .. } in &mut file.resources {
+        value.plural_name = None;
+        value.global = None;
+        value.keeps_region = None;
+        value.note = None;
     }
     file.properties.retain(|entry| entry.value.sensitive == Some(true));
-    for entry in &mut file.properties {
-        let PropertyOverride { type_name, pointer, sensitive, reason, .. } = entry.value.clone();
-        entry.value =
-            PropertyOverride { type_name, pointer, sensitive, reason, ..Default::default() };
+    for Entry { value, .. } in &mut file.properties {
+        let PropertyOverride { type_name, pointer, sensitive, reason, .. } = value.clone();
+        *value = PropertyOverride { type_name, pointer, sensitive, reason, ..Default::default() };
     }
 }

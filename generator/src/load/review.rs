@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::config::{self, glob_set};
 use super::sources::{OVERRIDES_DIR, has_extension};
 use super::{Inputs, lock};
-use crate::model::{Provider, Resource, WarningKind};
+use crate::model::{Provider, Resource, Warning, WarningKind};
 use crate::{Error, Errors, Result};
 
 /// The other files that may stand directly in `schemas/`.
@@ -88,34 +88,26 @@ impl Found {
         for (name, statements) in absent {
             let Some(entry) = statements.subjects().find(|it| it.is_own) else { continue };
             let message = format!("the project has no schema for {name}");
-            match types.iter().find(|it| it.eq_ignore_ascii_case(name)) {
-                Some(meant) => {
-                    self.errors.push(entry.origin.error(message, format!("write {meant}")))
-                }
-                None => {
-                    let remedy = "correct the name, add the schema, or delete the override";
-                    self.warnings.push(entry.origin.error(message, remedy));
-                }
+            if let Some(meant) = types.iter().find(|it| it.eq_ignore_ascii_case(name)) {
+                self.errors.push(entry.origin.error(message, format!("write {meant}")));
+            } else {
+                let remedy = "correct the name, add the schema, or delete the override";
+                self.warnings.push(entry.origin.error(message, remedy));
             }
         }
     }
 
     fn idle_overrides(&mut self, inputs: Inputs, resource: &Resource) {
-        let statements = inputs.overrides.of(&resource.type_name);
-        let own: Vec<_> = statements.subjects().filter(|it| it.is_own).collect();
-        for warning in
-            resource.warnings.iter().filter(|it| it.kind == WarningKind::DanglingOverride)
-        {
-            if let Some(origin) =
-                warning.origin.as_ref().filter(|at| own.iter().any(|it| it.origin == *at))
+        let name = &resource.type_name;
+        let own: Vec<_> = inputs.overrides.of(name).subjects().filter(|it| it.is_own).collect();
+        for Warning { kind, pointer, message, origin } in &resource.warnings {
+            if *kind == WarningKind::DanglingOverride
+                && let Some(entry) = own.iter().find(|it| Some(it.origin) == origin.as_ref())
             {
                 let remedy = format!(
-                    "correct it, or delete it; `ccforge explain {}` shows the pointers",
-                    resource.type_name
+                    "correct it, or delete it; `ccforge explain {name}` shows the pointers"
                 );
-                self.errors.push(
-                    origin.error(format!("{}: {}", warning.pointer, warning.message), remedy),
-                );
+                self.errors.push(entry.origin.error(format!("{pointer}: {message}"), remedy));
             }
         }
         for idle in &resource.idle_overrides {

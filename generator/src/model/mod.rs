@@ -27,7 +27,7 @@ use self::origin::Origin;
 use self::own::Own;
 use crate::Error;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Provider {
     /// The prefix of every resource name, such as `awscc`.
     pub name: String,
@@ -70,7 +70,7 @@ pub struct Skipped {
 }
 
 /// One CloudFormation type: a resource, its data sources and its list resource.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Resource {
     /// The name in Terraform, such as `awscc_ec2_vpc`.
     pub name: String,
@@ -186,7 +186,7 @@ pub enum IdentifierRule {
     NothingGenerates = 5,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Handlers {
     pub create: Handler,
     pub read: Handler,
@@ -195,7 +195,7 @@ pub struct Handlers {
     pub list: Option<Handler>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Handler {
     /// IAM actions, sorted.
     pub permissions: Vec<String>,
@@ -206,9 +206,10 @@ impl Handler {
     pub const DEFAULT_TIMEOUT_MINUTES: u32 = 120;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ReplacementStrategy {
+    #[default]
     CreateThenDelete,
     /// Two of the resource cannot exist at once.
     DeleteThenCreate,
@@ -234,7 +235,7 @@ pub enum TagForm {
 }
 
 /// The list handler of a type.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Listing {
     /// The name of the plural data source, with the provider's prefix.
     pub plural_name: String,

@@ -64,14 +64,10 @@ impl<'a> Resolver<'a> {
     /// The rules for one entry of `dependencies`: a list of members, or a schema for the object.
     pub(super) fn dependency(&mut self, member: &str, dependency: &'a Value) -> Vec<Rule> {
         if dependency.is_array() {
-            return vec![Rule::Needs(
-                member.into(),
-                strings(dependency).map(String::from).collect(),
-            )];
+            let needed = strings(dependency).map(String::from).collect();
+            return vec![Rule::Needs(member.into(), needed)];
         }
-        let id = self.raw(dependency);
-        let body = self.node(id).body;
-        let object = self.copy(body).object;
+        let object = self.body_of(dependency).object;
         let needs =
             Rule::Needs(member.into(), object.required.iter().map(|&name| name.into()).collect());
         let unset = Branch { forbidden: vec![member.into()], ..Branch::default() };

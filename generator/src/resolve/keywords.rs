@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::resolver::{Junction, Resolver};
 use super::{Array, Body, BodyId, Kind, Node, Notes, Object, text_weight};
-use crate::load::cfn::{number, strings};
+use crate::load::cfn::{members, number, strings};
 use crate::model::Check;
 
 /// CloudFormation allows 64.
@@ -57,7 +57,7 @@ impl<'a> Resolver<'a> {
         if !object.is_object() && !object.is_null() {
             self.fail(object, "this must be an object", "write it as {\"Name\": SCHEMA}");
         }
-        object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+        members(object)
     }
 
     fn read_body(&mut self, schema: &'a Value) -> Body<'a> {
@@ -69,7 +69,7 @@ impl<'a> Resolver<'a> {
         };
         let object = self.read_object(schema);
         let text_keywords = ["enum", "const", "pattern", "required", "dependencies"];
-        let keys = ["properties", "patternProperties"].map(|keyword| schema[keyword].as_object());
+        let keys = members(&schema["properties"]).chain(members(&schema["patternProperties"]));
         Body {
             definition: None,
             kinds: self.read_kinds(schema, values),
@@ -86,7 +86,7 @@ impl<'a> Resolver<'a> {
             object,
             weight: size_of::<Body>()
                 + text_keywords.iter().filter_map(|key| schema.get(key)).map(weight).sum::<usize>()
-                + keys.into_iter().flatten().flat_map(Map::keys).map(text_weight).sum::<usize>(),
+                + keys.map(|(key, _)| text_weight(key)).sum::<usize>(),
         }
     }
 

@@ -77,7 +77,9 @@ impl<'a> Resolver<'a> {
                 self.add(widened)
             }
         };
-        let default = shared(branches.iter().map(|branch| branch.notes.default)).flatten();
+        let first = branches.first().and_then(|branch| branch.notes.default);
+        let is_shared = branches.iter().all(|branch| branch.notes.default == first);
+        let default = if is_shared { first } else { None };
         Node { notes: Notes { default, ..merge_notes(branches) }, body }
     }
 
@@ -127,12 +129,9 @@ impl<'a> Resolver<'a> {
         if self.exhausted() {
             return Object::default();
         }
+        let required = branches.iter().map(|branch| branch.required.clone());
         let mut object = Object {
-            required: branches
-                .iter()
-                .map(|b| b.required.clone())
-                .reduce(|a, b| &a & &b)
-                .unwrap_or_default(),
+            required: required.reduce(|a, b| &a & &b).unwrap_or_default(),
             closed: !branches.is_empty() && branches.iter().all(|branch| branch.closed),
             entries: self.merged(Junction::Any, branches.iter().filter_map(|b| b.entries)),
             checks: either_checks(branches.iter().map(|branch| branch.checks.clone())),
@@ -176,11 +175,6 @@ pub(super) fn either_checks(groups: impl IntoIterator<Item = Vec<Check>>) -> Vec
 fn distinct_bodies(nodes: &[Node]) -> Vec<BodyId> {
     let mut seen = BTreeSet::new();
     nodes.iter().map(|node| node.body).filter(|&body| seen.insert(body)).collect()
-}
-
-/// The value, if all are the same.
-fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
-    values.next().filter(|first| values.all(|value| value == *first))
 }
 
 fn merge_notes<'a>(nodes: Vec<Node<'a>>) -> Notes<'a> {

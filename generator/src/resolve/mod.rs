@@ -8,6 +8,7 @@ mod merge;
 mod resolver;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 
 use serde_json::Value;
 
@@ -152,17 +153,16 @@ impl Body<'_> {
 
     /// The one form that Terraform uses.
     pub fn form(&self) -> Form {
-        let forms: Vec<_> = self.forms().collect();
-        let scalars = !self.allows(Kind::Array) && !self.allows(Kind::Object);
-        match forms[..] {
-            [] => Form::Any,
-            [form] => form,
+        let mut forms = self.forms();
+        let scalars = || !self.allows(Kind::Array) && !self.allows(Kind::Object);
+        let is_text = || self.allows(Kind::String) && (self.type_list || self.string.is_empty());
+        match (forms.next(), forms.next()) {
+            (None, _) => Form::Any,
+            (Some(form), None) => form,
             // A string can spell any other scalar, unless its own constraints are in the way.
-            [.., Form::String] if scalars && (self.type_list || self.string.is_empty()) => {
-                Form::String
-            }
+            _ if scalars() && is_text() => Form::String,
             // `["object", "string"]` means an object or its JSON text.
-            [Form::String, Form::Object] if self.type_list => Form::Object,
+            (Some(Form::String), Some(Form::Object)) if self.type_list => Form::Object,
             _ => Form::Union,
         }
     }
@@ -210,7 +210,7 @@ impl<'a> Graph<'a> {
             let body = self.body(node.body);
             body.element(body.form()).map(|id| self.node(id))
         };
-        std::iter::successors(Some(self.node(id)), element).take(MAX_COLLECTION_NESTING + 1)
+        successors(Some(self.node(id)), element).take(MAX_COLLECTION_NESTING + 1)
     }
 
     /// Follows property names from the root, through every list, map and union on the way.
@@ -221,13 +221,11 @@ impl<'a> Graph<'a> {
             let inner = |body: &&Body<'a>| {
                 body.array.items.or(body.object.entries).map(|id| self.body_of(id))
             };
-            let step = std::iter::successors(Some(body), inner)
-                .take(MAX_COLLECTION_NESTING + 1)
-                .find_map(|owner| {
-                    let (&property, &node) =
-                        owner.object.properties.get_key_value(name.as_str())?;
-                    Some(Declaration { owner, property, node })
-                })?;
+            let mut owners = successors(Some(body), inner).take(MAX_COLLECTION_NESTING + 1);
+            let step = owners.find_map(|owner| {
+                let (&property, &node) = owner.object.properties.get_key_value(name.as_str())?;
+                Some(Declaration { owner, property, node })
+            })?;
             body = self.body_of(step.node);
             steps.push(step);
         }

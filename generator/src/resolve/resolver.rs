@@ -143,6 +143,13 @@ impl<'a> Resolver<'a> {
         if self.exhausted() { Body::default() } else { self.body(id).clone() }
     }
 
+    /// A copy of the body of a schema in the file.
+    pub(super) fn body_of(&mut self, schema: &'a Value) -> Body<'a> {
+        let id = self.raw(schema);
+        let body = self.node(id).body;
+        self.copy(body)
+    }
+
     pub(super) fn add(&mut self, body: Body<'a>) -> BodyId {
         if body == (Body { weight: body.weight, ..Body::default() }) {
             return BodyId::ANY;
@@ -230,9 +237,7 @@ impl<'a> Resolver<'a> {
 
     /// Some list handlers require a property of the resource without declaring it.
     fn list_arguments(&mut self, schema: &'a Value, root: BodyId) -> BodyId {
-        let id = self.raw(schema);
-        let body = self.node(id).body;
-        let mut body = self.copy(body);
+        let mut body = self.body_of(schema);
         for name in &body.object.required {
             if let Some(&property) = self.body(root).object.properties.get(name) {
                 body.object.properties.entry(name).or_insert(property);

@@ -10,9 +10,8 @@ pub fn command(root: &Path) -> Command {
     cargo.current_dir(root);
     // Under `cargo run` these describe us. Some build scripts watch them, and would run again.
     for (name, _) in env::vars_os() {
-        if name.to_str().is_some_and(|name| {
-            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
-        }) {
+        let text = name.to_str().unwrap_or_default();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
             cargo.env_remove(name);
         }
     }

@@ -147,9 +147,18 @@ pub fn ends_in(name: &str, words: &str) -> bool {
 pub struct Taken(HashMap<String, usize>);
 
 impl Taken {
+    pub fn of(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self(names.into_iter().map(|name| (name.into(), 1)).collect())
+    }
+
     /// Takes the name if it is free.
     pub fn claim(&mut self, name: &str) -> bool {
         !self.0.contains_key(name) && self.0.insert(name.into(), 1).is_none()
+    }
+
+    /// Takes the name if it is free, and otherwise the spare one, with a number if need be.
+    pub fn claim_or(&mut self, name: &str, spare: &str) -> String {
+        if self.claim(name) { name.to_owned() } else { self.claim_or_number(spare) }
     }
 
     /// Takes the name, or else the first free one of `name_2`, `name_3` and so on.

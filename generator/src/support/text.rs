@@ -51,13 +51,8 @@ pub fn parse_toml_with<T: DeserializeOwned>(
     }
 }
 
-/// The line, counted from 1, that holds the byte at `offset`.
-pub fn line(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
-}
-
 fn position(text: &str, offset: usize) -> String {
     let before = &text[..text.floor_char_boundary(offset)];
     let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-    format!("line {} column {column}", line(text, offset))
+    format!("line {} column {column}", before.matches('\n').count() + 1)
 }

@@ -1,17 +1,15 @@
 //! Applies one `[[rule]]` override to the table.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 
-use super::stated::dangling;
+use super::stated::find;
 use super::table::Table;
 use super::target::Target;
+use crate::infer::marks::Remarks;
 use crate::load::overrides::{Entry, RuleOverride};
 use crate::model::advice::Advice;
 use crate::model::behaviour::{Behaviour, Kind};
 use crate::model::{Presence, Resource, Type};
-use crate::{Error, Errors};
 
 /// The advice, or why its key cannot apply.
 type Stated = Result<Advice, String>;
@@ -20,13 +18,10 @@ pub fn apply(
     resource: &Resource,
     entry: &Entry<RuleOverride>,
     table: &mut Table,
-    warnings: &mut Vec<Error>,
-    errors: &mut Errors,
+    report: &mut Remarks,
 ) {
     let Entry { origin, value, .. } = entry;
-    let Some(target) = Target::find(resource, &value.pointer) else {
-        return warnings.extend(dangling(resource, entry, &value.pointer));
-    };
+    let Some(target) = find(resource, entry, &value.pointer, report) else { return };
     for stated in of_values(&target, value).into_iter().chain(of_members(&target, value)) {
         match stated {
             Ok(advice) if advice.is_empty() => table.remove(&target.path, |earlier| {
@@ -44,7 +39,7 @@ pub fn apply(
             Err(_) if !entry.is_own() => {}
             Err(why) => {
                 let message = format!("the rule cannot apply to {}: {why}", value.pointer);
-                errors.push(origin.error(message, "correct the pointer or the rule"));
+                report.errors.push(origin.error(message, "correct the pointer or the rule"));
             }
         }
     }
@@ -54,24 +49,19 @@ fn of_values(target: &Target, rule: &RuleOverride) -> Vec<Stated> {
     let is_text = matches!(target.ty.leaf(), Type::String(_));
     // Many schemas give a number as a string.
     let is_scalar = is_text || matches!(target.ty.leaf(), Type::Integer(_) | Type::Number(_));
-    let unless =
-        |fits, advice| if fits { Ok(advice) } else { Err("it holds no such value".into()) };
+    const NO_SUCH_VALUE: &str = "it holds no such value";
+    let unless = |fits, advice| if fits { Ok(advice) } else { Err(NO_SUCH_VALUE.into()) };
     let allowed = |values: &Vec<Value>| {
         let text = |it: &Value| it.as_str().map_or_else(|| it.to_string(), String::from);
         let number = |it: &Value| it.as_f64().or_else(|| it.as_str()?.parse().ok());
-        if !is_text {
-            let numbers: Option<_> = values.iter().map(number).collect();
-            return unless(
-                is_scalar && numbers.is_some(),
-                Advice::NumberEnum(numbers.unwrap_or_default()),
-            );
+        match values.iter().map(number).collect() {
+            _ if is_text && rule.any_case == Some(true) => {
+                Ok(Advice::AnyCaseEnum(values.iter().map(text).collect()))
+            }
+            _ if is_text => Ok(Advice::Enum(values.iter().map(text).collect())),
+            Some(numbers) => unless(is_scalar, Advice::NumberEnum(numbers)),
+            None => Err(NO_SUCH_VALUE.into()),
         }
-        let texts = values.iter().map(text).collect();
-        Ok(if rule.any_case == Some(true) {
-            Advice::AnyCaseEnum(texts)
-        } else {
-            Advice::Enum(texts)
-        })
     };
     let all = [
         rule.allowed.as_ref().map(allowed),
@@ -83,28 +73,20 @@ fn of_values(target: &Target, rule: &RuleOverride) -> Vec<Stated> {
 }
 
 fn of_members(target: &Target, rule: &RuleOverride) -> Vec<Stated> {
-    let name = |property: &String| {
-        let member = target.shapes().find_map(|shape| shape.property(property));
-        match member {
-            Some(member) if member.presence != Presence::ReadOnly => Ok(member.name.clone()),
-            _ => Err(format!("it has no member {property} that can be set")),
-        }
+    let name = |property: &String| match target.shapes().find_map(|it| it.property(property)) {
+        Some(member) if member.presence != Presence::ReadOnly => Ok(member.name.clone()),
+        _ => Err(format!("it has no member {property} that can be set")),
     };
-    let names =
-        |properties: &Vec<String>| properties.iter().map(name).collect::<Result<Vec<_>, _>>();
-    let pairs = |all: &Option<BTreeMap<String, Vec<String>>>,
-                 advice: fn(String, Vec<String>) -> Advice| {
-        let each = all.iter().flatten();
-        each.map(|(member, others)| Ok(advice(name(member)?, names(others)?)))
-            .collect::<Vec<Stated>>()
-    };
-    let choices = [
-        rule.required.as_ref().map(|all| names(all).map(Advice::Required)),
-        rule.at_least_one.as_ref().map(|all| names(all).map(Advice::AtLeastOne)),
-        rule.exactly_one.as_ref().map(|all| names(all).map(Advice::ExactlyOne)),
-    ];
-    let mut all: Vec<_> = choices.into_iter().flatten().collect();
-    all.extend(pairs(&rule.needs, Advice::Needs));
-    all.extend(pairs(&rule.excludes, Advice::Excludes));
+    let names = |properties: &[String]| properties.iter().map(name).collect::<Result<Vec<_>, _>>();
+    let mut all = Vec::new();
+    all.extend(rule.required.as_ref().map(|it| names(it).map(Advice::Required)));
+    all.extend(rule.at_least_one.as_ref().map(|it| names(it).map(Advice::AtLeastOne)));
+    all.extend(rule.exactly_one.as_ref().map(|it| names(it).map(Advice::ExactlyOne)));
+    for (member, others) in rule.needs.iter().flatten() {
+        all.push(name(member).and_then(|member| Ok(Advice::Needs(member, names(others)?))));
+    }
+    for (member, others) in rule.excludes.iter().flatten() {
+        all.push(name(member).and_then(|member| Ok(Advice::Excludes(member, names(others)?))));
+    }
     all
 }

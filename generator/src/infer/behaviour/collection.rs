@@ -14,7 +14,6 @@
 //! named like tags hold tags, unless they choose resources, as a filter does.
 
 use super::member::{self, Member};
-use super::table::Table;
 use super::words;
 use crate::infer::tags;
 use crate::model::behaviour::{Basis, Behaviour, Kind};
@@ -102,28 +101,18 @@ const SELECTORS: &[&str] = &[
 const PLAIN_KEYS: &[&str] = &["Key", "TagKey", "Name", "Id"];
 const KEY_ENDINGS: &[&str] = &["Key", "Name", "Id"];
 
-pub fn infer(site: &Member, table: &mut Table) {
-    [order(site), extended(site)].into_iter().flatten().for_each(|fact| table.put(fact));
-}
-
-/// What tells elements apart, and which of them are tags.
-pub fn infer_structure(site: &Member, table: &mut Table) {
-    [key(site), holds_tags(site)].into_iter().flatten().for_each(|fact| table.put(fact));
-}
-
-pub fn infer_own_tags(resource: &Resource, table: &mut Table) {
-    if let Some(tags) = &resource.tags {
-        let reason = "the resource keeps its tags here";
-        let key = match &tags.form {
-            TagForm::Pairs { key, .. } => Some(key.clone()),
-            TagForm::Map => None,
-        };
-        table.put(member::inferred(tags.path.clone(), Kind::HoldsTags(key), Basis::Schema, reason));
-    }
+pub fn own_tags(resource: &Resource) -> Option<Behaviour> {
+    let tags = resource.tags.as_ref()?;
+    let reason = "the resource keeps its tags here";
+    let key = match &tags.form {
+        TagForm::Pairs { key, .. } => Some(key.clone()),
+        TagForm::Map => None,
+    };
+    Some(member::inferred(tags.path.clone(), Kind::HoldsTags(key), Basis::Schema, reason))
 }
 
 /// Most schemas never mention `insertionOrder`, which makes their lists ordered by default.
-fn order(site: &Member) -> Option<Behaviour> {
+pub fn order(site: &Member) -> Option<Behaviour> {
     let Type::List(element, declared, _) = &site.attribute.ty else { return None };
     if *declared == Order::AttributeList {
         return None;
@@ -137,11 +126,10 @@ fn order(site: &Member) -> Option<Behaviour> {
     if site.says(ORDER_DENIED) {
         return Some(site.fact(Kind::Unordered, "its description says that order means nothing"));
     }
-    let members = site.shape().map_or(&[][..], |shape| &shape.attributes);
     let is_rank = |member: &Attribute| {
         member.presence == Presence::Required && ["Priority", "Order"].contains(&&*member.property)
     };
-    if members.iter().any(is_rank) {
+    if site.shape().is_some_and(|shape| shape.attributes.iter().any(is_rank)) {
         return Some(site.guess(Kind::Unordered, "each element states its own rank"));
     }
     if site.says(ORDER_HINTED) || words::within(site.property, SEQUENCES).is_some() {
@@ -165,7 +153,8 @@ fn order(site: &Member) -> Option<Behaviour> {
     Some(site.guess(Kind::Unordered, reason))
 }
 
-fn key(site: &Member) -> Option<Behaviour> {
+/// What tells elements apart.
+pub fn key(site: &Member) -> Option<Behaviour> {
     let (names, reason) = key_of(elements(site)?)?;
     Some(site.guess(Kind::Key(names.iter().map(|key| key.property.clone()).collect()), reason))
 }
@@ -208,7 +197,7 @@ fn is_pair(shape: &Shape) -> bool {
 }
 
 /// Settings that the service defines. Parameters that the user makes up do not grow.
-fn extended(site: &Member) -> Option<Behaviour> {
+pub fn extended(site: &Member) -> Option<Behaviour> {
     let shape = elements(site).filter(|shape| is_pair(shape))?;
     let (keys, _) = key_of(shape)?;
     let is_closed = keys.iter().all(|key| !member::allowed(&key.ty).is_empty());
@@ -220,7 +209,7 @@ fn extended(site: &Member) -> Option<Behaviour> {
     (is_settings && !is_custom && !is_declared).then(|| site.guess(Kind::Extended, reason))
 }
 
-fn holds_tags(site: &Member) -> Option<Behaviour> {
+pub fn holds_tags(site: &Member) -> Option<Behaviour> {
     words::within(site.property, &["Tags", "Tag", "tags"])?;
     if site.path.iter().any(|step| words::within(step, SELECTORS).is_some()) {
         return None;

@@ -26,13 +26,11 @@ const SOURCES: &[&str] = &[
     "Arn",
 ];
 
-pub fn infer(site: &Member, members: &[Member], table: &mut Table) {
+pub fn infer(site: &Member, members: &[Member]) -> Option<Behaviour> {
     if site.is_identifier() || site.create_only || !site.resource.updatable() {
-        return;
+        return None;
     }
-    if let Some(behaviour) = revision(site, members).or_else(|| namesake(site, members)) {
-        table.put(behaviour);
-    }
+    revision(site, members).or_else(|| namesake(site, members))
 }
 
 /// A revision that an override says every update makes anew still stays when only tags change.

@@ -1,7 +1,7 @@
 //! An attribute at one place, with what the rules ask of it.
 
 use std::borrow::Cow;
-use std::iter::successors;
+use std::cell::OnceCell;
 
 use super::words;
 use crate::model::behaviour::{Basis, Behaviour, Kind, Path};
@@ -18,8 +18,8 @@ pub struct Member<'a> {
     pub create_only: bool,
     /// The property without an ending that only says in which form it names a thing, and that ending.
     pub stem: (&'a str, &'a str),
-    /// The description in lower case.
-    text: String,
+    /// The description in lower case, once a rule has asked for it.
+    text: OnceCell<String>,
 }
 
 /// Longer endings stand before those that they end in.
@@ -45,8 +45,8 @@ impl<'a> Member<'a> {
     /// The members of the object or objects that Terraform sees here.
     pub fn members(&self) -> Vec<Self> {
         let Some(shape) = self.shape() else { return Vec::new() };
-        let collections = successors(self.attribute.ty.element(), |ty| ty.element());
-        let path: Path = self.path.iter().cloned().chain(collections.map(|_| "*".into())).collect();
+        let elements = self.attribute.ty.elements().map(|_| "*".into());
+        let path: Path = self.path.iter().cloned().chain(elements).collect();
         Self::all_in(self.resource, shape, &path, self.create_only)
     }
 
@@ -63,7 +63,7 @@ impl<'a> Member<'a> {
                 path: at.iter().cloned().chain([property.to_owned()]).collect(),
                 create_only: fixed || attribute.replace == Replace::Always,
                 stem: property.split_at(property.len() - form),
-                text: attribute.description.to_ascii_lowercase(),
+                text: OnceCell::new(),
             }
         };
         owner.attributes.iter().map(site).collect()
@@ -124,7 +124,8 @@ impl<'a> Member<'a> {
 
     /// The first of these phrases, in lower case, that its description holds.
     pub fn phrase<'w>(&self, phrases: &[&'w str]) -> Option<&'w str> {
-        phrases.iter().copied().find(|phrase| self.text.contains(phrase))
+        let text = self.text.get_or_init(|| self.attribute.description.to_ascii_lowercase());
+        phrases.iter().copied().find(|phrase| text.contains(phrase))
     }
 
     pub fn says(&self, phrases: &[&str]) -> bool {

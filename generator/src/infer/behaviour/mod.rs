@@ -31,39 +31,40 @@ mod target;
 mod twins;
 mod words;
 
+use self::collection::{extended, holds_tags, key, order};
 use self::member::Member;
 use self::table::Table;
 use self::target::Target;
+use super::marks::Remarks;
 use crate::load::overrides::statements::Statements;
 use crate::load::overrides::{Entry, KeptOverride};
 use crate::model::behaviour::{Basis, Behaviour, Kind};
 use crate::model::{Presence, Resource};
-use crate::{Error, Errors};
 
 /// A rule compares a member with its siblings, as far as this many to each side in the order of
 /// their names. That is all of them in any of AWS's objects, and keeps a larger one linear.
 const REACH: usize = 200;
 
-/// The facts in force, and a warning for each override that does not apply.
+/// The facts in force. Overrides that do not apply go into the report.
 pub fn facts(
     resource: &Resource,
     overrides: &Statements,
     kept: &[&Entry<KeptOverride>],
-    errors: &mut Errors,
-) -> (Vec<Behaviour>, Vec<Error>) {
-    let (mut table, mut warnings) = (Table::default(), Vec::new());
+    report: &mut Remarks,
+) -> Vec<Behaviour> {
+    let mut table = Table::default();
     let top_level = Member::top_level(resource);
     infer(&top_level, &mut table);
-    collection::infer_own_tags(resource, &mut table);
+    table.put_all(collection::own_tags(resource));
     for entry in &overrides.behaviours {
-        stated::apply(resource, entry, &mut table, &mut warnings, errors);
+        stated::apply(resource, entry, &mut table, report);
     }
     for entry in &overrides.rules {
-        advice::apply(resource, entry, &mut table, &mut warnings, errors);
+        advice::apply(resource, entry, &mut table, report);
     }
     follows::spare_retagging(&top_level, &mut table);
     kept.iter().for_each(|entry| withdraw(resource, entry, &mut table));
-    (table.into_sorted(), warnings)
+    table.into_sorted()
 }
 
 /// Applies the rules to the members of one object, and to all below them. JSON is not entered,
@@ -72,13 +73,13 @@ fn infer(all: &[Member], table: &mut Table) {
     for (index, site) in all.iter().enumerate() {
         let members = &all[index.saturating_sub(REACH)..all.len().min(index + REACH)];
         if site.attribute.presence == Presence::ReadOnly {
-            follows::infer(site, members, table);
+            table.put_all(follows::infer(site, members));
             infer_structure(site, table);
             continue;
         }
         if site.is_updatable() {
             twins::infer(site, members, table);
-            resend::infer(site, members, table);
+            table.put_all(resend::infer(site, members));
         }
         if site.attribute.write_only {
             infer_block(site, table);
@@ -86,8 +87,9 @@ fn infer(all: &[Member], table: &mut Table) {
             continue;
         }
         spelling::infer(site, members, table);
-        collection::infer_structure(site, table);
-        collection::infer(site, table);
+        for rule in [key, holds_tags, order, extended] {
+            table.put_all(rule(site));
+        }
         derived::infer(site, members, table);
         infer(&site.members(), table);
     }
@@ -95,7 +97,7 @@ fn infer(all: &[Member], table: &mut Table) {
 
 /// Below what is read-only or write-only, the provider still pairs elements and passes over tags.
 fn infer_structure(site: &Member, table: &mut Table) {
-    collection::infer_structure(site, table);
+    table.put_all(key(site).into_iter().chain(holds_tags(site)));
     site.members().iter().for_each(|member| infer_structure(member, table));
 }
 
@@ -110,11 +112,8 @@ fn infer_block(site: &Member, table: &mut Table) {
 }
 
 /// Nothing that the service does bears on a kept attribute, which it never sees.
-fn withdraw(
-    resource: &Resource,
-    Entry { origin, value, .. }: &Entry<KeptOverride>,
-    table: &mut Table,
-) {
+fn withdraw(resource: &Resource, entry: &Entry<KeptOverride>, table: &mut Table) {
+    let Entry { origin, value, .. } = entry;
     let Some(Target { path, .. }) = Target::find(resource, &value.pointer) else { return };
     table.remove_everywhere(|fact| fact.path.starts_with(&path));
     let (reason, origin) = (value.reason.clone().into(), Some(origin.clone()));

@@ -10,10 +10,9 @@
 //! so is a switch for every update, since leaving those out can lose them.
 
 use super::member::Member;
-use super::table::Table;
 use super::{twins, words};
 use crate::model::Type;
-use crate::model::behaviour::Kind;
+use crate::model::behaviour::{Behaviour, Kind};
 
 /// Secrets that the resource itself holds, and that may have been rotated since.
 const SECRETS: &[&str] =
@@ -25,11 +24,9 @@ const OWN_ACCOUNTS: &[&str] = &["Master", "Admin", "Login"];
 const COMMANDS: &[&str] = &["ForceNew", "Rotate", "Reenroll", "Reboot", "Restart", "Redeploy"];
 const LIST_EDITS: &[&str] = &["ToAdd", "ToRemove", "ToDelete"];
 
-pub fn infer(site: &Member, members: &[Member], table: &mut Table) {
+pub fn infer(site: &Member, members: &[Member]) -> Option<Behaviour> {
     let reason = if site.attribute.write_only { of_value(site, members) } else { of_object(site) };
-    if let Some(reason) = reason {
-        table.put(site.guess(Kind::Resend(false), reason));
-    }
+    Some(site.guess(Kind::Resend(false), reason?))
 }
 
 fn of_value(site: &Member, members: &[Member]) -> Option<&'static str> {

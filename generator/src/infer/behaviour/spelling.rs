@@ -19,10 +19,12 @@
 //! Only `format`, a transform, "stored as a lowercase string" and a description of a policy count as
 //! from the schema. The rest are guesses. `exact` and `json-text` come only from overrides.
 
-use super::member::Member;
+use std::borrow::Cow;
+
+use super::member::{self, Member};
 use super::table::Table;
 use super::words;
-use crate::model::behaviour::{Behaviour, Kind, Spelling};
+use crate::model::behaviour::{Basis, Kind, Spelling};
 use crate::model::{Check, Type};
 
 const POLICIES: &[&str] = &["Policy", "PolicyDocument", "PolicyText"];
@@ -92,114 +94,110 @@ const RELEASES: &[&str] = &[
     "SdkVersion",
 ];
 
-type Rule = fn(&Member, &[Member]) -> Option<Behaviour>;
+/// How a spelling is known, and why.
+type Ground = Option<(Basis, Cow<'static, str>)>;
 
 pub fn infer(site: &Member, members: &[Member], table: &mut Table) {
-    let rules: &[Rule] = match site.attribute.ty.leaf() {
-        Type::Json(..) => &[policy],
-        Type::String(_) if site.allowed().is_empty() && !site.attribute.sensitive => &[
-            json,
-            policy,
-            timestamp,
-            arn_or_id,
-            any_case,
-            version_prefix,
-            latest,
-            trailing_dot,
-            trailing_slash,
-            ssh_key,
-            rate,
-        ],
-        _ => &[],
+    let mut put = |spelling, ground: Ground| {
+        if let Some((basis, reason)) = ground {
+            table.put(member::inferred(site.path.clone(), Kind::Spelling(spelling), basis, reason));
+        }
     };
-    rules.iter().filter_map(|rule| rule(site, members)).for_each(|found| table.put(found));
+    if let Type::Json(..) = site.attribute.ty.leaf() {
+        put(Spelling::Policy, policy(site));
+    } else if site.holds_text() && site.allowed().is_empty() && !site.attribute.sensitive {
+        put(Spelling::Json, json(site));
+        put(Spelling::Policy, policy(site));
+        put(Spelling::Timestamp, timestamp(site));
+        put(Spelling::ArnOrId, arn_or_id(site));
+        put(Spelling::AnyCase, any_case(site, members));
+        put(Spelling::VersionPrefix, version_prefix(site));
+        put(Spelling::Latest, latest(site));
+        put(Spelling::TrailingDot, trailing_dot(site));
+        put(Spelling::TrailingSlash, trailing_slash(site));
+        put(Spelling::SshKey, ssh_key(site, members));
+        put(Spelling::Rate, rate(site));
+    }
 }
 
-fn guess(site: &Member, spelling: Spelling, reason: &'static str) -> Behaviour {
-    site.guess(Kind::Spelling(spelling), reason)
+fn guess_if(holds: bool, reason: &'static str) -> Ground {
+    if holds { Some((Basis::Guessed, reason.into())) } else { None }
 }
 
-fn by_ending(site: &Member, spelling: Spelling, endings: &[&str]) -> Option<Behaviour> {
-    let ending = site.ending(endings)?;
-    Some(site.guess(Kind::Spelling(spelling), format!("its name ends in `{ending}`")))
+fn by_ending(site: &Member, endings: &[&str]) -> Ground {
+    Some((Basis::Guessed, format!("its name ends in `{}`", site.ending(endings)?).into()))
 }
 
-fn by_phrase(site: &Member, spelling: Spelling, phrases: &[&str]) -> Option<Behaviour> {
+fn by_phrase(site: &Member, phrases: &[&str]) -> Ground {
     let phrase = site.phrase(phrases)?.trim();
-    Some(site.guess(Kind::Spelling(spelling), format!("its description says \"{phrase}\"")))
+    Some((Basis::Guessed, format!("its description says \"{phrase}\"").into()))
 }
 
-fn json(site: &Member, _: &[Member]) -> Option<Behaviour> {
+fn json(site: &Member) -> Ground {
     let is_described = site.attribute.description.contains("JSON") && !site.ends_in(NOT_DOCUMENTS);
-    by_ending(site, Spelling::Json, &["Json", "PolicyDocument", "PolicyText"])
-        .or_else(|| is_described.then(|| guess(site, Spelling::Json, "its description says JSON")))
+    by_ending(site, &["Json", "PolicyDocument", "PolicyText"])
+        .or(guess_if(is_described, "its description says JSON"))
 }
 
-fn policy(site: &Member, _: &[Member]) -> Option<Behaviour> {
+fn policy(site: &Member) -> Ground {
     site.ending(POLICIES)?;
-    let is_described =
-        site.says(&["iam policy", "policy document", "resource policy", "resource-based policy"])
-            || site.says(&["trust policy", "key policy", "access policy", "session policy"]);
-    if is_described {
-        return Some(site.fact(Kind::Spelling(Spelling::Policy), "it is described as a policy"));
+    if site.says(&["iam policy", "policy document", "resource policy", "resource-based policy"])
+        || site.says(&["trust policy", "key policy", "access policy", "session policy"])
+    {
+        return Some((Basis::Schema, "it is described as a policy".into()));
     }
     // Many short strings name a policy, such as a TLS one, and many objects are settings.
     let is_document = site.ends_in(&["PolicyDocument"])
         || site.property == "Policy"
         || words::within(site.property, &["Resource", "Repository", "Access", "Key"]).is_some();
-    is_document.then(|| guess(site, Spelling::Policy, "it is named like a policy"))
+    guess_if(is_document, "it is named like a policy")
 }
 
-fn timestamp(site: &Member, _: &[Member]) -> Option<Behaviour> {
+fn timestamp(site: &Member) -> Ground {
     if site.attribute.format.as_deref() == Some("date-time") {
-        return Some(site.fact(Kind::Spelling(Spelling::Timestamp), "its `format` is `date-time`"));
+        return Some((Basis::Schema, "its `format` is `date-time`".into()));
     }
-    by_ending(site, Spelling::Timestamp, TIMES)
+    by_ending(site, TIMES)
 }
 
-fn arn_or_id(site: &Member, _: &[Member]) -> Option<Behaviour> {
-    if site.ends_in(&["Arn", "Arns"]) && has_pattern(site, |pattern| pattern.contains("arn:")) {
+fn arn_or_id(site: &Member) -> Ground {
+    let is_of_arns = |check: &Check| matches!(check, Check::Pattern(it) if it.contains("arn:"));
+    if site.ends_in(&["Arn", "Arns"]) && site.attribute.ty.leaf().checks().iter().any(is_of_arns) {
         return None;
     }
-    let is_key = words::within(site.property, &["Kms", "KMS"]).is_some()
-        && site.ends_in(&["Key", "KeyId", "KeyArn", "KeyIdentifier"]);
+    let is_key = site.ends_in(&["Key", "KeyId", "KeyArn", "KeyIdentifier"])
+        && words::within(site.property, &["Kms", "KMS"]).is_some();
     let is_reference = site.create_only
         && site.ends_in(&["Id", "Ids", "Arn", "Arns", "Identifier"])
         && !site.ends_in(&["AccountId", "AccountIds"]);
-    let reason = (is_key.then_some("it names a KMS key"))
-        .or(is_reference.then_some("it is create-only, and named like an id or an ARN"));
-    by_phrase(site, Spelling::ArnOrId, ARN_OR_ID)
-        .or_else(|| by_ending(site, Spelling::ArnOrId, &["Role", "FunctionName"]))
-        .or_else(|| reason.map(|reason| guess(site, Spelling::ArnOrId, reason)))
+    by_phrase(site, ARN_OR_ID)
+        .or_else(|| by_ending(site, &["Role", "FunctionName"]))
+        .or(guess_if(is_key, "it names a KMS key"))
+        .or(guess_if(is_reference, "it is create-only, and named like an id or an ARN"))
 }
 
-fn any_case(site: &Member, members: &[Member]) -> Option<Behaviour> {
-    const CASE: Spelling = Spelling::AnyCase;
+fn any_case(site: &Member, members: &[Member]) -> Ground {
     if site.says(&["stored as a lowercase", "stored in lowercase", "converted to lowercase"]) {
-        let reason = "its description says that it is stored in lower case";
-        return Some(site.fact(Kind::Spelling(CASE), reason));
+        return Some((
+            Basis::Schema,
+            "its description says that it is stored in lower case".into(),
+        ));
     }
     if site.attribute.transform.as_deref().is_some_and(only_changes_case) {
-        return Some(site.fact(Kind::Spelling(CASE), "its `propertyTransform` changes its case"));
+        return Some((Basis::Schema, "its `propertyTransform` changes its case".into()));
     }
+    let is_described =
+        site.says(&["case insensitive", "case-insensitive", "t case sensitive", "t case-sens"]);
     let is_header = site.property == "Name"
         && (site.path.iter().nth_back(1))
             .is_some_and(|parent| words::ending(parent, &["Header", "QueryArgument"]).is_some());
     let is_kind = (site.property == "Type" || (site.is_top_level() && site.ends_in(&["Type"])))
         && !site.ends_in(NOT_KINDS);
-    let reason = (is_database_name(site, members).then_some("it names a part of a database"))
-        .or(is_header.then_some("it names a part of an HTTP request"))
-        .or(is_kind.then_some("it names one of a few kinds, which the schema does not list"));
-    by_phrase(
-        site,
-        CASE,
-        &["case insensitive", "case-insensitive", "t case sensitive", "t case-sens"],
-    )
-    .map(|_| guess(site, CASE, "its description says that its case does not matter"))
-    .or_else(|| by_ending(site, CASE, DATABASE_NAMES))
-    .or_else(|| by_ending(site, CASE, KEYWORDS))
-    .or_else(|| by_ending(site, CASE, DOMAINS))
-    .or_else(|| reason.map(|reason| guess(site, CASE, reason)))
+    guess_if(is_described, "its description says that its case does not matter")
+        .or_else(|| [DATABASE_NAMES, KEYWORDS, DOMAINS].iter().find_map(|it| by_ending(site, it)))
+        .or_else(|| guess_if(is_database_name(site, members), "it names a part of a database"))
+        .or(guess_if(is_header, "it names a part of an HTTP request"))
+        .or(guess_if(is_kind, "it names one of a few kinds, which the schema does not list"))
 }
 
 fn only_changes_case(transform: &str) -> bool {
@@ -217,54 +215,41 @@ fn is_database_name(site: &Member, members: &[Member]) -> bool {
     (site.is_top_level() && is_name && is_database()) || site.says(&["two consecutive hyphens"])
 }
 
-fn version_prefix(site: &Member, _: &[Member]) -> Option<Behaviour> {
+fn version_prefix(site: &Member) -> Ground {
     site.ending(&["Version"])?;
-    by_ending(site, Spelling::VersionPrefix, RELEASES).or_else(|| {
-        by_phrase(
-            site,
-            Spelling::VersionPrefix,
-            &["major version", "minor version", "patch version"],
-        )
-    })
+    by_ending(site, RELEASES)
+        .or_else(|| by_phrase(site, &["major version", "minor version", "patch version"]))
 }
 
-fn latest(site: &Member, _: &[Member]) -> Option<Behaviour> {
+fn latest(site: &Member) -> Ground {
     site.ending(&["Version"])?;
     let is_described = words::of(&site.attribute.description).any(|word| word == "LATEST");
-    by_ending(site, Spelling::Latest, &["PlatformVersion"]).or_else(|| {
-        is_described.then(|| guess(site, Spelling::Latest, "its description mentions `LATEST`"))
-    })
+    by_ending(site, &["PlatformVersion"])
+        .or(guess_if(is_described, "its description mentions `LATEST`"))
 }
 
-fn trailing_dot(site: &Member, _: &[Member]) -> Option<Behaviour> {
-    by_phrase(site, Spelling::TrailingDot, &["trailing dot", "trailing period"])
-        .or_else(|| by_ending(site, Spelling::TrailingDot, DOMAINS))
+fn trailing_dot(site: &Member) -> Ground {
+    by_phrase(site, &["trailing dot", "trailing period"]).or_else(|| by_ending(site, DOMAINS))
 }
 
 /// Elsewhere a last slash often changes the meaning, as in the prefix of an S3 key.
-fn trailing_slash(site: &Member, _: &[Member]) -> Option<Behaviour> {
+fn trailing_slash(site: &Member) -> Ground {
     let identifies = site.is_identifier() && site.ends_in(&["Prefix", "Path", "Url"]);
-    let reason = "it is a path that identifies the resource";
-    by_phrase(site, Spelling::TrailingSlash, &["trailing slash"])
-        .or_else(|| identifies.then(|| guess(site, Spelling::TrailingSlash, reason)))
+    by_phrase(site, &["trailing slash"])
+        .or(guess_if(identifies, "it is a path that identifies the resource"))
 }
 
-fn ssh_key(site: &Member, members: &[Member]) -> Option<Behaviour> {
+fn ssh_key(site: &Member, members: &[Member]) -> Ground {
     words::within(site.property, &["PublicKey", "PublicKeys"])?;
     let has_ssh_kinds = |member: &Member| member.allowed().iter().any(|kind| kind == "ed25519");
     let is_ssh = words::within(site.property, &["Ssh", "SSH"]).is_some()
         || members.iter().any(has_ssh_kinds);
-    is_ssh.then(|| guess(site, Spelling::SshKey, "it holds a public key for SSH"))
+    guess_if(is_ssh, "it holds a public key for SSH")
 }
 
-fn rate(site: &Member, _: &[Member]) -> Option<Behaviour> {
+fn rate(site: &Member) -> Ground {
     let is_in_schedule = site.property == "Expression" && site.owner.name.ends_with("Schedule");
-    by_ending(site, Spelling::Rate, &["ScheduleExpression"])
-        .or_else(|| by_phrase(site, Spelling::Rate, &["rate(", " rate expression"]))
-        .or_else(|| is_in_schedule.then(|| guess(site, Spelling::Rate, "it is a schedule")))
-}
-
-fn has_pattern(site: &Member, test: impl Fn(&str) -> bool) -> bool {
-    let mut checks = site.attribute.ty.leaf().checks().iter();
-    checks.any(|check| matches!(check, Check::Pattern(pattern) if test(pattern)))
+    by_ending(site, &["ScheduleExpression"])
+        .or_else(|| by_phrase(site, &["rate(", " rate expression"]))
+        .or(guess_if(is_in_schedule, "it is a schedule"))
 }

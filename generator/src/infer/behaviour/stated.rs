@@ -4,190 +4,177 @@ use std::mem::discriminant;
 
 use super::table::Table;
 use super::target::{Misfit, Target};
+use crate::infer::marks::Remarks;
 use crate::load::overrides::{BehaviourOverride, Entry, KeepsDataOverride, ListOrder};
 use crate::model::Resource;
 use crate::model::behaviour::{Behaviour, KeepsData, Kind, Path, Spelling};
 use crate::model::origin::Layer;
 use crate::support::pointer;
-use crate::{Error, Errors};
 
-/// What one key of an override asks for.
-enum Statement {
-    Holds(Kind),
-    /// Takes away what inference or an earlier override said of this kind.
-    Denied(Kind),
-    Spellings(Vec<Spelling>),
-    NoTwins,
-    /// It names a property that the schema does not declare.
-    Dangling(String),
-    Contradictory(Misfit),
-}
-
-/// A schema may move from under any override, so a pointer that dangles is at most a warning. A
-/// baseline is written for other versions of the schema too, and there it is not even that.
 pub fn apply(
     resource: &Resource,
     entry: &Entry<BehaviourOverride>,
     table: &mut Table,
-    warnings: &mut Vec<Error>,
-    errors: &mut Errors,
+    report: &mut Remarks,
 ) {
-    let value = &entry.value;
-    let dangling = |pointer: &str| dangling(resource, entry, pointer);
-    let Some(target) = Target::find(resource, &value.pointer) else {
-        return warnings.extend(dangling(&value.pointer));
-    };
-    for (key, statement) in statements(resource, &target, value) {
-        let misfit = match &statement {
-            Statement::Holds(kind) => target.misfit(kind),
-            Statement::Spellings(all) => {
-                all.iter().find_map(|it| target.misfit(&Kind::Spelling(*it)))
-            }
-            Statement::Contradictory(misfit) => Some(*misfit),
-            Statement::Dangling(pointer) => {
-                warnings.extend(dangling(pointer));
-                continue;
-            }
-            Statement::Denied(_) | Statement::NoTwins => None,
-        };
-        let Some((why, remedy)) = misfit else {
-            state(table, &target.path, statement, entry);
-            continue;
-        };
-        let message = format!("`{key}` cannot apply to {}: {why}", value.pointer);
-        refuse(entry, entry.origin.error(message, remedy), warnings, errors);
+    if let Some(target) = find(resource, entry, &entry.value.pointer, report) {
+        Stater { resource, target, entry, table, report }.every_key(&entry.value);
     }
 }
 
-/// The warning for a pointer that leads nowhere, if the entry deserves one.
-pub fn dangling<T>(resource: &Resource, entry: &Entry<T>, pointer: &str) -> Option<Error> {
-    let type_name = &resource.type_name;
-    let message = format!("{type_name} declares no property at {pointer}");
-    let remedy = format!("correct it; `ccforge explain {type_name}` shows the pointers");
-    entry.is_own().then(|| entry.origin.error(message, remedy))
-}
-
-/// A key that cannot apply is an error in the project's own file, and a warning in its baseline.
-fn refuse<T>(entry: &Entry<T>, error: Error, warnings: &mut Vec<Error>, errors: &mut Errors) {
-    if entry.is_own() {
-        errors.push(error);
-    } else if entry.origin.layer() == Layer::Project {
-        warnings.push(error);
+/// A schema may move from under any override, so a pointer that dangles is at most a warning. A
+/// baseline is written for other versions of the schema too, and there it is not even that.
+pub fn find<'a, T>(
+    resource: &'a Resource,
+    entry: &Entry<T>,
+    pointer: &str,
+    report: &mut Remarks,
+) -> Option<Target<'a>> {
+    let target = Target::find(resource, pointer);
+    if target.is_none() && entry.is_own() {
+        let type_name = &resource.type_name;
+        let message = format!("{type_name} declares no property at {pointer}");
+        let remedy = format!("correct it; `ccforge explain {type_name}` shows the pointers");
+        report.idle_overrides.push(entry.origin.error(message, remedy));
     }
+    target
 }
 
-fn statements(
-    resource: &Resource,
-    target: &Target,
-    value: &BehaviourOverride,
-) -> Vec<(&'static str, Statement)> {
-    let flag = |holds, kind| if holds { Statement::Holds(kind) } else { Statement::Denied(kind) };
-    let paths = |pointers: &[String], kind: fn(Vec<Path>) -> Kind| {
-        let find =
-            |pointer: &String| Target::find(resource, pointer).ok_or_else(|| pointer.clone());
-        let found: Result<_, _> = pointers.iter().map(|it| Ok(find(it)?.path)).collect();
-        found.map_or_else(Statement::Dangling, |paths| Statement::Holds(kind(paths)))
-    };
-    let spelling = |all: &Vec<Spelling>| match all.len() > 1 && all.contains(&Spelling::Exact) {
-        true => {
-            Statement::Contradictory(("`exact` allows no other spelling", "remove one of them"))
+struct Stater<'a> {
+    resource: &'a Resource,
+    target: Target<'a>,
+    entry: &'a Entry<BehaviourOverride>,
+    table: &'a mut Table,
+    report: &'a mut Remarks,
+}
+
+impl Stater<'_> {
+    fn every_key(&mut self, value: &BehaviourOverride) {
+        let order =
+            |order| if order == ListOrder::Ordered { Kind::Ordered } else { Kind::Unordered };
+        let keeps_data = |keeps| match keeps {
+            KeepsDataOverride::WhenSet => Kind::DeleteOnly(KeepsData::WhenSet),
+            KeepsDataOverride::When(all) => Kind::DeleteOnly(KeepsData::When(all)),
+        };
+        if let Some(spellings) = &value.spelling {
+            self.spellings(spellings);
         }
-        false => Statement::Spellings(all.clone()),
-    };
-    let order = |order| match order {
-        ListOrder::Ordered => Statement::Holds(Kind::Ordered),
-        ListOrder::Unordered => Statement::Holds(Kind::Unordered),
-    };
-    let reset = |reset| match value.removal_ignored {
-        Some(false) => {
-            Statement::Contradictory(("`removal_ignored` is false", "remove one of the two"))
+        self.state("order", value.order.map(order));
+        if let Some(names) = &value.key {
+            self.flag("key", Some(!names.is_empty()), Kind::Key(names.clone()));
         }
-        _ => Statement::Holds(Kind::Reset(Some(reset))),
-    };
-    let twin = |pointer: &String| match Target::find(resource, pointer) {
-        _ if pointer.is_empty() => Statement::NoTwins,
-        Some(other) => Statement::Holds(Kind::Twin(other.path)),
-        None => Statement::Dangling(pointer.clone()),
-    };
-    let linked = |pointers: &[String], kind: fn(Vec<Path>) -> Kind| {
-        if pointers.is_empty() {
-            Statement::Denied(kind(Vec::new()))
+        self.flag("extended", value.extended, Kind::Extended);
+        if value.holds_tags.is_some() {
+            self.flag("holds_tags", value.holds_tags, Kind::HoldsTags(self.target.tag_key()));
+        }
+        self.flag("read_back", value.read_back.map(|is_read| !is_read), Kind::NotReadBack);
+        self.state("usual", value.usual.clone().map(Kind::Usual));
+        self.flag("removal_ignored", value.removal_ignored, Kind::Reset(None));
+        if value.reset.is_some() && value.removal_ignored == Some(false) {
+            self.refuse("reset", ("`removal_ignored` is false", "remove one of the two"));
         } else {
-            paths(pointers, kind)
+            self.state("reset", value.reset.clone().map(|reset| Kind::Reset(Some(reset))));
         }
-    };
-    let follows = |pointers: &Vec<String>| {
-        if *pointers == [pointer::ROOT] {
-            return Statement::Holds(Kind::FollowsEveryUpdate);
+        if let Some(pointer) = &value.twin {
+            self.twin(pointer);
         }
-        paths(pointers, Kind::Follows)
-    };
-    let keeps_data = |keeps| match keeps {
-        KeepsDataOverride::WhenSet => Statement::Holds(Kind::DeleteOnly(KeepsData::WhenSet)),
-        KeepsDataOverride::When(all) => Statement::Holds(Kind::DeleteOnly(KeepsData::When(all))),
-    };
-    let all = [
-        ("spelling", value.spelling.as_ref().map(spelling)),
-        ("order", value.order.map(order)),
-        ("key", value.key.clone().map(|names| flag(!names.is_empty(), Kind::Key(names)))),
-        ("extended", value.extended.map(|holds| flag(holds, Kind::Extended))),
-        (
-            "holds_tags",
-            value.holds_tags.map(|holds| flag(holds, Kind::HoldsTags(target.tag_key()))),
-        ),
-        ("read_back", value.read_back.map(|is_read| flag(!is_read, Kind::NotReadBack))),
-        ("usual", value.usual.clone().map(|usual| Statement::Holds(Kind::Usual(usual)))),
-        ("removal_ignored", value.removal_ignored.map(|holds| flag(holds, Kind::Reset(None)))),
-        ("reset", value.reset.clone().map(reset)),
-        ("twin", value.twin.as_ref().map(twin)),
-        ("derived_from", value.derived_from.as_ref().map(|all| linked(all, Kind::DerivedFrom))),
-        ("resend", value.resend.map(|resend| Statement::Holds(Kind::Resend(resend)))),
-        ("empty_refused", value.empty_refused.map(|holds| flag(holds, Kind::EmptyRefused))),
-        ("follows", value.follows.as_ref().map(follows)),
-        ("reported", value.reported.map(|holds| flag(holds, Kind::Reported))),
-        ("managed_elsewhere", value.managed_elsewhere.map(|it| flag(it, Kind::ManagedElsewhere))),
-        ("goes_with", value.goes_with.as_ref().map(|all| linked(all, Kind::GoesWith))),
-        (
-            "dropped_when_missing",
-            value.dropped_when_missing.map(|it| flag(it, Kind::DroppedWhenMissing)),
-        ),
-        ("delete_only", value.delete_only.map(|it| flag(it, Kind::DeleteOnly(KeepsData::Never)))),
-        ("keeps_data", value.keeps_data.clone().map(keeps_data)),
-    ];
-    all.into_iter().filter_map(|(key, statement)| Some((key, statement?))).collect()
-}
+        self.links("derived_from", value.derived_from.as_deref(), Kind::DerivedFrom);
+        self.state("resend", value.resend.map(Kind::Resend));
+        self.flag("empty_refused", value.empty_refused, Kind::EmptyRefused);
+        let follows = match value.follows.as_deref() {
+            Some([only]) if only == pointer::ROOT => Some(Kind::FollowsEveryUpdate),
+            pointers => pointers.and_then(|all| self.paths(all)).map(Kind::Follows),
+        };
+        self.state("follows", follows);
+        self.flag("reported", value.reported, Kind::Reported);
+        self.flag("managed_elsewhere", value.managed_elsewhere, Kind::ManagedElsewhere);
+        self.links("goes_with", value.goes_with.as_deref(), Kind::GoesWith);
+        self.flag("dropped_when_missing", value.dropped_when_missing, Kind::DroppedWhenMissing);
+        self.flag("delete_only", value.delete_only, Kind::DeleteOnly(KeepsData::Never));
+        self.state("keeps_data", value.keeps_data.clone().map(keeps_data));
+    }
 
-fn state(table: &mut Table, path: &Path, statement: Statement, entry: &Entry<BehaviourOverride>) {
-    let has_reset = |it: &Behaviour| matches!(it.kind, Kind::Reset(Some(_)));
-    match statement {
+    fn state(&mut self, key: &str, kind: Option<Kind>) {
+        let Some(kind) = kind else { return };
+        if let Some(misfit) = self.target.misfit(&kind) {
+            return self.refuse(key, misfit);
+        }
+        let (path, entry) = (&self.target.path, self.entry);
         // A baseline gathers facts from several sources, and one without a value denies no other.
-        Statement::Holds(Kind::Reset(None)) if entry.baseline && table.at(path).iter().any(has_reset) => {}
-        Statement::Holds(kind) => {
-            if matches!(kind, Kind::Resend(_) | Kind::DerivedFrom(_)) {
-                table.remove_everywhere(|it| is_weaker(it, entry) && settles(path, &kind, it));
-            }
-            table.put(behaviour(path, kind, entry));
+        let has_reset = |it: &Behaviour| matches!(it.kind, Kind::Reset(Some(_)));
+        if kind == Kind::Reset(None) && entry.baseline && self.table.at(path).iter().any(has_reset)
+        {
+            return;
         }
-        Statement::Denied(kind) => {
-            table.remove(path, |earlier| discriminant(&earlier.kind) == discriminant(&kind));
+        if matches!(kind, Kind::Resend(_) | Kind::DerivedFrom(_)) {
+            self.table.remove_everywhere(|it| is_weaker(it, entry) && settles(path, &kind, it));
         }
-        Statement::Spellings(spellings) => {
-            if !entry.baseline || spellings.is_empty() {
-                table.remove(path, |earlier| matches!(earlier.kind, Kind::Spelling(_)));
-            }
-            // Plain JSON is what an override says of a document that is wrongly taken for a policy.
-            if spellings.contains(&Spelling::Json) {
-                let policy = Kind::Spelling(Spelling::Policy);
-                table.remove(path, |earlier| earlier.kind == policy && earlier.origin.is_none());
-            }
-            for spelling in spellings {
-                table.put(behaviour(path, Kind::Spelling(spelling), entry));
-            }
+        self.table.put(behaviour(path, kind, entry));
+    }
+
+    /// `false` takes away what inference or an earlier override said of this kind.
+    fn flag(&mut self, key: &str, holds: Option<bool>, kind: Kind) {
+        let is_alike = |earlier: &Behaviour| discriminant(&earlier.kind) == discriminant(&kind);
+        match holds {
+            Some(true) => self.state(key, Some(kind)),
+            Some(false) => self.table.remove(&self.target.path, is_alike),
+            None => {}
         }
-        Statement::NoTwins => table.remove_everywhere(|earlier| {
-            matches!(&earlier.kind, Kind::Twin(other) if other == path || earlier.path == *path)
-        }),
-        Statement::Dangling(_) | Statement::Contradictory(_) => {}
+    }
+
+    /// So does an empty list.
+    fn links(&mut self, key: &str, pointers: Option<&[String]>, kind: fn(Vec<Path>) -> Kind) {
+        if let Some(paths) = pointers.and_then(|all| self.paths(all)) {
+            self.flag(key, Some(!paths.is_empty()), kind(paths));
+        }
+    }
+
+    fn paths(&mut self, pointers: &[String]) -> Option<Vec<Path>> {
+        let path = |it: &String| Some(find(self.resource, self.entry, it, self.report)?.path);
+        pointers.iter().map(path).collect()
+    }
+
+    fn twin(&mut self, pointer: &str) {
+        if pointer.is_empty() {
+            let path = &self.target.path;
+            self.table.remove_everywhere(|earlier| {
+                matches!(&earlier.kind, Kind::Twin(other) if other == path || earlier.path == *path)
+            });
+        } else if let Some(other) = find(self.resource, self.entry, pointer, self.report) {
+            self.state("twin", Some(Kind::Twin(other.path)));
+        }
+    }
+
+    fn spellings(&mut self, all: &[Spelling]) {
+        if all.len() > 1 && all.contains(&Spelling::Exact) {
+            let misfit = ("`exact` allows no other spelling", "remove one of them");
+            return self.refuse("spelling", misfit);
+        }
+        if let Some(misfit) = all.iter().find_map(|it| self.target.misfit(&Kind::Spelling(*it))) {
+            return self.refuse("spelling", misfit);
+        }
+        let (path, entry) = (&self.target.path, self.entry);
+        if !entry.baseline || all.is_empty() {
+            self.table.remove(path, |earlier| matches!(earlier.kind, Kind::Spelling(_)));
+        }
+        // Plain JSON is what an override says of a document that is wrongly taken for a policy.
+        if all.contains(&Spelling::Json) {
+            let policy = Kind::Spelling(Spelling::Policy);
+            self.table.remove(path, |earlier| earlier.kind == policy && earlier.origin.is_none());
+        }
+        self.table.put_all(all.iter().map(|it| behaviour(path, Kind::Spelling(*it), entry)));
+    }
+
+    /// A key that cannot apply is an error in the project's own file, and a warning in its baseline.
+    fn refuse(&mut self, key: &str, (why, remedy): Misfit) {
+        let Entry { origin, value, .. } = self.entry;
+        let error =
+            origin.error(format!("`{key}` cannot apply to {}: {why}", value.pointer), remedy);
+        if self.entry.is_own() {
+            self.report.errors.push(error);
+        } else if origin.layer() == Layer::Project {
+            self.report.idle_overrides.push(error);
+        }
     }
 }
 

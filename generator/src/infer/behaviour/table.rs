@@ -18,6 +18,10 @@ impl Table {
         self.put_one(behaviour);
     }
 
+    pub fn put_all(&mut self, behaviours: impl IntoIterator<Item = Behaviour>) {
+        behaviours.into_iter().for_each(|behaviour| self.put(behaviour));
+    }
+
     fn put_one(&mut self, behaviour: Behaviour) {
         let place = self.0.entry(behaviour.path.clone()).or_default();
         place.retain(|earlier| !are_rivals(&earlier.kind, &behaviour.kind));
@@ -44,7 +48,7 @@ impl Table {
 }
 
 /// Whether the second, coming later, takes the place of the first.
-pub fn are_rivals(a: &Kind, b: &Kind) -> bool {
+fn are_rivals(a: &Kind, b: &Kind) -> bool {
     match (a, b) {
         (Kind::Spelling(a), Kind::Spelling(b)) => a == b || [*a, *b].contains(&Spelling::Exact),
         (Kind::Twin(a), Kind::Twin(b)) => a == b,

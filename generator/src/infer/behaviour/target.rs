@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::infer::tags;
 use crate::model::behaviour::{KeepsData, Kind, Path, Spelling};
-use crate::model::{Attribute, Presence, Resource, Shape, Type};
+use crate::model::{Presence, Resource, Shape, Type};
 use crate::support::pointer;
 
 pub struct Target<'a> {
@@ -23,37 +23,23 @@ pub type Misfit = (&'static str, &'static str);
 impl<'a> Target<'a> {
     /// Follows a pointer, into JSON strings too.
     pub fn find(resource: &'a Resource, pointer: &str) -> Option<Self> {
-        let root = Self {
-            resource,
-            path: Vec::new(),
-            ty: &Type::Any,
-            read_only: false,
-            write_only: false,
-        };
+        let (read_only, write_only) = (false, false);
+        let mut target = Self { resource, path: Vec::new(), ty: &Type::Any, read_only, write_only };
         if pointer == pointer::ROOT {
-            return Some(root);
+            return Some(target);
         }
-        let names = pointer::properties(pointer)?;
-        let (first, rest) = names.split_first()?;
-        let top = root.enter(resource.root_shape().property(first)?);
-        rest.iter().try_fold(top, |target, name| target.member(name))
-    }
-
-    fn enter(mut self, attribute: &'a Attribute) -> Self {
-        self.path.push(attribute.property.clone());
-        self.ty = document(&attribute.ty);
-        self.read_only |= attribute.presence == Presence::ReadOnly;
-        self.write_only |= attribute.write_only;
-        self
-    }
-
-    fn member(mut self, name: &str) -> Option<Self> {
-        while let Some(element) = self.ty.element() {
-            self.path.push("*".into());
-            self.ty = document(element);
+        for name in pointer::properties(pointer)? {
+            while let Some(element) = target.ty.element() {
+                target.path.push("*".into());
+                target.ty = document(element);
+            }
+            let attribute = target.shapes().find_map(|shape| shape.property(&name))?;
+            target.path.push(name);
+            target.ty = document(&attribute.ty);
+            target.read_only |= attribute.presence == Presence::ReadOnly;
+            target.write_only |= attribute.write_only;
         }
-        let attribute = self.shapes().find_map(|shape| shape.property(name))?;
-        Some(self.enter(attribute))
+        if target.path.is_empty() { None } else { Some(target) }
     }
 
     /// The shapes of the object or objects here.

@@ -28,18 +28,18 @@ use crate::Error;
 use crate::load::overrides::Overrides;
 use crate::load::overrides::statements::Statements;
 use crate::model::{Provider, Resource};
-use crate::support::{names, pointer, text};
+use crate::support::names::{self, Taken};
+use crate::support::{pointer, text};
 
 pub const FILE: &str = "schemas/ccforge.lock";
-pub const TIMEOUTS: &str = "timeouts";
-pub const TAGS_ALL: &str = "tags_all";
+const TIMEOUTS: &str = "timeouts";
+const TAGS_ALL: &str = "tags_all";
+const REGION: &str = "region";
+const MATCH: &str = "match";
 
 /// The names that the provider's own attributes take where a property has the usual one.
 pub const SPARE_TIMEOUTS: &str = "operation_timeouts";
 pub const SPARE_TAGS_ALL: &str = "all_tags";
-
-/// The usual and the spare name of the argument that picks a region, and of the one that filters.
-const ARGUMENTS: [(&str, &str); 2] = [("region", "aws_region"), ("match", "match_attributes")];
 
 const HEADER: &str = "# Written by `ccforge generate`. Commit it: it keeps released names and types fixed.\n\
                       # Remove a type's entry to have it inferred afresh.\n";
@@ -102,11 +102,8 @@ impl Lock {
     pub(crate) fn updated(&self, provider: &Provider, overrides: &Overrides) -> Self {
         let mut types = self.types.clone();
         types.par_extend(provider.resources.par_iter().map(|resource| {
-            let overrides = overrides.of(&resource.type_name);
-            (
-                resource.type_name.clone(),
-                Pins::of(resource, &provider.name, overrides, self.argument_names(resource)),
-            )
+            let (name, arguments) = (&resource.type_name, self.argument_names(resource));
+            (name.clone(), Pins::of(resource, &provider.name, overrides.of(name), arguments))
         }));
         Self { format: text::FORMAT, types, built_in: None }
     }
@@ -116,14 +113,10 @@ impl Lock {
     pub(crate) fn argument_names(&self, resource: &Resource) -> [String; 2] {
         let listed = resource.listing.iter().filter_map(|listing| listing.arguments.as_ref());
         let shapes = listed.chain([&resource.root]).map(|name| resource.shape(name));
-        let mut taken = names::Taken::default();
-        shapes.flat_map(|shape| &shape.attributes).for_each(|it| _ = taken.claim(&it.name));
+        let mut taken = Taken::of(shapes.flat_map(|shape| &shape.attributes).map(|it| &it.name));
         let released = self.types.get(&resource.type_name).and_then(Pins::arguments);
-        std::array::from_fn(|index| {
-            let (usual, spare) = ARGUMENTS[index];
-            let name = released.map_or(usual, |released| released[index]);
-            if taken.claim(name) { name.to_owned() } else { taken.claim_or_number(spare) }
-        })
+        let [region, criteria] = released.unwrap_or([REGION, MATCH]);
+        [taken.claim_or(region, "aws_region"), taken.claim_or(criteria, "match_attributes")]
     }
 
     /// The built-in overrides that were in force when the lock was written.
@@ -149,13 +142,9 @@ pub(crate) fn released_names(pins: Option<&Pins>) -> [&str; 2] {
 impl Pins {
     /// The released names of the `region` and `match` arguments.
     pub fn arguments(&self) -> Option<[&str; 2]> {
-        let [region, match_name] = ARGUMENTS.map(|(usual, _)| usual);
-        (!self.no_arguments).then(|| {
-            [
-                self.region.as_deref().unwrap_or(region),
-                self.match_name.as_deref().unwrap_or(match_name),
-            ]
-        })
+        let region = self.region.as_deref().unwrap_or(REGION);
+        let criteria = self.match_name.as_deref().unwrap_or(MATCH);
+        if self.no_arguments { None } else { Some([region, criteria]) }
     }
 
     fn of(
@@ -189,8 +178,8 @@ impl Pins {
             plural_stem: plural_stem.and_then(|stem| unless(stem, &names::plural(&resource.stem))),
             timeouts: unless(&resource.own.timeouts, TIMEOUTS),
             tags_all: unless(tags_all, TAGS_ALL),
-            region: unless(&region, ARGUMENTS[0].0),
-            match_name: unless(&match_name, ARGUMENTS[1].0),
+            region: unless(&region, REGION),
+            match_name: unless(&match_name, MATCH),
             no_arguments: false,
             names: places
                 .into_iter()

@@ -9,6 +9,7 @@ mod shorthand;
 pub mod statements;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -59,7 +60,7 @@ impl Overrides {
     }
 
     pub fn of(&self, type_name: &str) -> &Statements {
-        static NONE: Statements = Statements::NONE;
+        static NONE: LazyLock<Statements> = LazyLock::new(Statements::default);
         self.0.get(type_name).unwrap_or(&NONE)
     }
 }

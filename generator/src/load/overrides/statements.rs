@@ -53,46 +53,28 @@ pub struct Statements {
     pub kept: Vec<Entry<KeptOverride>>,
 }
 
-/// What all entries of one file have in common.
-struct Heading<'a> {
-    file: &'a str,
-    baseline: bool,
-    line_ends: Vec<usize>,
-}
-
-impl Heading<'_> {
-    fn entries<T>(&self, all: Vec<Spanned<T>>) -> Vec<Entry<T>> {
-        let entry = |spanned: Spanned<T>| {
-            let line = self.line_ends.partition_point(|&end| end < spanned.span().start) + 1;
-            let origin = Origin { file: self.file.into(), line };
-            Entry { origin, baseline: self.baseline, value: spanned.into_inner() }
-        };
-        all.into_iter().map(entry).collect()
-    }
+fn entries<T>(all: Vec<Spanned<T>>, baseline: bool, at: impl Fn(usize) -> Origin) -> Vec<Entry<T>> {
+    let entry =
+        |it: Spanned<T>| Entry { origin: at(it.span().start), baseline, value: it.into_inner() };
+    all.into_iter().map(entry).collect()
 }
 
 impl Statements {
-    pub const NONE: Self = Self {
-        resources: Vec::new(),
-        properties: Vec::new(),
-        behaviours: Vec::new(),
-        rules: Vec::new(),
-        moves: Vec::new(),
-        kept: Vec::new(),
-    };
-
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Error> {
         let text = text::decode(file, bytes)?;
         let parsed: File = text::parse_toml_with(file, &text, shorthand::expand)?;
-        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        let heading = Heading { file, baseline: parsed.baseline, line_ends };
+        let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let origin = |offset| {
+            let line = line_ends.partition_point(|&end| end < offset) + 1;
+            Origin { file: file.into(), line }
+        };
         Ok(Self {
-            resources: heading.entries(parsed.resource),
-            properties: heading.entries(parsed.property),
-            behaviours: heading.entries(parsed.behaviour),
-            rules: heading.entries(parsed.rule),
-            moves: heading.entries(parsed.moved),
-            kept: heading.entries(parsed.kept),
+            resources: entries(parsed.resource, parsed.baseline, origin),
+            properties: entries(parsed.property, parsed.baseline, origin),
+            behaviours: entries(parsed.behaviour, parsed.baseline, origin),
+            rules: entries(parsed.rule, parsed.baseline, origin),
+            moves: entries(parsed.moved, parsed.baseline, origin),
+            kept: entries(parsed.kept, parsed.baseline, origin),
         })
     }
 
