@@ -1,5 +1,6 @@
 //! Respells the names in a description as Terraform has them.
 
+use self::Respelling::{IfCalled, InCode, Name, Words};
 use super::{Prose, Span};
 
 /// Another spelling of a word.
@@ -20,20 +21,13 @@ impl Prose {
         for block in &mut self.blocks {
             let mut spans = std::mem::take(&mut block.spans).into_iter().peekable();
             while let Some(span) = spans.next() {
+                let is_called = matches!(spans.peek(), Some(Span::Text(it)) if calls_it_a_name(it));
                 match span {
-                    Span::Code(code) => {
-                        let is_called =
-                            matches!(spans.peek(), Some(Span::Text(it)) if calls_it_a_name(it));
-                        match respell(&code) {
-                            Some(Respelling::Name(name) | Respelling::InCode(name)) => {
-                                push_name(&mut block.spans, name)
-                            }
-                            Some(Respelling::IfCalled(name)) if is_called => {
-                                push_name(&mut block.spans, name)
-                            }
-                            _ => block.spans.push(Span::Code(code)),
-                        }
-                    }
+                    Span::Code(code) => match respell(&code) {
+                        Some(Name(name) | InCode(name)) => push_name(&mut block.spans, name),
+                        Some(IfCalled(name)) if is_called => push_name(&mut block.spans, name),
+                        _ => block.spans.push(Span::Code(code)),
+                    },
                     Span::Text(text) => rename_in_text(text, &respell, &mut block.spans),
                     other => block.spans.push(other),
                 }
@@ -56,21 +50,17 @@ fn rename_in_text<'a>(
             && word.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
         let before = || Span::Text(text[copied..start].into());
         match is_candidate.then(|| respell(word)).flatten() {
-            Some(Respelling::Words(words)) => {
+            Some(InCode(_)) if !calls_it_a_name(&text[end..]) => {}
+            Some(Name(name) | InCode(name)) => {
+                spans.push(before());
+                push_name(spans, name);
+                copied = end;
+            }
+            Some(Words(words)) => {
                 spans.extend([before(), Span::Text(words.into())]);
                 copied = end;
             }
-            Some(Respelling::Name(name)) => {
-                spans.push(before());
-                push_name(spans, name);
-                copied = end;
-            }
-            Some(Respelling::InCode(name)) if calls_it_a_name(&text[end..]) => {
-                spans.push(before());
-                push_name(spans, name);
-                copied = end;
-            }
-            _ => {}
+            Some(IfCalled(_)) | None => {}
         }
         start += piece.len() + 1;
     }
