@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{BASES, constraints, series};
+use super::{BASES, code_series, constraints, series};
 use crate::model::behaviour::{Basis, Behaviour, KeepsData, Kind, Path, Spelling};
 use crate::model::{Resource, Type};
 use crate::outputs::prose::{code, escape, link};
@@ -16,9 +16,9 @@ pub struct Row {
     pub basis: String,
 }
 
-pub fn rows(resource: &Resource, behaviours: &[Behaviour]) -> Vec<Row> {
+pub fn rows(resource: &Resource) -> Vec<Row> {
     let (mut rows, mut index) = (Vec::new(), HashMap::new());
-    for behaviour in behaviours.iter().filter(|it| is_news(it)) {
+    for behaviour in resource.facts.iter().filter(|it| is_news(it)) {
         let (name, ty) = locate(resource, &behaviour.path);
         let cells = (in_cell(statement(resource, ty, &behaviour.kind)), basis(behaviour));
         let row = *index.entry(cells).or_insert_with_key(|(statement, basis)| {
@@ -74,7 +74,7 @@ fn locate<'a>(resource: &'a Resource, path: &Path) -> (String, &'a Type) {
 fn statement(resource: &Resource, ty: &Type, kind: &Kind) -> String {
     let value = |value: &Value| code(&constraints::literal(resource, ty, value));
     let named = |paths: &[Path], conjunction| {
-        series(paths.iter().map(|path| code(&locate(resource, path).0)), conjunction)
+        code_series(paths.iter().map(|path| locate(resource, path).0), conjunction)
     };
     match kind {
         Kind::Spelling(spelling) => respelling(*spelling).into(),
@@ -101,12 +101,10 @@ fn statement(resource: &Resource, ty: &Type, kind: &Kind) -> String {
             "Says the same as {}. Set one of the two, and the service fills in the other.",
             named(std::slice::from_ref(twin), "and")
         ),
-        Kind::DerivedFrom(paths) => {
-            format!(
-                "If you leave it out, the service fills it in anew when {} changes.",
-                named(paths, "or")
-            )
-        }
+        Kind::DerivedFrom(paths) => format!(
+            "If you leave it out, the service fills it in anew when {} changes.",
+            named(paths, "or")
+        ),
         Kind::Resend(true) => "Goes out with every update, changed or not.".into(),
         Kind::Resend(false) => "Stays out of an update that does not change it.".into(),
         Kind::Withdrawn => "The service no longer has it, so it is never sent.".into(),

@@ -16,17 +16,23 @@ struct View<'a> {
     tables: [(&'a str, Rows<'a>); 3],
 }
 
-pub fn page(provider: &Provider) -> String {
-    let mut twins = BTreeMap::<&str, Vec<&Resource>>::new();
+/// The resources that can take over each classic type.
+pub type Twins<'a> = BTreeMap<&'a str, Vec<&'a Resource>>;
+
+pub fn twins(provider: &Provider) -> Twins<'_> {
+    let mut twins = Twins::new();
     for resource in &provider.resources {
-        for known in &resource.moves {
-            twins.entry(&known.from).or_default().push(resource);
+        for same in resource.moves.chunk_by(|a, b| a.from == b.from) {
+            twins.entry(&same[0].from).or_default().push(resource);
         }
     }
-    twins.values_mut().for_each(|it| it.dedup_by_key(|it| it.name.clone()));
+    twins
+}
+
+pub fn page(provider: &Provider, twins: &Twins) -> String {
     let mut tables = [
-        ("Resources", resources(&twins)),
-        ("Data Sources", data_sources(&twins)),
+        ("Resources", resources(twins)),
+        ("Data Sources", data_sources(twins)),
         ("Ephemeral Resources", Rows::new()),
     ];
     for other in &classic().others {
@@ -42,7 +48,7 @@ fn link(name: &str, folder: &str, page: &str) -> String {
     format!("[`{name}`](../{folder}/{page}.md)")
 }
 
-fn resources<'a>(twins: &BTreeMap<&'a str, Vec<&Resource>>) -> Rows<'a> {
+fn resources<'a>(twins: &Twins<'a>) -> Rows<'a> {
     let page = |it: &&Resource| link(&it.name, "resources", &it.stem);
     let mut rows: Rows = (twins.iter())
         .map(|(from, all)| (*from, vec![all.iter().map(page).collect::<Vec<_>>().join(" or ")]))
@@ -64,13 +70,12 @@ fn resources<'a>(twins: &BTreeMap<&'a str, Vec<&Resource>>) -> Rows<'a> {
     rows
 }
 
-fn data_sources<'a>(twins: &BTreeMap<&str, Vec<&Resource>>) -> Rows<'a> {
+fn data_sources<'a>(twins: &Twins) -> Rows<'a> {
     let twin = |name: &str| twins.get(name).map(|all| all[0]);
     let mut rows = Rows::new();
     for name in &classic().lookups {
-        rows.extend(
-            twin(name).map(|it| (name.as_str(), vec![link(&it.name, "data-sources", &it.stem)])),
-        );
+        let Some(resource) = twin(name) else { continue };
+        rows.insert(name, vec![link(&resource.name, "data-sources", &resource.stem)]);
     }
     for (plural, singular) in &classic().plurals {
         let Some(resource) = twin(singular) else { continue };

@@ -2,12 +2,19 @@
 
 use serde_json::Value;
 
-use super::series;
+use super::{code_series, series};
 use crate::model::{Attribute, Branch, Check, Resource, Rule, Shape, Type};
+use crate::outputs::example::hcl::encoded;
 use crate::outputs::prose::code;
 
 /// Beyond this many, an attribute leaves its rivals to the rule at the head of its section.
 const MOST_RIVALS: usize = 6;
+
+/// A sentence that gives an attribute's default, spelt as a value of `ty`.
+pub fn default(resource: &Resource, ty: &Type, attribute: &Attribute) -> Option<String> {
+    let value = literal(resource, ty, attribute.default.as_ref()?.value());
+    Some(format!("Defaults to {}.", code(&value)))
+}
 
 /// Sentences that say which values a type allows.
 pub fn limits(ty: &Type) -> Vec<String> {
@@ -34,16 +41,10 @@ pub fn possible_values(ty: &Type) -> Option<String> {
 }
 
 fn enumerated(check: &Check) -> Option<Vec<String>> {
+    let text = |value: &String| code(if value.is_empty() { "\"\"" } else { value });
     match check {
-        Check::Enum(values) => Some(
-            values
-                .iter()
-                .map(|value| code(if value.is_empty() { "\"\"" } else { value }))
-                .collect(),
-        ),
-        Check::NumberEnum(values) => {
-            Some(values.iter().map(|value| format!("`{value}`")).collect())
-        }
+        Check::Enum(values) => Some(values.iter().map(text).collect()),
+        Check::NumberEnum(values) => Some(values.iter().map(|it| format!("`{it}`")).collect()),
         _ => None,
     }
 }
@@ -80,15 +81,12 @@ fn predicates(ty: &Type, checks: &[Check]) -> Vec<String> {
             }
         }
     }
-    let size = span(min_size, max_size).map(|span| {
-        let one = max_size.or(min_size) == Some(1);
-        match ty {
-            Type::String(_) => {
-                format!("be {span} {} long", if one { "character" } else { "characters" })
-            }
-            Type::Map(..) => format!("have {span} {}", if one { "entry" } else { "entries" }),
-            _ => format!("have {span} {}", if one { "item" } else { "items" }),
-        }
+    let is_one = max_size.or(min_size) == Some(1);
+    let unit = |one, many| if is_one { one } else { many };
+    let size = span(min_size, max_size).map(|span| match ty {
+        Type::String(_) => format!("be {span} {} long", unit("character", "characters")),
+        Type::Map(..) => format!("have {span} {}", unit("entry", "entries")),
+        _ => format!("have {span} {}", unit("item", "items")),
     });
     let range = span(minimum, maximum).map(|span| match span.contains(" to ") {
         true => format!("be from {span}"),
@@ -107,30 +105,26 @@ fn span<T: std::fmt::Display + PartialEq>(least: Option<T>, most: Option<T>) -> 
     })
 }
 
-/// A rule as a sentence. `spell` gives the markdown for a member's name.
-pub fn rule(rule: &Rule, spell: &dyn Fn(&str) -> String) -> String {
-    let alternatives = |how_many: &str, branches: &[Branch]| {
-        let worded = branches.iter().map(|each| branch(each, spell));
+/// Each rule of a shape as a callout. `spell` gives the markdown for a member's name.
+pub fn rules(shape: &Shape, spell: &dyn Fn(&str) -> String) -> Vec<String> {
+    let alternatives = |branches: &[Branch]| {
         if branches.iter().all(|branch| sole_member(branch).is_some()) {
-            let members = branches.iter().filter_map(sole_member).map(spell);
-            format!("Set {how_many} of {}.", series(members, "or"))
-        } else {
-            format!("Set {how_many} of these: {}.", worded.collect::<Vec<_>>().join("; "))
+            return series(branches.iter().filter_map(sole_member).map(spell), "or");
         }
+        let worded: Vec<_> = branches.iter().map(|each| branch(each, spell)).collect();
+        format!("these: {}", worded.join("; "))
     };
-    match rule {
-        Rule::ExactlyOne(branches) => alternatives("exactly one", branches),
-        Rule::AtLeastOne(branches) => alternatives("at least one", branches),
+    let callouts = shape.rules.iter().map(|rule| match rule {
+        Rule::ExactlyOne(branches) => format!("-> Set exactly one of {}.", alternatives(branches)),
+        Rule::AtLeastOne(branches) => format!("-> Set at least one of {}.", alternatives(branches)),
         Rule::Needs(member, others) => {
-            format!(
-                "{} needs {}.",
-                spell(member),
-                series(others.iter().map(|other| spell(other)), "and")
-            )
+            let others = series(others.iter().map(|other| spell(other)), "and");
+            format!("-> {} needs {others}.", spell(member))
         }
-        Rule::MinMembers(count) => format!("Set at least {count} of these members."),
-        Rule::MaxMembers(count) => format!("Set at most {count} of these members."),
-    }
+        Rule::MinMembers(count) => format!("-> Set at least {count} of these members."),
+        Rule::MaxMembers(count) => format!("-> Set at most {count} of these members."),
+    });
+    callouts.collect()
 }
 
 /// The member that a branch stands for, if it asks for nothing more than that one be set.
@@ -145,7 +139,7 @@ fn branch(branch: &Branch, spell: &dyn Fn(&str) -> String) -> String {
     let with_values = |member: &String| match branch.values.iter().find(|(name, _)| name == member)
     {
         Some((_, values)) => {
-            let values = values.iter().map(|value| code(&json(value)));
+            let values = values.iter().map(|value| code(&encoded(value.clone())));
             format!("{} as {}", spell(member), series(values, "or"))
         }
         None => spell(member),
@@ -166,16 +160,14 @@ fn branch(branch: &Branch, spell: &dyn Fn(&str) -> String) -> String {
 
 /// Sentences that name the siblings which an attribute excludes or needs.
 pub fn relations(shape: &Shape, attribute: &Attribute) -> Vec<String> {
-    let names = |names: &mut dyn Iterator<Item = &str>| series(names.map(code), "and");
     let relation = |rule: &Rule| match rule {
         Rule::Needs(member, others) if *member == attribute.name => {
-            Some(format!("Needs {}.", names(&mut others.iter().map(String::as_str))))
+            Some(format!("Needs {}.", code_series(others, "and")))
         }
         Rule::ExactlyOne(branches) if branches.len() <= MOST_RIVALS + 1 => {
             let mut rivals: Vec<_> = branches.iter().map(sole_member).collect::<Option<_>>()?;
             rivals.remove(rivals.iter().position(|member| *member == attribute.name)?);
-            (!rivals.is_empty())
-                .then(|| format!("Conflicts with {}.", names(&mut rivals.into_iter())))
+            (!rivals.is_empty()).then(|| format!("Conflicts with {}.", code_series(rivals, "and")))
         }
         _ => None,
     };
@@ -186,7 +178,7 @@ pub fn relations(shape: &Shape, attribute: &Attribute) -> Vec<String> {
 pub fn literal(resource: &Resource, ty: &Type, value: &Value) -> String {
     match (ty, value) {
         (Type::Json(..), Value::String(text)) => {
-            json(&serde_json::from_str(text).unwrap_or_else(|_| value.clone()))
+            encoded(serde_json::from_str(text).unwrap_or_else(|_| value.clone()))
         }
         (Type::List(element, ..) | Type::Set(element, _), Value::Array(items)) => {
             let items: Vec<_> = items.iter().map(|item| literal(resource, element, item)).collect();
@@ -199,12 +191,6 @@ pub fn literal(resource: &Resource, ty: &Type, value: &Value) -> String {
             });
             format!("{{ {} }}", members.collect::<Vec<_>>().join(", "))
         }
-        _ => json(value),
+        _ => encoded(value.clone()),
     }
-}
-
-pub fn json(value: &Value) -> String {
-    let mut value = value.clone();
-    value.sort_all_objects();
-    value.to_string()
 }

@@ -5,14 +5,13 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::Manual;
-use super::view::Paragraph;
 use crate::model::{Attribute, Check, Resource, Type};
 use crate::outputs::example::references::vocabulary::vocabulary;
 use crate::outputs::prose::{Block, Prose, Respelling};
 
 pub struct Descriptions<'a> {
     pub resource: &'a Resource,
-    manual: &'a Manual<'a>,
+    pub manual: &'a Manual<'a>,
     /// The attributes that Terraform sees, by property. The shallowest of a name wins.
     attributes: HashMap<&'a str, &'a Attribute>,
     /// The values that the type's enums allow.
@@ -24,7 +23,7 @@ pub struct Descriptions<'a> {
 pub struct Worded {
     /// The first paragraph, unless it introduces a list.
     pub lead: Option<String>,
-    pub more: Vec<Paragraph>,
+    pub more: Vec<String>,
 }
 
 impl<'a> Descriptions<'a> {
@@ -42,8 +41,8 @@ impl<'a> Descriptions<'a> {
         Self { resource, manual, attributes, values: OnceCell::new(), worded: RefCell::default() }
     }
 
-    pub fn of_resource(&self) -> Vec<Paragraph> {
-        self.prose(&self.resource.description, false).blocks.iter().map(Paragraph::from).collect()
+    pub fn of_resource(&self) -> Vec<String> {
+        self.prose(&self.resource.description, false).blocks.iter().map(paragraph).collect()
     }
 
     pub fn of_attribute(&self, attribute: &'a Attribute) -> Rc<Worded> {
@@ -52,7 +51,7 @@ impl<'a> Descriptions<'a> {
         let entry = worded.entry((&attribute.description, is_json)).or_insert_with(|| {
             let prose = self.prose(&attribute.description, is_json);
             let (lead, more) = prose.split_lead();
-            let more = more.iter().map(Paragraph::from).collect();
+            let more = more.iter().map(paragraph).collect();
             Rc::new(Worded { lead: lead.map(Block::sentence).map(with_capital), more })
         });
         Rc::clone(entry)
@@ -60,12 +59,13 @@ impl<'a> Descriptions<'a> {
 
     /// The names in the description of a JSON document are its keys, so they stay.
     fn prose(&self, description: &str, is_json: bool) -> Prose {
-        let mut prose = match vocabulary().is_about_cloudformation(self.resource) {
+        let service = self.resource.service();
+        let mut prose = match vocabulary().about_cloudformation.contains(service) {
             true => Prose::parse(description),
             false => Prose::for_terraform(description),
         };
         prose.number_steps();
-        let abbreviations = vocabulary().abbreviations(self.resource);
+        let abbreviations = vocabulary().abbreviations.get(service);
         prose.rename(|word| match abbreviations.and_then(|known| known.get(word)) {
             Some(words) => Some(Respelling::Words(words)),
             None if is_json => None,
@@ -108,6 +108,10 @@ impl<'a> Descriptions<'a> {
         });
         values.contains(word)
     }
+}
+
+fn paragraph(block: &Block) -> String {
+    if block.is_item { format!("* {}", block.markdown()) } else { block.markdown() }
 }
 
 /// Only an article is sure not to be a name that is spelt in lower case.

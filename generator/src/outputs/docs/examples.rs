@@ -1,57 +1,62 @@
 //! The examples for data sources and list resources.
 
-use crate::model::{Attribute, Check, Presence, Resource, Rule, Shape, Type};
+use std::sync::LazyLock;
 
-/// A code fence that nothing in `code` can close.
-pub fn fence(code: &str) -> String {
-    "`".repeat(crate::outputs::prose::longest_backtick_run(code).max(2) + 1)
+use crate::model::{Attribute, Presence, Resource, Shape, Type};
+use crate::outputs::example::hcl::{Argument, braced};
+use crate::outputs::example::references::is_enumerated;
+use crate::outputs::prose::longest_backtick_run;
+
+/// An example in a code fence that nothing in it can close.
+pub fn fenced(example: &str) -> String {
+    let fence = "`".repeat(longest_backtick_run(example).max(2) + 1);
+    format!("{fence}terraform\n{}\n{fence}", example.trim_end())
 }
 
-/// The assignments that a list handler needs, each from a variable.
-pub fn arguments(shape: &Shape) -> Vec<String> {
-    aligned(needed(shape).map(|it| (it.name.clone(), format!("var.{}", variable(it)))).collect())
+/// The shape that a type's list handler takes, which is empty where it takes nothing.
+pub fn list_arguments(resource: &Resource) -> &Shape {
+    static NONE: LazyLock<Shape> = LazyLock::new(Shape::default);
+    let name = resource.listing.as_ref().and_then(|listing| listing.arguments.as_ref());
+    name.map_or(&NONE, |name| resource.shape(name))
+}
+
+/// The arguments that a list handler needs, each from a variable.
+pub fn arguments(resource: &Resource) -> Vec<Argument> {
+    needed(resource).map(|it| (it.name.clone(), format!("var.{}", variable(it)))).collect()
 }
 
 /// The blocks that declare those variables, each after a blank line.
-pub fn variables(shape: &Shape) -> String {
+pub fn variables(resource: &Resource) -> String {
     let block = |argument: &Attribute| {
-        let ty = if argument.ty.nested_shape().is_some() {
-            "any".into()
-        } else {
-            argument.ty.terraform()
-        };
+        let ty =
+            argument.ty.nested_shape().map_or_else(|| argument.ty.terraform(), |_| "any".into());
         format!("\n\nvariable \"{}\" {{\n  type = {ty}\n}}", variable(argument))
     };
-    needed(shape).map(block).collect()
+    needed(resource).map(block).collect()
 }
 
 /// A singular data source that finds its resource by attributes, if the type can be listed.
 pub fn lookup(resource: &Resource) -> Option<String> {
-    let arguments = resource.listing.as_ref()?.arguments.as_ref().map(|name| resource.shape(name));
-    let needed: Vec<_> = arguments.into_iter().flat_map(needed).collect();
-    let mut entries: Vec<_> =
-        needed.iter().map(|it| (it.name.clone(), format!("var.{}", variable(it)))).collect();
-    entries.extend(criterion(resource, &needed));
-    if entries.is_empty() {
-        entries.push(("id".into(), "\"example\"".into()));
+    let criteria = resource.listing.as_ref().and(resource.own.criteria.as_ref())?;
+    let mut entries = arguments(resource);
+    match criterion(resource, &entries) {
+        Some(key) => entries.push((key.into(), "\"example\"".into())),
+        None if entries.is_empty() => entries.push(("id".into(), "\"example\"".into())),
+        None => {}
     }
-    Some(format!(
-        "data \"{}\" \"found\" {{\n  {} = {{\n    {}\n  }}\n}}{}",
-        resource.name,
-        resource.own.criteria.as_ref()?,
-        aligned(entries).join("\n    "),
-        arguments.map(variables).unwrap_or_default(),
-    ))
+    let body = braced(&[(criteria, braced(&entries))]);
+    Some(format!("data \"{}\" \"found\" {body}{}", resource.name, variables(resource)))
 }
 
-/// An entry by which people would look for the resource: a name, or else a tag.
-fn criterion(resource: &Resource, taken: &[&Attribute]) -> Option<(String, String)> {
+/// A key by which people would look for the resource: a name, or else a tag.
+fn criterion<'a>(resource: &'a Resource, taken: &[Argument]) -> Option<&'a str> {
     let reported = resource.root_shape().attributes.iter().filter(|attribute| {
-        !attribute.write_only && !taken.iter().any(|other| other.name == attribute.name)
+        !attribute.write_only && !taken.iter().any(|(name, _)| *name == attribute.name)
     });
     let is_name = |attribute: &&Attribute| {
         let noun = attribute.property.strip_suffix("Name");
-        matches!(&attribute.ty, Type::String(checks) if !checks.iter().any(|it| matches!(it, Check::Enum(_))))
+        matches!(attribute.ty, Type::String(_))
+            && !is_enumerated(&attribute.ty)
             && noun.is_some_and(|noun| resource.type_name.ends_with(noun))
     };
     let is_tags = |attribute: &&Attribute| {
@@ -59,15 +64,15 @@ fn criterion(resource: &Resource, taken: &[&Attribute]) -> Option<(String, Strin
             && attribute.name == "tags"
             && attribute.ty.element().is_some()
     };
-    let name = reported.clone().find(is_name).map(|attribute| attribute.name.clone());
-    let key = name.or_else(|| reported.clone().find(is_tags).map(|_| "\"tags.Name\"".into()))?;
-    Some((key, "\"example\"".into()))
+    let name = reported.clone().find(is_name).map(|attribute| attribute.name.as_str());
+    name.or_else(|| reported.clone().find(is_tags).map(|_| "\"tags.Name\""))
 }
 
-fn needed(shape: &Shape) -> impl Iterator<Item = &Attribute> {
+fn needed(resource: &Resource) -> impl Iterator<Item = &Attribute> {
+    let shape = list_arguments(resource);
     let is_first_choice = |name: &String| {
-        let choices = shape.rules.iter().map(Rule::branches).filter_map(<[_]>::first);
-        choices.into_iter().any(|branch| branch.required.contains(name))
+        let mut choices = shape.rules.iter().filter_map(|rule| rule.branches().first());
+        choices.any(|branch| branch.required.contains(name))
     };
     (shape.attributes.iter())
         .filter(move |it| it.presence == Presence::Required || is_first_choice(&it.name))
@@ -79,9 +84,4 @@ fn variable(argument: &Attribute) -> String {
         name @ ("locals" | "providers" | "source" | "version") => format!("wanted_{name}"),
         name => name.into(),
     }
-}
-
-fn aligned(entries: Vec<(String, String)>) -> Vec<String> {
-    let width = entries.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
-    entries.iter().map(|(name, value)| format!("{name:width$} = {value}")).collect()
 }

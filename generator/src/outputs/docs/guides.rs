@@ -2,10 +2,12 @@
 
 use askama::Template;
 
-use super::{Manual, Page, examples};
+use super::classic::{self, Twins};
+use super::examples::{self, fenced};
+use super::{Manual, Page};
 use crate::model::{Provider, Resource, Skipped};
 use crate::outputs::example::references::vocabulary::vocabulary;
-use crate::outputs::example::written::{self, Written};
+use crate::outputs::example::written::{self, Stack};
 
 /// Renders the template at a path to the page at that path. It sees these fields.
 macro_rules! page {
@@ -24,11 +26,10 @@ macro_rules! page {
 
 pub fn all(manual: &Manual) -> Vec<Page> {
     let stacks = written::stacks(manual.provider, &manual.inspector);
-    let stacks: Vec<_> =
-        stacks.iter().filter_map(|(name, it)| Stack::new(manual, name, it)).collect();
+    let twins = classic::twins(manual.provider);
     let missing = manual.without_handlers().collect();
     let mut pages = vec![
-        page!("docs/index.md", provider: &'a Provider = manual.provider, stacks: &'a [Stack<'a>] = &stacks),
+        page!("docs/index.md", provider: &'a Provider = manual.provider, stacks: &'a [Stack] = &stacks),
         page!("docs/data-sources/caller_identity.md", manual),
         page!("docs/data-sources/partition.md", manual),
         page!("docs/data-sources/region.md", manual),
@@ -38,31 +39,24 @@ pub fn all(manual: &Manual) -> Vec<Page> {
         page!("docs/functions/tags_map.md", manual),
         page!("docs/guides/lookups.md", example: &'a Option<String> = &lookup_example(manual)),
         page!("docs/guides/missing-types.md", types: Vec<&'a Skipped> = missing),
-        page!("docs/guides/moving-in.md", moves: Vec<(&'a str, &'a Resource)> = moves(manual)),
+        page!("docs/guides/moving-in.md", twins: &'a Twins<'a> = &twins),
         page!("docs/guides/regions.md", example: &'a Option<String> = &region_example(manual)),
         page!("docs/guides/secrets.md", example: &'a Option<String> = &secret_example(manual)),
         page!("docs/guides/unknown-members.md", manual),
-        ("docs/guides/classic.md".into(), super::classic::page(manual.provider)),
+        ("docs/guides/classic.md".into(), classic::page(manual.provider, &twins)),
     ];
-    pages.extend(stacks.iter().map(|it| (format!("docs/guides/{}.md", it.name), it.to_string())));
+    for stack in &stacks {
+        let page = StackPage { provider: manual.provider, stack };
+        pages.push((format!("docs/guides/{}.md", stack.name), page.to_string()));
+    }
     pages
 }
 
 #[derive(Template)]
 #[template(path = "docs/guides/stack.md")]
-struct Stack<'a> {
+struct StackPage<'a> {
     provider: &'a Provider,
-    name: &'a str,
-    title: &'a str,
-    paragraphs: &'a [String],
-    text: &'a str,
-}
-
-impl<'a> Stack<'a> {
-    fn new(manual: &Manual<'a>, name: &'a str, written: &'a Written) -> Option<Self> {
-        let (title, paragraphs) = written.introduction.split_first()?;
-        Some(Self { provider: manual.provider, name, title, paragraphs, text: &written.text })
-    }
+    stack: &'a Stack,
 }
 
 /// The resources that a guide could show, the best first.
@@ -71,11 +65,6 @@ fn candidates<'a>(manual: &Manual<'a>) -> impl Iterator<Item = &'a Resource> {
     showcase
         .filter_map(|it| manual.examples.references.resource(it))
         .chain(&manual.provider.resources)
-}
-
-fn fenced(example: &str) -> String {
-    let fence = examples::fence(example);
-    format!("{fence}terraform\n{}\n{fence}", example.trim_end())
 }
 
 fn lookup_example(manual: &Manual) -> Option<String> {
@@ -98,14 +87,4 @@ fn secret_example(manual: &Manual) -> Option<String> {
         let text = manual.examples.wired_with(resource, &secret.path[0]).text;
         text.contains(&secret.value_name).then(|| fenced(&text))
     })
-}
-
-/// Each type of terraform-provider-aws that can be moved, in order, and where to.
-fn moves<'a>(manual: &Manual<'a>) -> Vec<(&'a str, &'a Resource)> {
-    let of =
-        |resource: &'a Resource| resource.moves.iter().map(move |it| (it.from.as_str(), resource));
-    let mut moves: Vec<_> = manual.provider.resources.iter().flat_map(of).collect();
-    moves.sort_by_key(|(from, _)| *from);
-    moves.dedup_by_key(|(from, to)| (*from, &to.name));
-    moves
 }

@@ -1,43 +1,39 @@
 //! What a page says about the primary identifier.
 
+use super::outline::Section;
 use super::with_linked_basis;
 use crate::model::origin::without_layer;
-use crate::model::{IdentifierPart, IdentifierRule, Resource, Supplier};
+use crate::model::{Attribute, IdentifierPart, IdentifierRule, Resource, Supplier};
+use crate::outputs::example::hcl::braced;
 use crate::outputs::prose::escape;
 
 pub struct Identifier {
-    pub parts: Vec<Part>,
+    /// The path of each part, and who supplies it.
+    pub parts: Vec<(String, String)>,
     /// Whole paragraphs, each with its Registry marker.
     pub callouts: Vec<String>,
-    /// An id with a placeholder for each part.
     pub pattern: String,
-}
-
-pub struct Part {
-    pub path: String,
-    pub identity_name: String,
-    /// The spaces that align it with the other parts in a block.
-    pub padding: String,
-    pub supplier: String,
+    /// The resource's identity in HCL, with a placeholder for each part.
+    pub identity: String,
 }
 
 impl Identifier {
     pub fn of(resource: &Resource) -> Self {
-        let width =
-            resource.identifier.iter().map(|part| part.name.len()).max().unwrap_or_default();
-        let parts: Vec<_> = (resource.identifier.iter())
-            .map(|part| Part {
-                path: part.path.join("."),
-                identity_name: part.name.clone(),
-                padding: " ".repeat(width - part.name.len()),
-                supplier: supplier(part.supplier, "it"),
-            })
-            .collect();
-        let placeholders: Vec<_> = parts.iter().map(|part| format!("<{}>", part.path)).collect();
-        let callouts = resource.identifier.iter().filter_map(callout).collect();
-        let pattern = if parts.is_empty() { "<id>".into() } else { placeholders.join("|") };
-        Self { parts, callouts, pattern }
+        let parts = || resource.identifier.iter();
+        let identity = parts().map(|it| (&it.name, format!("\"<{}>\"", it.path.join("."))));
+        Self {
+            parts: parts().map(|it| (it.path.join("."), supplier(it.supplier, "it"))).collect(),
+            callouts: parts().filter_map(callout).collect(),
+            pattern: pattern(resource),
+            identity: braced(&Vec::from_iter(identity)),
+        }
     }
+}
+
+/// An id with a placeholder for each part.
+pub fn pattern(resource: &Resource) -> String {
+    let parts = resource.identifier.iter().map(|part| format!("<{}>", part.path.join(".")));
+    if resource.identifier.is_empty() { "<id>".into() } else { Vec::from_iter(parts).join("|") }
 }
 
 /// A sentence that says who supplies `it`.
@@ -70,9 +66,9 @@ fn callout(part: &IdentifierPart) -> Option<String> {
     }
 }
 
-/// A sentence for the attribute at `path`, if it is a part of the identifier.
-pub fn remark(resource: &Resource, path: &str) -> Option<String> {
-    let part = resource.identifier.iter().find(|part| part.path.iter().eq(path.split('.')))?;
+/// A sentence for an attribute that is a part of the identifier.
+pub fn remark(resource: &Resource, section: &Section, attribute: &Attribute) -> Option<String> {
+    let part = resource.identifier.iter().find(|part| section.is_at(attribute, &part.path))?;
     let role = if resource.identifier.len() == 1 { "this" } else { "this part of the" };
     Some(supplier(part.supplier, &format!("{role} [identifier](#identifier)")))
 }

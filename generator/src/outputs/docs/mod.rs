@@ -53,6 +53,7 @@ use crate::load::Inputs;
 use crate::model::{Provider, Resource, Skipped};
 use crate::outputs::example::Examples;
 use crate::outputs::example::inspect::Inspector;
+use crate::outputs::prose::code;
 use crate::{Output, Result};
 
 /// The Registry refuses a page of this many bytes.
@@ -120,12 +121,12 @@ enum Detail {
 
 impl Detail {
     /// Renders a page with the most detail that the Registry's limit allows.
-    fn fit(render: impl Fn(Self) -> String) -> String {
+    fn fit<T: ToString>(page: impl Fn(Self) -> T) -> String {
         [Self::Full, Self::FirstParagraphs, Self::NoDescriptions, Self::NoConstraints]
             .into_iter()
-            .map(&render)
-            .find(|page| page.len() < PAGE_LIMIT)
-            .unwrap_or_else(|| render(Self::TopLevelOnly))
+            .map(|detail| page(detail).to_string())
+            .find(|text| text.len() < PAGE_LIMIT)
+            .unwrap_or_else(|| page(Self::TopLevelOnly).to_string())
     }
 
     /// What a page at this level lacks.
@@ -145,4 +146,8 @@ fn series(words: impl IntoIterator<Item = String>, conjunction: &str) -> String 
     let mut words: Vec<_> = words.into_iter().collect();
     let last = words.pop().unwrap_or_default();
     if words.is_empty() { last } else { format!("{} {conjunction} {last}", words.join(", ")) }
+}
+
+fn code_series(names: impl IntoIterator<Item: AsRef<str>>, conjunction: &str) -> String {
+    series(names.into_iter().map(|name| code(name.as_ref())), conjunction)
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::model::Secret;
-use crate::model::{Attribute, Presence, Replace, Resource, Shape, Type};
+use super::examples::list_arguments;
+use crate::model::own::Block;
+use crate::model::{Attribute, Presence, Replace, Resource, Secret, Shape, Type};
 
 pub struct Outline<'a> {
     resource: &'a Resource,
@@ -15,7 +16,7 @@ pub struct Outline<'a> {
     /// sections. The key is the shape's name and whether it is read-only.
     index: HashMap<(&'a str, bool), usize>,
     /// The way to one of these has members that the shape lacks elsewhere, so it shares no section.
-    secrets: &'a [Secret],
+    pub secrets: &'a [Secret],
     by_definition: HashMap<&'a str, usize>,
 }
 
@@ -80,11 +81,16 @@ impl<'a> Section<'a> {
         self.paths.first().map_or("", String::as_str)
     }
 
-    pub fn path_to(&self, attribute: &Attribute) -> String {
+    fn path_to(&self, attribute: &Attribute) -> String {
         match self.path() {
             "" => attribute.name.clone(),
             path => format!("{path}.{}", attribute.name),
         }
+    }
+
+    /// Whether these names, from the top level down, lead to this attribute of the section.
+    pub fn is_at(&self, attribute: &Attribute, path: &[String]) -> bool {
+        path.last() == Some(&attribute.name) && path.join(".") == self.path_to(attribute)
     }
 
     pub fn anchor(&self) -> String {
@@ -94,22 +100,18 @@ impl<'a> Section<'a> {
     pub fn presence(&self, attribute: &Attribute) -> Presence {
         if self.read_only { Presence::ReadOnly } else { attribute.presence }
     }
-
-    fn key_below(&self, attribute: &'a Attribute) -> Option<(&'a str, bool)> {
-        Some((attribute.ty.nested_shape()?, self.presence(attribute) == Presence::ReadOnly))
-    }
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(
-        resource: &'a Resource,
-        root: &'a Shape,
-        read_only: bool,
-        secrets: &'a [Secret],
-    ) -> Self {
+    pub fn new(resource: &'a Resource, block: Block) -> Self {
+        let (root, secrets): (_, &[_]) = match block {
+            Block::Resource => (resource.root_shape(), &resource.secrets),
+            Block::Singular => (resource.root_shape(), &[]),
+            Block::Plural | Block::List => (list_arguments(resource), &[]),
+        };
         let mut outline = Self {
             resource,
-            sections: vec![Section::new(root, read_only, "")],
+            sections: vec![Section::new(root, block == Block::Singular, "")],
             secrets,
             json_only: BTreeMap::new(),
             index: HashMap::new(),
@@ -126,7 +128,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The section for the members of an attribute.
-    pub fn below(&self, section: &Section<'a>, attribute: &'a Attribute) -> Option<&Section<'a>> {
+    pub fn below(&self, section: &Section, attribute: &Attribute) -> Option<&Section<'a>> {
         let (_, index) = section.below.iter().find(|(it, _)| std::ptr::eq(*it, attribute))?;
         Some(&self.sections[*index])
     }
@@ -147,7 +149,8 @@ impl<'a> Outline<'a> {
 
     fn add_sections_below(&mut self, parent: usize) {
         for attribute in &self.sections[parent].shape.attributes {
-            let Some(key) = self.sections[parent].key_below(attribute) else { continue };
+            let Some(name) = attribute.ty.nested_shape() else { continue };
+            let read_only = self.sections[parent].presence(attribute) == Presence::ReadOnly;
             let path = self.sections[parent].path_to(attribute);
             let leads_to_secret = self.secrets.iter().any(|secret| {
                 let depth = path.split('.').count();
@@ -155,15 +158,15 @@ impl<'a> Outline<'a> {
             });
             let index = match leads_to_secret {
                 true => self.sections.len(),
-                false => *self.index.entry(key).or_insert(self.sections.len()),
+                false => *self.index.entry((name, read_only)).or_insert(self.sections.len()),
             };
             self.sections[parent].below.push((attribute, index));
             if index == self.sections.len() {
-                let shape = self.resource.shape(key.0);
-                self.sections.push(Section::new(shape, key.1, &attribute.property));
+                let shape = self.resource.shape(name);
+                self.sections.push(Section::new(shape, read_only, &attribute.property));
                 // A read-only section does not say what a JSON document must hold.
                 if let Some(definition) = &shape.definition
-                    && key.1 == self.sections[0].read_only
+                    && read_only == self.sections[0].read_only
                 {
                     self.by_definition.entry(definition).or_insert(index);
                 }

@@ -1,10 +1,11 @@
 //! What the templates print of a page's attributes. Every string is finished markdown.
 
 use crate::model::Presence;
-use crate::outputs::prose::{Block, code};
 
 #[derive(Default)]
 pub struct Reference {
+    /// What the page leaves out for its size.
+    pub omission: Option<&'static str>,
     pub top: Members,
     pub nested: Vec<Subsection>,
     pub json: Vec<Subsection>,
@@ -25,41 +26,22 @@ pub struct Members {
     pub read_only: Vec<Item>,
 }
 
+#[derive(Default)]
 pub struct Item {
+    /// Not yet markdown, and as a JSON key it may hold anything.
     pub name: String,
     /// The type, then the flags.
     pub labels: Vec<String>,
     pub sentences: Vec<String>,
     /// The rest of the description.
-    pub more: Vec<Paragraph>,
-}
-
-#[derive(Clone)]
-pub struct Paragraph {
-    pub is_item: bool,
-    pub text: String,
-}
-
-impl From<&Block> for Paragraph {
-    fn from(block: &Block) -> Self {
-        Self { is_item: block.is_item, text: block.markdown() }
-    }
+    pub more: Vec<String>,
 }
 
 impl Item {
-    /// A JSON key may hold anything.
-    pub fn name_code(&self) -> String {
-        code(&self.name)
-    }
-
     /// An attribute that the provider adds.
-    pub fn new(name: &str, ty: &str, description: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            labels: vec![ty.into()],
-            sentences: vec![description.into()],
-            more: Vec::new(),
-        }
+    pub fn new(name: &str, ty: &str, description: String) -> Self {
+        let (labels, sentences) = (vec![ty.into()], vec![description]);
+        Self { name: name.into(), labels, sentences, more: Vec::new() }
     }
 }
 

@@ -96,10 +96,8 @@ impl Fitter<'_> {
             }
             Node::Repeat { node, min, max } => {
                 for count in 0..=(*max).min(MAX_LENGTH) {
-                    if (count >= *min && !keep_cheaper(&mut best, &drafts))
-                        || count == *max
-                        || self.steps > MAX_STEPS
-                    {
+                    let is_no_better = count >= *min && !keep_cheaper(&mut best, &drafts);
+                    if is_no_better || count == *max || self.steps > MAX_STEPS {
                         break;
                     }
                     drafts = self.through(node, drafts);
@@ -138,11 +136,8 @@ impl Fitter<'_> {
             let length = (1..after.len())
                 .find(|length| self.splitting(start + length) == 0)
                 .unwrap_or(after.len());
-            draft.offer(
-                &mut after[length - 1],
-                "",
-                length * DROP_CHARACTER * weight + self.splitting(start),
-            );
+            let cost = length * DROP_CHARACTER * weight + self.splitting(start);
+            draft.offer(&mut after[length - 1], "", cost);
         }
     }
 
@@ -154,42 +149,30 @@ impl Fitter<'_> {
     }
 
     fn splitting(&self, position: usize) -> usize {
-        let in_word = |position: usize| {
-            self.hint
-                .as_bytes()
-                .get(position)
-                .is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
-        };
-        if position > 0 && in_word(position - 1) && in_word(position) { SPLIT_WORD } else { 0 }
+        let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'-';
+        let around = self.hint.as_bytes().get(position.saturating_sub(1)..=position);
+        if matches!(around, Some([a, b]) if in_word(a) && in_word(b)) { SPLIT_WORD } else { 0 }
     }
 }
 
 /// Tells whether any draft improved on the best so far.
 fn keep_cheaper(best: &mut Drafts, drafts: &Drafts) -> bool {
-    let offers = best
-        .iter_mut()
-        .zip(drafts)
-        .filter_map(|(slot, draft)| Some(draft.as_ref()?.offer(slot, "", 0)));
-    offers.fold(false, |improved, better| improved | better)
+    let mut improved = false;
+    for (slot, draft) in best.iter_mut().zip(drafts) {
+        improved |= draft.as_ref().is_some_and(|draft| draft.offer(slot, "", 0));
+    }
+    improved
 }
 
 /// What stands in a run that the hint has nothing for.
 fn filler(set: CharSet, min: usize, max: usize) -> Option<String> {
     let allowed = |text: &&str| set.prefix(text.as_bytes(), usize::MAX) == text.len();
-    if let Some(word) = ["example", "EXAMPLE"]
-        .into_iter()
-        .find(allowed)
-        .filter(|word| (min..=max).contains(&word.len()))
-    {
+    let word = ["example", "EXAMPLE"].into_iter().find(allowed);
+    if let Some(word) = word.filter(|word| (min..=max).contains(&word.len())) {
         return Some(word.to_owned());
     }
-    let alphabet = match ["a1b2c3d4e5f6", "A1B2C3D4E5F6", "1234567890", "abcdef", "ABCDEF"]
-        .into_iter()
-        .find(allowed)
-    {
-        Some(alphabet) => alphabet.as_bytes().to_vec(),
-        None => set.readable(),
-    };
+    let alphabets = ["a1b2c3d4e5f6", "A1B2C3D4E5F6", "1234567890", "abcdef", "ABCDEF"];
+    let alphabet = alphabets.into_iter().find(allowed).map_or_else(|| set.readable(), Vec::from);
     let is_id = alphabet.starts_with(b"a1") || alphabet.starts_with(b"A1");
     let length = if is_id { 8 } else { 1 }.clamp(min, max);
     (!alphabet.is_empty() && length <= MAX_LENGTH)

@@ -41,7 +41,7 @@ pub fn block_with<'a>(
 ) -> String {
     let mut printer = Printer { resource, substitute, above: Vec::new() };
     let members = printer.members(&Type::Object(resource.root.clone()), model, false);
-    format!("resource {} {} {}\n", quoted(&resource.name), quoted(label), braced(members, true))
+    format!("resource {} {} {}\n", quoted(&resource.name), quoted(label), body(&members, true))
 }
 
 struct Printer<'a, 'b, 'c> {
@@ -84,7 +84,7 @@ impl Printer<'_, '_, '_> {
             }
             (_, Value::Object(_)) => {
                 let members = self.members(ty, value, in_json).into_iter();
-                braced(members.map(|(name, value)| (key(name), value)).collect(), false)
+                braced(&Vec::from_iter(members.map(|(name, value)| (key(name), value))))
             }
             _ => value.to_string(),
         }
@@ -122,19 +122,24 @@ pub fn encoded(mut document: Value) -> String {
     document.to_string()
 }
 
-pub fn braced(members: Vec<Argument>, spaced: bool) -> String {
+pub fn braced(members: &[(impl AsRef<str>, String)]) -> String {
+    body(members, false)
+}
+
+/// With `spaced`, a blank line comes before each member of several lines.
+fn body(members: &[(impl AsRef<str>, String)], spaced: bool) -> String {
     if members.is_empty() {
         return "{}".to_owned();
     }
     let single_lines = members.iter().filter(|(_, value)| !value.contains('\n'));
-    let width = single_lines.map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let width = single_lines.map(|(name, _)| name.as_ref().chars().count()).max().unwrap_or(0);
     let mut text = "{\n".to_owned();
     for (index, (name, value)) in members.iter().enumerate() {
         let is_tall = value.contains('\n');
         if is_tall && spaced && index > 0 {
             text.push('\n');
         }
-        let width = if is_tall { 0 } else { width };
+        let (name, width) = (name.as_ref(), if is_tall { 0 } else { width });
         text += &format!("  {name:width$} = {}\n", value.replace('\n', "\n  "));
     }
     text + "}"
@@ -153,11 +158,8 @@ pub fn bracketed(elements: &[String]) -> String {
 fn key(name: String) -> String {
     let is_identifier = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
-    if is_identifier && !matches!(name.as_str(), "for" | "null" | "true" | "false") {
-        name
-    } else {
-        quoted(&name)
-    }
+    let is_keyword = matches!(name.as_str(), "for" | "null" | "true" | "false");
+    if is_identifier && !is_keyword { name } else { quoted(&name) }
 }
 
 pub fn quoted(text: &str) -> String {

@@ -5,18 +5,8 @@
 use heck::{ToKebabCase, ToSnakeCase};
 use serde_json::{Value, json};
 
-use super::hcl;
-use crate::model::Attribute;
-
-/// What is known about the place of a value.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    /// The name of the type in CloudFormation.
-    pub type_name: &'a str,
-    /// The property that holds the object of which this is a member, or nothing at the top level.
-    pub parent: &'a str,
-    pub attribute: &'a Attribute,
-}
+use super::{Mention, hcl};
+use crate::support::names::ends_in;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Policy {
@@ -40,90 +30,67 @@ pub fn is_made_up(text: &str) -> bool {
 const UUID: &str = "a1b2c3d4-5678-90ab-cdef-123456789012";
 const TIMESTAMP: &str = "2030-01-01T00:00:00Z";
 
-/// By the end of the name in snake case, in the singular. The first match leads.
-const STRINGS: &[(&[&str], &str)] = &[
+/// By the end of the name in snake case, in the singular, with spaces between the endings of one
+/// row. The first match leads.
+const STRINGS: &[(&str, &str)] = &[
+    ("account_id account owner_id catalog_id account_identifier owner", "123456789012"),
+    ("region region_name edge_location", "us-east-1"),
+    ("availability_zone availability_zone_name az", "us-east-1a"),
+    ("availability_zone_id", "use1-az1"),
+    ("ipv6_cidr_block ipv6_cidr cidr_ipv6 ipv6_prefix", "2001:db8::/56"),
+    ("cidr cidr_block cidr_ip cidr_range ip_range", "10.0.0.0/16"),
+    ("ipv6_address", "2001:db8::10"),
+    ("email email_address email_identity", "user@example.com"),
+    ("phone phone_number", "+12065550100"),
+    ("ip ip_address ipv4_address", "192.0.2.10"),
+    ("peer_address local_address source_address destination_address", "192.0.2.10"),
     (
-        &["account_id", "account", "owner_id", "catalog_id", "account_identifier", "owner"],
-        "123456789012",
-    ),
-    (&["region", "region_name", "edge_location"], "us-east-1"),
-    (&["availability_zone", "availability_zone_name", "az"], "us-east-1a"),
-    (&["availability_zone_id"], "use1-az1"),
-    (&["ipv6_cidr_block", "ipv6_cidr", "cidr_ipv6", "ipv6_prefix"], "2001:db8::/56"),
-    (&["cidr", "cidr_block", "cidr_ip", "cidr_range", "ip_range"], "10.0.0.0/16"),
-    (&["ipv6_address"], "2001:db8::10"),
-    (&["email", "email_address", "email_identity"], "user@example.com"),
-    (&["phone", "phone_number"], "+12065550100"),
-    (
-        &[
-            "ip",
-            "ip_address",
-            "ipv4_address",
-            "peer_address",
-            "local_address",
-            "source_address",
-            "destination_address",
-        ],
-        "192.0.2.10",
-    ),
-    (
-        &[
-            "s3_uri",
-            "s3_url",
-            "s3_path",
-            "s3_location",
-            "output_location",
-            "output_path",
-            "script_location",
-        ],
+        "s3_uri s3_url s3_path s3_location output_location output_path script_location",
         "s3://example-bucket/example",
     ),
     (
-        &["image_uri", "container_uri", "training_image", "container_image"],
+        "image_uri container_uri training_image container_image",
         "123456789012.dkr.ecr.us-east-1.amazonaws.com/example:latest",
     ),
-    (&["url", "uri", "endpoint", "issuer"], "https://example.com"),
+    ("url uri endpoint issuer", "https://example.com"),
+    ("domain_name hostname host_name host dns_name fqdn domain", "example.com"),
+    ("bucket bucket_name", "example-bucket"),
+    ("s3_key object_key file_key", "example/object"),
+    ("prefix", "example"),
+    ("json_path row_path", "$.example"),
+    ("path", "/example/"),
+    ("password passphrase", "Change-me-1234"),
+    ("username user_name", "example"),
+    ("description comment", "Managed by Terraform"),
+    ("schedule_expression cron_expression schedule", "cron(0 12 * * ? *)"),
+    ("time_zone timezone time_zone_id", "UTC"),
+    ("time timestamp date at", TIMESTAMP),
+    ("db_instance_class", "db.t3.medium"),
+    ("cache_node_type", "cache.t3.micro"),
+    ("instance_type", "t3.micro"),
+    ("image_id ami_id", "ami-0123456789abcdef0"),
+    ("user_pool_id", "us-east-1_Example12"),
+    ("identity_pool_id", "us-east-1:a1b2c3d4-5678-90ab-cdef-123456789012"),
+    ("hosted_zone_id", "Z0123456789ABCDEFGHIJ"),
+    ("directory_id identity_store_id", "d-1234567890"),
     (
-        &["domain_name", "hostname", "host_name", "host", "dns_name", "fqdn", "domain"],
-        "example.com",
-    ),
-    (&["bucket", "bucket_name"], "example-bucket"),
-    (&["s3_key", "object_key", "file_key"], "example/object"),
-    (&["prefix"], "example"),
-    (&["json_path", "row_path"], "$.example"),
-    (&["path"], "/example/"),
-    (&["password", "passphrase"], "Change-me-1234"),
-    (&["username", "user_name"], "example"),
-    (&["description", "comment"], "Managed by Terraform"),
-    (&["schedule_expression", "cron_expression", "schedule"], "cron(0 12 * * ? *)"),
-    (&["time_zone", "timezone", "time_zone_id"], "UTC"),
-    (&["time", "timestamp", "date", "at"], TIMESTAMP),
-    (&["db_instance_class"], "db.t3.medium"),
-    (&["cache_node_type"], "cache.t3.micro"),
-    (&["instance_type"], "t3.micro"),
-    (&["image_id", "ami_id"], "ami-0123456789abcdef0"),
-    (&["user_pool_id"], "us-east-1_Example12"),
-    (&["identity_pool_id"], "us-east-1:a1b2c3d4-5678-90ab-cdef-123456789012"),
-    (&["hosted_zone_id"], "Z0123456789ABCDEFGHIJ"),
-    (&["directory_id", "identity_store_id"], "d-1234567890"),
-    (
-        &["kms_key_id", "kms_key", "kms_key_identifier", "kms_master_key_id", "target_key_id"],
+        "kms_key_id kms_key kms_key_identifier kms_master_key_id target_key_id",
         "arn:aws:kms:us-east-1:123456789012:key/a1b2c3d4-5678-90ab-cdef-123456789012",
     ),
-    (&["role"], "arn:aws:iam::123456789012:role/example"),
-    (&["principal"], "123456789012"),
-    (&["ip_protocol"], "tcp"),
-    (&["http_method"], "GET"),
-    (&["content_type"], "application/json"),
-    (&["country_code", "country"], "US"),
-    (&["language_code", "locale"], "en-US"),
-    (&["locale_id"], "en_US"),
-    (&["status_code"], "200"),
-    (&["port"], "443"),
-    (&["asn"], "65000"),
-    (&["version", "size", "count"], "1"),
-    (&["regex", "pattern"], "example.*"),
-    (&["sql", "query_string", "query_statement"], "SELECT 1"),
+    ("role", "arn:aws:iam::123456789012:role/example"),
+    ("principal", "123456789012"),
+    ("ip_protocol", "tcp"),
+    ("http_method", "GET"),
+    ("content_type", "application/json"),
+    ("country_code country", "US"),
+    ("language_code locale", "en-US"),
+    ("locale_id", "en_US"),
+    ("status_code", "200"),
+    ("port", "443"),
+    ("asn", "65000"),
+    ("version size count", "1"),
+    ("regex pattern", "example.*"),
+    ("sql query_string query_statement", "SELECT 1"),
 ];
 
 /// The prefixes of EC2-style ids, by what the id names.
@@ -161,47 +128,44 @@ const ID_PREFIXES: &[(&str, &str)] = &[
 ];
 
 /// ARNs of other services, by what the ARN names.
-const ARNS: &[(&[&str], &str)] = &[
-    (&["role"], "iam::123456789012:role/example"),
-    (&["instance_profile"], "iam::123456789012:instance-profile/example"),
-    (&["principal"], "iam::123456789012:role/example"),
-    (&["kms", "key"], "kms:us-east-1:123456789012:key/a1b2c3d4-5678-90ab-cdef-123456789012"),
-    (&["bucket"], "s3:::example-bucket"),
-    (&["topic", "sns", "notification"], "sns:us-east-1:123456789012:example"),
-    (&["sqs", "queue"], "sqs:us-east-1:123456789012:example"),
-    (&["lambda", "function"], "lambda:us-east-1:123456789012:function:example"),
-    (&["secret"], "secretsmanager:us-east-1:123456789012:secret:example-a1b2c3"),
+const ARNS: &[(&str, &str)] = &[
+    ("role", "iam::123456789012:role/example"),
+    ("instance_profile", "iam::123456789012:instance-profile/example"),
+    ("principal", "iam::123456789012:role/example"),
+    ("kms key", "kms:us-east-1:123456789012:key/a1b2c3d4-5678-90ab-cdef-123456789012"),
+    ("bucket", "s3:::example-bucket"),
+    ("topic sns notification", "sns:us-east-1:123456789012:example"),
+    ("sqs queue", "sqs:us-east-1:123456789012:example"),
+    ("lambda function", "lambda:us-east-1:123456789012:function:example"),
+    ("secret", "secretsmanager:us-east-1:123456789012:secret:example-a1b2c3"),
+    ("certificate", "acm:us-east-1:123456789012:certificate/a1b2c3d4-5678-90ab-cdef-123456789012"),
+    ("log_group", "logs:us-east-1:123456789012:log-group:example"),
+    ("delivery_stream firehose", "firehose:us-east-1:123456789012:deliverystream/example"),
+    ("stream", "kinesis:us-east-1:123456789012:stream/example"),
+    ("event_bus", "events:us-east-1:123456789012:event-bus/example"),
     (
-        &["certificate"],
-        "acm:us-east-1:123456789012:certificate/a1b2c3d4-5678-90ab-cdef-123456789012",
-    ),
-    (&["log_group"], "logs:us-east-1:123456789012:log-group:example"),
-    (&["delivery_stream", "firehose"], "firehose:us-east-1:123456789012:deliverystream/example"),
-    (&["stream"], "kinesis:us-east-1:123456789012:stream/example"),
-    (&["event_bus"], "events:us-east-1:123456789012:event-bus/example"),
-    (
-        &["load_balancer"],
+        "load_balancer",
         "elasticloadbalancing:us-east-1:123456789012:loadbalancer/app/example/0123456789abcdef",
     ),
     (
-        &["target_group"],
+        "target_group",
         "elasticloadbalancing:us-east-1:123456789012:targetgroup/example/0123456789abcdef",
     ),
-    (&["security_group"], "ec2:us-east-1:123456789012:security-group/sg-0123456789abcdef0"),
-    (&["subnet"], "ec2:us-east-1:123456789012:subnet/subnet-0123456789abcdef0"),
-    (&["vpc"], "ec2:us-east-1:123456789012:vpc/vpc-0123456789abcdef0"),
+    ("security_group", "ec2:us-east-1:123456789012:security-group/sg-0123456789abcdef0"),
+    ("subnet", "ec2:us-east-1:123456789012:subnet/subnet-0123456789abcdef0"),
+    ("vpc", "ec2:us-east-1:123456789012:vpc/vpc-0123456789abcdef0"),
 ];
 
-const NUMBERS: &[(&[&str], f64)] = &[
-    (&["port"], 443.0),
-    (&["asn"], 65000.0),
-    (&["second", "timeout", "ttl", "interval", "period"], 60.0),
-    (&["day"], 7.0),
-    (&["percent", "percentage", "weight"], 50.0),
-    (&["priority", "rule_number"], 10.0),
+const NUMBERS: &[(&str, f64)] = &[
+    ("port", 443.0),
+    ("asn", 65000.0),
+    ("second timeout ttl interval period", 60.0),
+    ("day", 7.0),
+    ("percent percentage weight", 50.0),
+    ("priority rule_number", 10.0),
 ];
 
-impl Subject<'_> {
+impl Mention<'_> {
     /// Plausible strings, the best first.
     pub fn strings(&self, pattern: &str) -> Vec<String> {
         let name = self.name();
@@ -233,19 +197,15 @@ impl Subject<'_> {
             hints.push("Environment".to_owned());
         }
         let opening = self.attribute.description.split_whitespace().take(5).collect::<Vec<_>>();
-        if opening.iter().any(|word| word.contains("ARN"))
-            && !ends_in(&name, "name")
-            && !opening.contains(&"or")
-        {
+        let tells_of_arn = opening.iter().any(|word| word.contains("ARN"));
+        if tells_of_arn && !ends_in(&name, "name") && !opening.contains(&"or") {
             hints.push(self.arn(&name, pattern));
         }
         if ends_in(&name, "id") {
             hints.extend(["a1b2c3d4e5", UUID].map(str::to_owned));
         }
-        hints.extend(
-            ["example", "Example", "EXAMPLE", "example.com", "1", "123456789012", UUID, TIMESTAMP]
-                .map(str::to_owned),
-        );
+        let any = ["example", "Example", "EXAMPLE", "example.com", "1", ACCOUNT, UUID, TIMESTAMP];
+        hints.extend(any.map(str::to_owned));
         if pattern.contains("arn") {
             hints.push(self.arn(&name, pattern));
         }
@@ -295,20 +255,14 @@ impl Subject<'_> {
     /// The property in snake case and the singular. A bare `Arn` or `Id` is that of its parent.
     fn name(&self) -> String {
         let words = |property: &str| {
-            let property = property
-                .replace("ARNs", "Arns")
-                .replace("IDs", "Ids")
-                .replace("IPv", "Ipv")
-                .to_snake_case();
-            let property = property.strip_suffix("_list").unwrap_or(&property);
-            let singular = property.strip_suffix("sses").map(|stem| format!("{stem}ss"));
-            singular.unwrap_or_else(|| {
-                property
-                    .strip_suffix('s')
-                    .filter(|stem| !stem.ends_with('s'))
-                    .unwrap_or(property)
-                    .to_owned()
-            })
+            let property = property.replace("ARNs", "Arns").replace("IDs", "Ids");
+            let property = property.replace("IPv", "Ipv").to_snake_case();
+            let name = property.strip_suffix("_list").unwrap_or(&property);
+            match name.strip_suffix('s') {
+                Some(stem) if stem.ends_with("sse") => stem[..stem.len() - 1].to_owned(),
+                Some(stem) if !stem.ends_with('s') => stem.to_owned(),
+                _ => name.to_owned(),
+            }
         };
         match words(&self.attribute.property) {
             name if matches!(name.as_str(), "arn" | "id") && !self.parent.is_empty() => {
@@ -319,42 +273,28 @@ impl Subject<'_> {
     }
 
     fn service(&self) -> String {
-        self.type_name
-            .split("::")
-            .nth(1)
-            .unwrap_or("example")
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "")
-            .to_lowercase()
+        self.owner.service().to_lowercase()
     }
 
     fn arn(&self, name: &str, pattern: &str) -> String {
-        let is_word = |field: &str| {
-            !field.is_empty()
-                && field
-                    .bytes()
-                    .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
-        };
-        let fields: Vec<_> =
-            pattern.split(':').skip(2).map(|field| field.trim_matches(['(', ')'])).collect();
-        let named_service = fields
-            .split_last()
-            .and_then(|(_, fields)| fields.iter().take(3).copied().find(|field| is_word(field)));
+        let in_word = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+        let is_word = |field: &&str| !field.is_empty() && field.bytes().all(in_word);
+        let (before_last_colon, _) = pattern.rsplit_once(':').unwrap_or_default();
+        let fields = before_last_colon.split(':').skip(2).take(3);
+        let named_service = fields.map(|field| field.trim_matches(['(', ')'])).find(is_word);
         let noun = name.strip_suffix("arn").unwrap_or(name).trim_end_matches('_');
-        let known = lookup(ARNS, noun)
-            .into_iter()
-            .chain(ARNS.iter().map(|(_, arn)| *arn).filter(|_| named_service.is_some()));
-        let mut known = known.filter(|arn| {
-            named_service.is_none_or(|service| arn.split(':').next() == Some(service))
-        });
-        if let Some(known) = known.next() {
+        let mut known = lookup(ARNS, noun);
+        if named_service.is_some() {
+            let mut all = known.into_iter().chain(ARNS.iter().map(|(_, arn)| *arn));
+            known = all.find(|arn| arn.split(':').next() == named_service);
+        }
+        if let Some(known) = known {
             return format!("arn:aws:{known}");
         }
         // The word before the pattern's last slash is what the service calls the resource.
-        let before_slashes =
-            pattern.rsplit('/').skip(1).map(|before| before.trim_end_matches('\\'));
-        let named_noun = before_slashes
-            .filter_map(|before| before.rsplit([':', '(', '|']).next())
-            .find(|word| is_word(word));
+        let before_slashes = pattern.rsplit('/').skip(1).map(|it| it.trim_end_matches('\\'));
+        let named_noun =
+            before_slashes.filter_map(|it| it.rsplit([':', '(', '|']).next()).find(is_word);
         let noun =
             named_noun.unwrap_or(if noun.is_empty() { "resource" } else { noun }).to_kebab_case();
         let service = named_service.map_or_else(|| self.service(), str::to_owned);
@@ -364,11 +304,13 @@ impl Subject<'_> {
     }
 
     fn id(&self, name: &str) -> Option<String> {
-        let noun = name.strip_suffix("_id").or((name == "vpc_identifier").then_some("vpc"));
-        // Lists such as `Subnets` and `SecurityGroups` hold ids too.
-        let noun = noun
-            .or(Some(name)
-                .filter(|name| ends_in(name, "subnet") || ends_in(name, "security_group")))?;
+        let noun = match name.strip_suffix("_id") {
+            Some(noun) => noun,
+            None if name == "vpc_identifier" => "vpc",
+            // Lists such as `Subnets` and `SecurityGroups` hold ids too.
+            None if ends_in(name, "subnet") || ends_in(name, "security_group") => name,
+            None => return None,
+        };
         let matching = ID_PREFIXES.iter().filter(|(kind, _)| ends_in(noun, kind));
         let (_, prefix) = matching.max_by_key(|(kind, _)| kind.len())?;
         Some(format!("{prefix}-0123456789abcdef0"))
@@ -390,14 +332,7 @@ fn listed_value(description: &str) -> Option<&str> {
     (is_listed && !word.is_empty()).then_some(word)
 }
 
-fn lookup<T: Copy>(table: &[(&[&str], T)], name: &str) -> Option<T> {
-    table
-        .iter()
-        .find(|(endings, _)| endings.iter().any(|ending| ends_in(name, ending)))
-        .map(|(_, value)| *value)
-}
-
-/// The name ends in these whole words.
-fn ends_in(name: &str, words: &str) -> bool {
-    name.strip_suffix(words).is_some_and(|rest| rest.is_empty() || rest.ends_with('_'))
+fn lookup<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    let row = table.iter().find(|(endings, _)| endings.split(' ').any(|it| ends_in(name, it)));
+    row.map(|(_, value)| *value)
 }

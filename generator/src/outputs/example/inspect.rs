@@ -59,8 +59,8 @@ impl<'a> Inspector<'a> {
     }
 
     /// What is wrong with the blocks and references of an example that concern this provider.
-    pub fn faults(&self, example: &impl ToString) -> Report {
-        ccforge_source::check_example(&example.to_string(), self)
+    pub fn faults(&self, example: &str) -> Report {
+        ccforge_source::check_example(example, self)
     }
 }
 

@@ -5,7 +5,7 @@
 //! the docs show: written examples, and synthesised ones with their references wired up.
 
 mod fit;
-mod hcl;
+pub(crate) mod hcl;
 mod hints;
 pub mod inspect;
 mod object;
@@ -20,24 +20,18 @@ pub(crate) mod written;
 
 use serde_json::Value;
 
-pub use hcl::block;
-pub use hcl::quoted;
-pub use wired::{Example, Examples, Variable};
-
-pub use references::{Mention, References};
+pub use hcl::{block, quoted};
+pub use references::Mention;
+pub use wired::Examples;
 
 use crate::model::{Attribute, Presence, Resource, Supplier, Type};
+use crate::support::names::short_name;
 use synthesis::Synthesis;
-
-/// A `resource` block named `example` with what the schema requires. It ends in a newline.
-pub fn minimal(resource: &Resource) -> String {
-    block(resource, "example", &best_model(resource, &mut Named(introductory(resource)), 0))
-}
 
 /// A schema that nothing satisfies still gets an example, with the members it needs.
 fn best_model(resource: &Resource, extras: &mut dyn Extras, variant: usize) -> Value {
     model(resource, extras, variant)
-        .or_else(|| Synthesis::new(resource, extras).lenient().model(variant))
+        .or_else(|| Synthesis { lenient: true, ..Synthesis::new(resource, extras) }.model(variant))
         .unwrap_or_default()
 }
 
@@ -64,7 +58,7 @@ pub trait Extras {
     }
 
     /// Whether an expression will take the place of these strings, so that any text will do.
-    fn stands_in(&mut self, _attribute: &Attribute, _parent: &str) -> bool {
+    fn stands_in(&mut self, _mention: Mention) -> bool {
         false
     }
 }
@@ -91,8 +85,7 @@ fn introductory(resource: &Resource) -> Vec<&str> {
     }
     names.extend(parts(Supplier::Either));
     if names.is_empty() {
-        let own_name =
-            format!("{}Name", resource.type_name.rsplit("::").next().unwrap_or_default());
+        let own_name = format!("{}Name", short_name(&resource.type_name));
         let telling = ["Name", &own_name, "CidrBlock", "ImageId", "DisplayName", "Description"];
         let rank = |attribute: &&Attribute| {
             let position = telling.iter().position(|property| *property == attribute.property);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::Mention;
 use super::synthesis::{Slot, Synthesis};
 use crate::model::{Attribute, Branch, JsonCause, Presence, Rule, Shape, Type};
 
@@ -44,8 +45,8 @@ impl<'a> Synthesis<'a> {
         }
         let site = Site { shape, property: holder.map_or("", |holder| &holder.property), variant };
         self.open.push(&shape.name);
-        let members =
-            self.members(site, holder.is_some_and(|holder| holder.presence == Presence::Required));
+        let is_required = holder.is_some_and(|holder| holder.presence == Presence::Required);
+        let members = self.members(site, is_required);
         self.open.pop();
         let spelt = members?
             .into_iter()
@@ -54,28 +55,18 @@ impl<'a> Synthesis<'a> {
     }
 
     fn members(&mut self, site: Site<'a>, required: bool) -> Option<Members<'a>> {
-        let attributes = &site.shape.attributes;
+        let Shape { attributes, rules, .. } = site.shape;
         let mut members = Members::new();
-        for attribute in
-            attributes.iter().filter(|attribute| attribute.presence == Presence::Required)
-        {
+        for attribute in attributes.iter().filter(|it| it.presence == Presence::Required) {
             if self.set(site, &mut members, &attribute.name).is_none() && !self.lenient {
                 return None;
             }
         }
         // Where branches give a member different types, the model keeps only their union, and the
         // member's value is of the first. So the first branch is the one that is known to fit.
-        if attributes
-            .iter()
-            .any(|attribute| matches!(attribute.ty, Type::Json(_, JsonCause::Union)))
-        {
-            for branch in site
-                .shape
-                .rules
-                .iter()
-                .filter_map(|rule| branches(rule).first())
-                .filter(|branch| !branch.values.is_empty())
-            {
+        if attributes.iter().any(|it| matches!(it.ty, Type::Json(_, JsonCause::Union))) {
+            let first_branches = rules.iter().filter_map(|rule| rule.branches().first());
+            for branch in first_branches.filter(|branch| !branch.values.is_empty()) {
                 members = self.following(site, &members, branch).unwrap_or(members);
             }
         }
@@ -84,9 +75,7 @@ impl<'a> Synthesis<'a> {
         } else if !self.lenient {
             return None;
         }
-        for attribute in
-            attributes.iter().filter(|attribute| attribute.presence == Presence::Optional)
-        {
+        for attribute in attributes.iter().filter(|it| it.presence == Presence::Optional) {
             if !members.contains_key(attribute.name.as_str())
                 && self.extras.wants(attribute, self.open.len() - 1)
             {
@@ -104,14 +93,11 @@ impl<'a> Synthesis<'a> {
 
     fn set(&mut self, site: Site<'a>, members: &mut Members<'a>, name: &str) -> Option<()> {
         if !members.contains_key(name) {
-            let attribute = site
-                .shape
-                .attribute(name)
-                .filter(|attribute| attribute.presence != Presence::ReadOnly)?;
+            let attribute =
+                site.shape.attribute(name).filter(|it| it.presence != Presence::ReadOnly)?;
+            let mention = Mention { owner: self.resource, parent: site.property, attribute };
             let variant = site.variant + self.extras.lead(attribute);
-            let value =
-                self.value(&attribute.ty, Slot { attribute, parent: site.property, variant })?;
-            members.insert(&attribute.name, value);
+            members.insert(&attribute.name, self.value(&attribute.ty, Slot { mention, variant })?);
         }
         Some(())
     }
@@ -127,7 +113,7 @@ impl<'a> Synthesis<'a> {
         more.insert(&attribute.name, Value::Null);
         let by_presence = |rule: &&Rule| {
             !matches!(rule, Rule::Needs(..))
-                && !branches(rule).iter().any(|branch| !branch.values.is_empty())
+                && rule.branches().iter().all(|it| it.values.is_empty())
         };
         if !site.shape.rules.iter().filter(by_presence).all(|rule| holds(rule, &more)) {
             return;
@@ -151,32 +137,26 @@ impl<'a> Synthesis<'a> {
             return Some(members.clone());
         };
         let repairs = repairs.checked_sub(1)?;
-        let needing = |required: Vec<String>| Branch { required, ..Branch::default() };
-        let each_attribute =
-            site.shape.attributes.iter().map(|attribute| needing(vec![attribute.name.clone()]));
+        let needing = |names: &[String]| Branch { required: names.into(), ..Branch::default() };
+        let setting = |name| needing(std::slice::from_ref(name));
         let mut options: Vec<Branch> = match broken {
             Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches) => {
                 // Where too many branches hold, setting what one of them forbids rules it out.
-                let forbidden = branches
-                    .iter()
-                    .filter(|branch| fits(branch, members))
-                    .flat_map(|branch| &branch.forbidden);
-                branches
-                    .iter()
-                    .cloned()
-                    .chain(forbidden.map(|name| needing(vec![name.clone()])))
-                    .collect()
+                let holding = branches.iter().filter(|branch| fits(branch, members));
+                let forbidden = holding.flat_map(|branch| &branch.forbidden);
+                branches.iter().cloned().chain(forbidden.map(setting)).collect()
             }
-            Rule::Needs(_, needed) => vec![needing(needed.clone())],
-            Rule::MinMembers(_) => each_attribute.collect(),
+            Rule::Needs(_, needed) => vec![needing(needed)],
+            Rule::MinMembers(_) => {
+                site.shape.attributes.iter().map(|it| setting(&it.name)).collect()
+            }
             Rule::MaxMembers(_) => Vec::new(),
         };
         // Variants take turns at the branches, so that between them they show more of the schema.
-        let branch_count = branches(broken).len();
+        let branch_count = broken.branches().len();
         options[..branch_count].rotate_left(site.variant.checked_rem(branch_count).unwrap_or(0));
         options.iter().find_map(|option| {
-            let changed =
-                self.following(site, members, option).filter(|changed| changed != members)?;
+            let changed = self.following(site, members, option).filter(|it| it != members)?;
             self.repaired(site, &changed, repairs)
         })
     }
@@ -194,8 +174,7 @@ impl<'a> Synthesis<'a> {
         let mut members = members.clone();
         for (name, allowed) in &branch.values {
             let attribute = site.shape.attribute(name)?;
-            let is_allowed =
-                members.get(name.as_str()).is_some_and(|value| allowed.contains(value));
+            let is_allowed = members.get(name.as_str()).is_some_and(|it| allowed.contains(it));
             if attribute.presence != Presence::ReadOnly && !is_allowed {
                 members.insert(&attribute.name, allowed.first()?.clone());
             }
@@ -207,16 +186,9 @@ impl<'a> Synthesis<'a> {
     }
 }
 
-fn branches(rule: &Rule) -> &[Branch] {
-    match rule {
-        Rule::ExactlyOne(branches) | Rule::AtLeastOne(branches) => branches,
-        _ => &[],
-    }
-}
-
 fn holds(rule: &Rule, members: &Members) -> bool {
     let is_set = |name: &String| members.contains_key(name.as_str());
-    let fitting = branches(rule).iter().filter(|branch| fits(branch, members)).count();
+    let fitting = rule.branches().iter().filter(|branch| fits(branch, members)).count();
     match rule {
         Rule::ExactlyOne(_) => fitting == 1,
         Rule::AtLeastOne(_) => fitting >= 1,
@@ -228,10 +200,9 @@ fn holds(rule: &Rule, members: &Members) -> bool {
 
 fn fits(branch: &Branch, members: &Members) -> bool {
     let get = |name: &String| members.get(name.as_str());
+    let is_allowed =
+        |(name, allowed): &(_, Vec<_>)| get(name).is_none_or(|it| allowed.contains(it));
     branch.required.iter().all(|name| get(name).is_some())
         && branch.forbidden.iter().all(|name| get(name).is_none())
-        && branch
-            .values
-            .iter()
-            .all(|(name, allowed)| get(name).is_none_or(|value| allowed.contains(value)))
+        && branch.values.iter().all(is_allowed)
 }

@@ -16,7 +16,7 @@ const MAX_WORK: usize = 1 << 20;
 
 pub struct Pattern {
     pub root: Node,
-    source: String,
+    pub source: String,
 }
 
 pub enum Node {
@@ -94,9 +94,8 @@ impl Node {
             }
             Self::Choice(nodes) => {
                 for node in nodes {
-                    ends.iter_mut()
-                        .zip(node.ends(text, starts, work))
-                        .for_each(|(end, new)| *end |= new);
+                    let more = node.ends(text, starts, work);
+                    ends.iter_mut().zip(more).for_each(|(end, new)| *end |= new);
                 }
             }
             Self::Repeat { node, min, max } => {
@@ -202,10 +201,6 @@ impl Parser<'_> {
         next
     }
 
-    fn skip_past(&mut self, ends: &[char]) {
-        self.rest = self.rest.split_once(ends).map_or("", |(_, rest)| rest);
-    }
-
     fn choice(&mut self, depth: usize) -> Node {
         let mut branches = Vec::new();
         loop {
@@ -217,35 +212,32 @@ impl Parser<'_> {
             }
             branches.push(Node::Sequence(nodes));
             if !self.eat("|") {
-                return if branches.len() == 1 {
-                    branches.remove(0)
-                } else {
-                    Node::Choice(branches)
-                };
+                break;
             }
         }
+        if branches.len() == 1 { branches.remove(0) } else { Node::Choice(branches) }
     }
 
     fn atom(&mut self, depth: usize) -> Option<Node> {
         let start = self.rest;
+        let class = |rest: &str| CharSet::of_class(&start[..start.len() - rest.len()]);
         let set = match self.next()? {
             '^' => return Some(Node::Start),
             '$' => return Some(Node::End),
             '(' if depth < MAX_NESTING => return Some(self.group(depth)),
-            first @ ('[' | '\\' | '.') => {
-                if first == '[' {
-                    while let Some(character) = self.next().filter(|&character| character != ']') {
-                        if character == '\\' {
-                            self.next();
-                        }
+            '[' => {
+                while let Some(character) = self.next().filter(|&character| character != ']') {
+                    if character == '\\' {
+                        self.next();
                     }
-                } else if first == '\\'
-                    && let Some(node) = self.escape()
-                {
-                    return Some(node);
                 }
-                CharSet::of_class(&start[..start.len() - self.rest.len()])
+                class(self.rest)
             }
+            '\\' => match self.escape() {
+                Some(node) => return Some(node),
+                None => class(self.rest),
+            },
+            '.' => class(self.rest),
             literal => CharSet::of(literal),
         };
         Some(Node::Run { set, min: 1, max: 1 })
@@ -257,7 +249,9 @@ impl Parser<'_> {
             'A' => return Some(Node::Start),
             'Z' | 'z' => return Some(Node::End),
             'b' | 'B' | '1'..='9' => return Some(NOTHING),
-            'p' | 'P' | 'u' | 'x' if self.rest.starts_with('{') => self.skip_past(&['}']),
+            'p' | 'P' | 'u' | 'x' if self.rest.starts_with('{') => {
+                self.rest = self.rest.split_once('}').unwrap_or_default().1;
+            }
             'u' => self.rest = self.rest.get(4..)?,
             'x' => self.rest = self.rest.get(2..)?,
             literal if !literal.is_ascii_alphanumeric() => {
@@ -272,9 +266,8 @@ impl Parser<'_> {
         let looks_around = ["?=", "?!", "?<=", "?<!"].iter().any(|opening| self.eat(opening));
         if !looks_around && self.eat("?") {
             // A name, or flags such as `(?i)` and `(?s:`.
-            self.rest = self
-                .rest
-                .trim_start_matches(|next: char| next.is_alphanumeric() || "<_-".contains(next));
+            let is_name = |next: char| next.is_alphanumeric() || "<_-".contains(next);
+            self.rest = self.rest.trim_start_matches(is_name);
             let _ = self.eat(":") || self.eat(">");
         }
         let inner = self.choice(depth + 1);

@@ -59,7 +59,7 @@ pub fn string(
             let passing: Vec<_> = allowed.iter().filter(passes).take(variant + 1).collect();
             return variant.checked_rem(passing.len()).map(|index| passing[index].clone());
         }
-        let first = rules.plausible(&hints(rules.first_pattern))?;
+        let first = rules.plausible(&hints(rules.first_pattern()))?;
         Some(rules.variant(&first, variant).unwrap_or(first))
     })
 }
@@ -67,8 +67,6 @@ pub fn string(
 struct StringRules<'a> {
     enums: Vec<&'a [String]>,
     patterns: Vec<Arc<Pattern>>,
-    /// Empty when there is none.
-    first_pattern: &'a str,
     least: usize,
     most: usize,
 }
@@ -76,21 +74,20 @@ struct StringRules<'a> {
 impl<'a> StringRules<'a> {
     fn new(checks: &[&'a Check]) -> Self {
         let (least, most) = size_limits(checks);
-        let mut rules =
-            Self { enums: Vec::new(), patterns: Vec::new(), first_pattern: "", least, most };
+        let mut rules = Self { enums: Vec::new(), patterns: Vec::new(), least, most };
         for check in checks {
             match check {
                 Check::Enum(allowed) => rules.enums.push(allowed),
-                Check::Pattern(source) => {
-                    if rules.patterns.is_empty() {
-                        rules.first_pattern = source;
-                    }
-                    rules.patterns.push(Pattern::get(source));
-                }
+                Check::Pattern(source) => rules.patterns.push(Pattern::get(source)),
                 _ => {}
             }
         }
         rules
+    }
+
+    /// Empty when there is none.
+    fn first_pattern(&self) -> &str {
+        self.patterns.first().map_or("", |pattern| &pattern.source)
     }
 
     /// Whether the text has the length and the patterns.
@@ -115,7 +112,7 @@ impl<'a> StringRules<'a> {
         // An ARN of the wrong kind is still nearer to the mark than the hints that follow it.
         let first_arn = hints()
             .next()
-            .filter(|hint| hint.starts_with("arn:") && self.first_pattern.contains("arn"));
+            .filter(|hint| hint.starts_with("arn:") && self.first_pattern().contains("arn"));
         first_arn
             .and_then(|arn| if fits(&arn) { Some(arn.clone()) } else { fitted(arn) })
             .or_else(|| hints().find(fits).cloned())
@@ -133,13 +130,10 @@ impl<'a> StringRules<'a> {
     fn random(&self) -> impl Iterator<Item = String> {
         let spreads = [2, 6, 32, self.least / 2, self.least, self.least.saturating_mul(2)];
         let attempts = (0..RANDOM_ATTEMPTS).zip(spreads.into_iter().cycle());
-        attempts
-            .flat_map(|(seed, spread)| {
-                self.patterns
-                    .iter()
-                    .filter_map(move |pattern| fit::random(pattern, seed, spread.min(MAX_LENGTH)))
-            })
-            .filter(|text| !text.is_empty() && self.accept(text))
+        let matches = attempts.flat_map(|(seed, spread)| {
+            self.patterns.iter().filter_map(move |it| fit::random(it, seed, spread.min(MAX_LENGTH)))
+        });
+        matches.filter(|text| !text.is_empty() && self.accept(text))
     }
 
     /// A string like `first` that differs from it and from its other variants.
@@ -219,11 +213,9 @@ fn candidates(checks: &[&Check], hint: f64, variant: usize) -> Vec<f64> {
         // 33 / 10 is 3.3, where 33 * 0.1 is 3.3000000000000003.
         .map(|distance| start + distance)
         .map(|count| if step < 1.0 { count / step.recip() } else { count * step });
-    multiples
-        .chain(
-            [low.midpoint(high), low, high]
-                .into_iter()
-                .filter(|_| low > f64::MIN && high < f64::MAX),
-        )
-        .collect()
+    let mut candidates: Vec<_> = multiples.collect();
+    if low > f64::MIN && high < f64::MAX {
+        candidates.extend([low.midpoint(high), low, high]);
+    }
+    candidates
 }

@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::hints::Subject;
-use super::{Extras, hcl, scalar};
+use super::{Extras, Mention, hcl, scalar};
 use crate::model::behaviour::{Kind, Spelling};
 use crate::model::{Attribute, Check, Resource, Type};
 
@@ -20,25 +19,19 @@ pub struct Synthesis<'a> {
     pub open: Vec<&'a str>,
     /// A value that cannot pass its checks is made up all the same.
     pub lenient: bool,
-    steps: usize,
+    pub steps: usize,
 }
 
 /// Where a value goes.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
-    pub attribute: &'a Attribute,
-    /// The property that holds the attribute's object.
-    pub parent: &'a str,
+    pub mention: Mention<'a>,
     pub variant: usize,
 }
 
 impl<'a> Synthesis<'a> {
     pub fn new(resource: &'a Resource, extras: &'a mut dyn Extras) -> Self {
         Self { resource, extras, open: Vec::new(), lenient: false, steps: 0 }
-    }
-
-    pub fn lenient(self) -> Self {
-        Self { lenient: true, ..self }
     }
 
     pub fn model(mut self, variant: usize) -> Option<Value> {
@@ -53,49 +46,34 @@ impl<'a> Synthesis<'a> {
 
     pub fn value(&mut self, ty: &'a Type, slot: Slot<'a>) -> Option<Value> {
         self.step()?;
-        let subject = Subject {
-            type_name: &self.resource.type_name,
-            parent: slot.parent,
-            attribute: slot.attribute,
-        };
-        let lenient = self.lenient;
+        let Slot { mention, variant } = slot;
         match ty {
-            Type::Bool => Some(Value::Bool(slot.variant.is_multiple_of(2))),
-            Type::Integer(checks) | Type::Number(checks) => scalar::number(
-                checks,
-                subject.number(),
-                matches!(ty, Type::Integer(_)),
-                slot.variant,
-            )
-            .or_else(|| lenient.then(|| json!(1))),
-            Type::String(_) if self.extras.stands_in(slot.attribute, slot.parent) => {
-                Some(slot.variant.to_string().into())
+            Type::Bool => Some(Value::Bool(variant.is_multiple_of(2))),
+            Type::Integer(checks) | Type::Number(checks) => {
+                let is_integer = matches!(ty, Type::Integer(_));
+                let number = scalar::number(checks, mention.number(), is_integer, variant);
+                number.or_else(|| self.lenient.then(|| json!(1)))
             }
+            Type::String(_) if self.extras.stands_in(mention) => Some(variant.to_string().into()),
             Type::String(checks) => {
                 let hints = |pattern: &str| {
-                    let policy = subject.policy(0).filter(|_| self.is_policy(slot.attribute));
-                    policy.map(hcl::encoded).into_iter().chain(subject.strings(pattern)).collect()
+                    let policy = mention.policy(0).filter(|_| self.is_policy(mention.attribute));
+                    policy.map(hcl::encoded).into_iter().chain(mention.strings(pattern)).collect()
                 };
-                scalar::string(checks, hints, slot.variant)
-                    .map(Value::String)
-                    .or_else(|| lenient.then(|| json!("example")))
+                let text = scalar::string(checks, hints, variant).map(Value::String);
+                text.or_else(|| self.lenient.then(|| json!("example")))
             }
-            Type::List(element, _, checks) => {
-                self.list(element, checks, checks.contains(&Check::Unique), slot)
-            }
-            Type::Set(element, checks) => self.list(element, checks, true, slot),
+            Type::List(element, ..) | Type::Set(element, _) => self.list(ty, element, slot),
             Type::Map(element, checks) => self.map(element, checks, slot),
             Type::Object(name) => {
-                self.object(self.resource.shape(name), Some(slot.attribute), slot.variant)
+                self.object(self.resource.shape(name), Some(mention.attribute), variant)
             }
-            Type::Json(inner, _) => match subject.policy(slot.variant) {
+            Type::Json(inner, _) => match mention.policy(variant) {
                 Some(policy) if is_free_form(inner) => Some(policy),
                 _ if **inner == Type::Any => self.map(inner, &[], slot),
                 _ => self.value(inner, slot),
             },
-            Type::Any => {
-                scalar::string(&[], |_| vec!["example".to_owned()], slot.variant).map(Value::String)
-            }
+            Type::Any => scalar::string(&[], |_| vec!["example".into()], variant).map(Value::from),
             Type::Union(members) => {
                 // A document says more as an object than as a string.
                 let (objects, others): (Vec<_>, Vec<_>) = members
@@ -113,23 +91,16 @@ impl<'a> Synthesis<'a> {
         policies.any(|fact| fact.path.last() == Some(&attribute.property))
     }
 
-    fn list(
-        &mut self,
-        element: &'a Type,
-        checks: &[Check],
-        unique: bool,
-        slot: Slot<'a>,
-    ) -> Option<Value> {
-        let (least, wanted) = self.sizes(checks);
+    fn list(&mut self, ty: &Type, element: &'a Type, slot: Slot<'a>) -> Option<Value> {
+        let unique = matches!(ty, Type::Set(..)) || ty.checks().contains(&Check::Unique);
+        let (least, wanted) = self.sizes(ty.checks());
         let mut elements = Vec::new();
         for offset in 0..wanted + SPARE_VARIANTS {
             if elements.len() == wanted {
                 break;
             }
-            let Some(value) = self.value(element, Slot { variant: slot.variant + offset, ..slot })
-            else {
-                break;
-            };
+            let slot = Slot { variant: slot.variant + offset, ..slot };
+            let Some(value) = self.value(element, slot) else { break };
             if !elements.contains(&value) || (!unique && elements.len() < least) {
                 elements.push(value);
             }
@@ -148,10 +119,8 @@ impl<'a> Synthesis<'a> {
         for index in 0..wanted {
             let hints = |_: &str| ["example", "Example", "EXAMPLE"].map(str::to_owned).into();
             let Some(key) = scalar::string(&key_checks, hints, index) else { break };
-            let Some(value) = self.value(element, Slot { variant: slot.variant + index, ..slot })
-            else {
-                break;
-            };
+            let slot = Slot { variant: slot.variant + index, ..slot };
+            let Some(value) = self.value(element, slot) else { break };
             entries.insert(key, value);
         }
         (entries.len() >= least || self.lenient).then_some(Value::Object(entries))

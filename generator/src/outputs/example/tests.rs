@@ -1,16 +1,20 @@
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use super::hints::Subject;
-use super::{minimal, scalar};
-use crate::model::{Attribute, Check};
+use super::{Mention, Named, best_model, block, introductory, scalar};
+use crate::model::{Attribute, Check, Resource};
 use crate::{Project, Sources};
+
+fn mention(attribute: &Attribute) -> Mention<'_> {
+    static THING: LazyLock<Resource> = LazyLock::new(|| thing(json!({})));
+    Mention { owner: &THING, parent: "", attribute }
+}
 
 fn string(property: &str, checks: &[Check], variant: usize) -> Option<String> {
     let attribute = Attribute { property: property.into(), ..Attribute::default() };
-    let subject = Subject { type_name: "Acme::Shop::Thing", parent: "", attribute: &attribute };
-    scalar::string(checks, |pattern| subject.strings(pattern), variant)
+    scalar::string(checks, |pattern| mention(&attribute).strings(pattern), variant)
 }
 
 fn pattern(source: &str) -> Check {
@@ -40,8 +44,7 @@ fn descriptions_that_list_values_suggest_the_first() {
         ("For valid values, see the guide.", "example"),
     ] {
         let attribute = Attribute { description: description.into(), ..Attribute::default() };
-        let subject = Subject { type_name: "Acme::Shop::Thing", parent: "", attribute: &attribute };
-        assert_eq!(subject.strings("")[0], expected);
+        assert_eq!(mention(&attribute).strings("")[0], expected);
     }
 }
 
@@ -117,15 +120,20 @@ fn numbers_stay_near_the_hint() {
     assert_eq!(number(&[Check::NumberEnum(vec![30.0, 3.0])], true, 0), Some(json!(3)));
 }
 
-/// The example of a type with a read-only identifier, and these keys in its schema.
-fn example(mut schema: Value) -> String {
+/// A type with a read-only identifier, and these keys in its schema.
+fn thing(mut schema: Value) -> Resource {
     schema["typeName"] = json!("Acme::Shop::Thing");
     schema["properties"]["Arn"] = json!({ "type": "string" });
     schema["primaryIdentifier"] = json!(["/properties/Arn"]);
     schema["readOnlyProperties"] = json!(["/properties/Arn"]);
     schema["handlers"] = json!({ "create": {}, "read": {}, "delete": {} });
     let sources = Sources::default().with("schemas/types/thing.json", schema.to_string());
-    minimal(&Project::from_sources(sources).unwrap().infer().unwrap().resources[0])
+    Project::from_sources(sources).unwrap().infer().unwrap().resources.remove(0)
+}
+
+fn example(schema: Value) -> String {
+    let thing = thing(schema);
+    block(&thing, "example", &best_model(&thing, &mut Named(introductory(&thing)), 0))
 }
 
 #[test]

@@ -21,6 +21,13 @@ pub struct Written {
     pub text: String,
 }
 
+/// An example that is a guide of its own.
+pub struct Stack {
+    pub name: String,
+    pub title: String,
+    pub example: Written,
+}
+
 /// The examples of one type that fit this provider: `NAME.tf`, and then each `NAME.TITLE.tf`.
 pub fn of(provider: &Provider, inspector: &Inspector, resource: &Resource) -> Vec<Written> {
     if names::stem(&resource.type_name) != resource.stem {
@@ -44,12 +51,13 @@ pub fn name_and_title(path: &str) -> (&str, Option<String>) {
     (name, Some(title))
 }
 
-/// The whole stacks that fit this provider, by name. Each introduction opens with a title.
-pub fn stacks(provider: &Provider, inspector: &Inspector) -> Vec<(String, Written)> {
+/// The whole stacks that fit this provider. Each introduction opens with a title.
+pub fn stacks(provider: &Provider, inspector: &Inspector) -> Vec<Stack> {
     let folder = format!("{FOLDER}stacks/");
     let stacks = bundled::files(&folder).filter_map(|(path, file)| {
-        let name = path.strip_prefix(&folder)?.strip_suffix(".tf")?;
-        Some((name.to_owned(), adapted(provider, inspector, file)?))
+        let name = path.strip_prefix(&folder)?.strip_suffix(".tf")?.into();
+        let mut example = adapted(provider, inspector, file)?;
+        Some(Stack { name, title: example.introduction.remove(0), example })
     });
     stacks.collect()
 }
@@ -60,10 +68,7 @@ fn adapted(provider: &Provider, inspector: &Inspector, file: &str) -> Option<Wri
     let paragraphs = comment.split("\n#\n").map(|paragraph| {
         paragraph.lines().filter_map(|line| line.strip_prefix("# ")).collect::<Vec<_>>().join(" ")
     });
-    let fits = inspector.faults(&text).is_empty();
-    fits.then(|| Written {
-        title: None,
-        introduction: paragraphs.collect(),
-        text: text.trim().into(),
-    })
+    let example =
+        Written { title: None, introduction: paragraphs.collect(), text: text.trim().into() };
+    inspector.faults(text).is_empty().then_some(example)
 }

@@ -2,89 +2,55 @@
 
 use askama::Template;
 
-use super::{Head, Permissions};
-use crate::model::own;
-use crate::model::{Presence, Replace, ReplacementStrategy, Resource, Type};
+use crate::model::{Presence, Replace, ReplacementStrategy, Resource, Type, own};
 use crate::outputs::docs::behaviour::{self, Row};
 use crate::outputs::docs::descriptions::Descriptions;
 use crate::outputs::docs::identifier::Identifier;
-use crate::outputs::docs::reference::{Subject, Writer};
-use crate::outputs::docs::view::{Item, Members, Paragraph, Reference};
-use crate::outputs::docs::writes::Writes;
-use crate::outputs::docs::{Detail, Manual, Page, series, with_linked_basis};
+use crate::outputs::docs::reference::Writer;
+use crate::outputs::docs::view::{Item, Members, Reference};
+use crate::outputs::docs::{Detail, Manual, Page, code_series, with_linked_basis, writes};
 use crate::outputs::example::written::{self, Written};
-use crate::outputs::prose::{Block, Prose, code, escape, link};
+use crate::outputs::prose::{Prose, code, escape};
 
 #[derive(Template)]
 #[template(path = "docs/resource.md")]
 struct ResourcePage<'a> {
-    head: Head<'a>,
-    description: Vec<Paragraph>,
+    provider: &'a str,
+    resource: &'a Resource,
+    description: Vec<String>,
     callouts: Vec<String>,
-    documentation: Option<String>,
     examples: &'a [Written],
     identifier: Identifier,
     legend: Vec<&'static str>,
-    omission: Option<&'static str>,
     reference: Reference,
     behaviours: Vec<Row>,
     writes: Vec<String>,
     moves: Vec<&'a str>,
     timeouts: Members,
-    permissions: Vec<Permissions>,
 }
 
-pub fn page<'a>(
-    manual: &'a Manual,
-    descriptions: &'a Descriptions<'a>,
-    own_examples: Option<&Vec<Written>>,
-) -> Page {
-    let resource = descriptions.resource;
-    let writer = Writer::new(manual, descriptions, resource.root_shape(), Subject::Resource);
+pub fn page<'a>(descriptions: &'a Descriptions<'a>, own_examples: Option<&Vec<Written>>) -> Page {
+    let Descriptions { manual, resource, .. } = *descriptions;
+    let writer = Writer::new(descriptions, own::Block::Resource);
     let examples = own_examples.cloned().unwrap_or_else(|| our_examples(manual, resource));
-    let writes = match writer.any(|attribute| attribute.write_only) {
-        true => Writes::of(resource),
-        false => Writes::default(),
-    };
-    let handlers = &resource.handlers;
-    let operations = [
-        ("Create", Some(&handlers.create)),
-        ("Read", Some(&handlers.read)),
-        ("Update", handlers.update.as_ref()),
-        ("Delete", Some(&handlers.delete)),
-    ];
-    let page = Detail::fit(|detail| {
-        let is_described = detail < Detail::NoDescriptions;
-        let mut reference = writer.reference(detail);
-        let id = "The resource's [identifier](#identifier).";
-        writer.add_own(&mut reference.top, own::Block::Resource, id);
-        let by_classic_type = resource.moves.chunk_by(|a, b| a.from == b.from);
-        let permissions = operations
-            .iter()
-            .filter_map(|(name, handler)| Some(Permissions::new(name, (*handler)?)));
-        ResourcePage {
-            head: Head::new(manual, resource, "Resource", "Manages"),
-            description: if is_described { descriptions.of_resource() } else { Vec::new() },
-            callouts: writes.refusal().into_iter().chain(callouts(resource)).collect(),
-            documentation: resource
-                .documentation_url
-                .as_ref()
-                .map(|url| link("the type's own documentation", url)),
-            examples: &examples,
-            identifier: Identifier::of(resource),
-            legend: legend(&writer),
-            omission: detail.omission(),
-            reference,
-            behaviours: match detail < Detail::NoConstraints {
-                true => behaviour::rows(resource, &resource.facts),
-                false => Vec::new(),
-            },
-            writes: writes.paragraphs(),
-            moves: by_classic_type.map(|same| same[0].from.as_str()).collect(),
-            timeouts: timeouts(resource),
-            permissions: permissions.collect(),
-        }
-        .to_string()
+    let has_write_only = writer.any(|attribute| attribute.write_only);
+    let by_classic_type = resource.moves.chunk_by(|a, b| a.from == b.from);
+    let page = Detail::fit(|detail| ResourcePage {
+        provider: &manual.provider.name,
+        resource,
+        description: match detail < Detail::NoDescriptions {
+            true => descriptions.of_resource(),
+            false => Vec::new(),
+        },
+        callouts: callouts(resource),
+        examples: &examples,
+        identifier: Identifier::of(resource),
+        legend: legend(&writer),
+        reference: writer.reference(detail),
+        behaviours: if detail < Detail::NoConstraints { behaviour::rows(resource) } else { vec![] },
+        writes: if has_write_only { writes::paragraphs(resource) } else { Vec::new() },
+        moves: by_classic_type.clone().map(|same| same[0].from.as_str()).collect(),
+        timeouts: timeouts(resource),
     });
     (format!("docs/resources/{}.md", resource.stem), page)
 }
@@ -102,7 +68,7 @@ fn our_examples<'a>(manual: &Manual<'a>, resource: &'a Resource) -> Vec<Written>
 fn callouts(resource: &Resource) -> Vec<String> {
     let note = Prose::parse(resource.note.as_deref().unwrap_or_default());
     let mut callouts: Vec<_> =
-        note.blocks.iter().map(Block::markdown).map(with_linked_basis).collect();
+        note.blocks.iter().map(|it| with_linked_basis(it.markdown())).collect();
     if !resource.updatable() {
         callouts.push("The service cannot update this resource, so any change replaces it.".into());
     }
@@ -116,7 +82,7 @@ fn callouts(resource: &Resource) -> Vec<String> {
     let notes = callouts.into_iter().map(|callout| format!("-> {callout}"));
     let deprecation =
         resource.deprecated.iter().map(|it| format!("~> **Deprecated.** {}", escape(it)));
-    deprecation.chain(notes).collect()
+    writes::refusal(resource).into_iter().chain(deprecation).chain(notes).collect()
 }
 
 /// A type that is not AWS's own exists only where an account has turned it on.
@@ -125,20 +91,18 @@ fn activation(resource: &Resource) -> Option<String> {
     if name.starts_with("AWS::") {
         return None;
     }
+    let activate = code(&format!(
+        "aws cloudformation activate-type --type RESOURCE --type-name {name} --publisher-id ID --execution-role-arn ARN"
+    ));
     let mut text = format!(
-        "This type is not built into AWS. Activate it once in each account and region, with {}, or register your own with `cfn submit`.",
-        code(&format!(
-            "aws cloudformation activate-type --type RESOURCE --type-name {name} --publisher-id ID --execution-role-arn ARN"
-        ))
+        "This type is not built into AWS. Activate it once in each account and region, with {activate}, or register your own with `cfn submit`."
     );
     if !resource.type_configuration.is_empty() {
-        text += &format!(
-            " Then give it {} with {}.",
-            series(resource.type_configuration.iter().map(|it| code(it)), "and"),
-            code(&format!(
-                "aws cloudformation set-type-configuration --type RESOURCE --type-name {name} --configuration-alias default --configuration file://configuration.json"
-            ))
-        );
+        let settings = code_series(&resource.type_configuration, "and");
+        let configure = code(&format!(
+            "aws cloudformation set-type-configuration --type RESOURCE --type-name {name} --configuration-alias default --configuration file://configuration.json"
+        ));
+        text += &format!(" Then give it {settings} with {configure}.");
     }
     Some(text)
 }

@@ -1,47 +1,43 @@
 //! The attributes that the provider adds to those of a schema.
 
-use super::{Subject, Writer};
 use crate::model::own::{Added, Block, Form, Giver, Purpose};
-use crate::model::{Attribute, Presence, Secret};
-use crate::outputs::docs::outline::Section;
+use crate::model::{Attribute, Presence, Resource, Secret};
+use crate::outputs::docs::identifier;
 use crate::outputs::docs::view::{Item, Members};
+use crate::outputs::prose::code;
 
-impl<'a> Writer<'a> {
-    pub(super) fn secret(&self, section: &Section, attribute: &Attribute) -> Option<&'a Secret> {
-        let secrets = self.resource.secrets.iter().filter(|_| self.subject == Subject::Resource);
-        let mut named = secrets.filter(|secret| secret.path.last() == Some(&attribute.name));
-        named.find(|secret| secret.path.join(".") == section.path_to(attribute))
-    }
-
-    /// Adds the attributes that the provider gives the top level of a block. `id` says what that
-    /// block's `id` is, or its `ids`.
-    pub fn add_own(&self, members: &mut Members, block: Block, id: &str) {
-        for added in self.resource.own.in_block(block) {
-            let ty = match added.form {
-                Form::String => "String",
-                Form::SetOfStrings => "Set of String",
-                Form::MapOfStrings => "Map of String",
-                Form::TimeoutsBlock => "Block",
-            };
-            let mut item = Item::new(&added.name, ty, sentence(&added, block, id));
-            if (added.purpose, block) == (Purpose::Region, Block::Resource) {
-                item.labels.push("**forces replacement**".into());
-            }
-            let presence = match added.giver {
-                Giver::User => Presence::Required,
-                Giver::UserOrNobody | Giver::UserOrProvider => Presence::Optional,
-                Giver::Provider => Presence::ReadOnly,
-            };
-            members.add(presence, item);
+/// Adds the attributes that the provider gives the top level of a block.
+pub fn add_own(members: &mut Members, resource: &Resource, block: Block) {
+    for added in resource.own.in_block(block) {
+        let ty = match added.form {
+            Form::String => "String",
+            Form::SetOfStrings => "Set of String",
+            Form::MapOfStrings => "Map of String",
+            Form::TimeoutsBlock => "Block",
+        };
+        let mut item = Item::new(&added.name, ty, sentence(&added, resource, block));
+        if (added.purpose, block) == (Purpose::Region, Block::Resource) {
+            item.labels.push("**forces replacement**".into());
         }
+        let presence = match added.giver {
+            Giver::User => Presence::Required,
+            Giver::UserOrNobody | Giver::UserOrProvider => Presence::Optional,
+            Giver::Provider => Presence::ReadOnly,
+        };
+        members.add(presence, item);
     }
 }
 
-fn sentence(added: &Added<String>, block: Block, id: &str) -> String {
+fn sentence(added: &Added<String>, resource: &Resource, block: Block) -> String {
     const REGIONS: &str = "Defaults to the provider's. See [Regions](../guides/regions.md).";
     const LOOKUPS: &str = "See [Lookups](../guides/lookups.md).";
+    let id = || code(&identifier::pattern(resource));
     match (added.purpose, block) {
-        (Purpose::Id, Block::Resource | Block::Singular) | (Purpose::Ids, _) => id.into(),
+        (Purpose::Id, Block::Resource) => "The resource's [identifier](#identifier).".into(),
+        (Purpose::Id, Block::Singular) => {
+            format!("The identifier of the resource to read: {}.", id())
+        }
+        (Purpose::Ids, _) => format!("The identifier of each resource found: {}.", id()),
         (Purpose::Region, Block::Resource) => {
             format!("The region that the resource is in. {REGIONS}")
         }
@@ -65,21 +61,15 @@ fn sentence(added: &Added<String>, block: Block, id: &str) -> String {
 /// Adds a secret in both of its forms, either of which will do.
 pub fn add_secret(members: &mut Members, mut item: Item, attribute: &Attribute, secret: &Secret) {
     let (name, Secret { value_name, version_name, .. }) = (&attribute.name, secret);
-    let mut value = Item::new(
-        value_name,
-        &super::type_label(&attribute.ty),
-        format!(
-            "`{name}`, [kept out of state and plan files](../guides/secrets.md). It is sent on create, and when `{version_name}` changes. Conflicts with `{name}`."
-        ),
+    let about_value = format!(
+        "`{name}`, [kept out of state and plan files](../guides/secrets.md). It is sent on create, and when `{version_name}` changes. Conflicts with `{name}`."
     );
+    let about_version = format!(
+        "Change it to send `{value_name}` again. Needs `{value_name}`, and defaults to `0` with it."
+    );
+    let mut value = Item::new(value_name, &super::type_label(&attribute.ty), about_value);
     value.labels.extend(["sensitive".into(), "never stored".into()]);
-    let mut version = Item::new(
-        version_name,
-        "Number",
-        format!(
-            "Change it to send `{value_name}` again. Needs `{value_name}`, and defaults to `0` with it."
-        ),
-    );
+    let mut version = Item::new(version_name, "Number", about_version);
     version.labels.extend(item.labels.iter().filter(|it| it.contains("replacement")).cloned());
     item.sentences.push(match attribute.presence {
         Presence::Required => {

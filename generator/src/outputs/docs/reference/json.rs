@@ -4,6 +4,7 @@ use super::Writer;
 use crate::model::{Attribute, Shape, Type};
 use crate::outputs::docs::view::Members;
 use crate::outputs::docs::{Detail, constraints, series};
+use crate::outputs::example::hcl;
 use crate::outputs::prose::code;
 
 impl<'a> Writer<'a> {
@@ -37,20 +38,16 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn json_members(&self, shape: &'a Shape, detail: Detail) -> Members {
-        let key = |attribute: &Attribute| constraints::json(&attribute.property.as_str().into());
+        let key = |attribute: &Attribute| hcl::encoded(attribute.property.as_str().into());
         let spell = |name: &str| code(&shape.attribute(name).map_or_else(|| name.into(), key));
-        let rules =
-            shape.rules.iter().map(|rule| format!("-> {}", constraints::rule(rule, &spell)));
-        let mut members = Members { notes: rules.collect(), ..Members::default() };
+        let mut members =
+            Members { notes: constraints::rules(shape, &spell), ..Members::default() };
         for attribute in &shape.attributes {
             let mut item = self.described(attribute, detail);
             item.name = key(attribute);
             item.labels = vec![self.json_type(&attribute.ty, false)];
             if detail < Detail::NoConstraints {
-                let defaults =
-                    attribute.default.iter().map(|default| constraints::json(default.value()));
-                item.sentences
-                    .extend(defaults.map(|value| format!("Defaults to {}.", code(&value))));
+                item.sentences.extend(constraints::default(self.resource, &Type::Any, attribute));
                 item.sentences.extend(constraints::limits(&attribute.ty));
             }
             members.add(attribute.presence, item);

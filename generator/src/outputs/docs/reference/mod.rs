@@ -7,48 +7,37 @@ use super::descriptions::Descriptions;
 use super::outline::{Inherited, Outline, Section};
 use super::view::{Item, Members, Reference, Subsection};
 use super::{Detail, Manual, constraints, identifier, series, with_linked_basis};
-use crate::model::{Attribute, Order, Presence, Replace, Resource, Shape, Type};
-use crate::outputs::example::references::{self, Mention};
-use crate::outputs::prose::{Block, Prose, code};
+use crate::model::own::Block;
+use crate::model::{Attribute, Order, Presence, Replace, Resource, Type};
+use crate::outputs::example::Mention;
+use crate::outputs::prose::{Prose, code};
 use json::json_anchor;
 
 /// How many other users of a shared shape its section names.
 const MOST_PATHS: usize = 4;
 
-/// What a page's attributes belong to.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
-    Resource,
-    DataSource,
-    ListArguments,
-}
-
 /// Words the attributes of one page.
 pub struct Writer<'a> {
     manual: &'a Manual<'a>,
     resource: &'a Resource,
-    subject: Subject,
+    /// What the attributes belong to.
+    block: Block,
     outline: Outline<'a>,
     descriptions: &'a Descriptions<'a>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(
-        manual: &'a Manual<'a>,
-        descriptions: &'a Descriptions<'a>,
-        root: &'a Shape,
-        subject: Subject,
-    ) -> Self {
-        let resource = descriptions.resource;
-        let secrets = if subject == Subject::Resource { &resource.secrets[..] } else { &[] };
-        let outline = Outline::new(resource, root, subject == Subject::DataSource, secrets);
-        Self { manual, resource, subject, outline, descriptions }
+    pub fn new(descriptions: &'a Descriptions<'a>, block: Block) -> Self {
+        let Descriptions { manual, resource, .. } = *descriptions;
+        Self { manual, resource, block, outline: Outline::new(resource, block), descriptions }
     }
 
     pub fn reference(&self, detail: Detail) -> Reference {
-        let top = self.members(&self.outline.sections[0], detail);
+        let (mut top, omission) =
+            (self.members(&self.outline.sections[0], detail), detail.omission());
+        additions::add_own(&mut top, self.resource, self.block);
         if detail == Detail::TopLevelOnly {
-            return Reference { top, ..Reference::default() };
+            return Reference { omission, top, ..Reference::default() };
         }
         let mut sections: Vec<_> = self.outline.sections[1..].iter().collect();
         sections.sort_by_key(|section| section.path());
@@ -62,7 +51,7 @@ impl<'a> Writer<'a> {
             name: shape.name.clone(),
             members: self.json_members(shape, detail),
         });
-        Reference { top, nested: nested.collect(), json: json.collect() }
+        Reference { omission, top, nested: nested.collect(), json: json.collect() }
     }
 
     /// Whether any attribute of the page passes `test`.
@@ -74,7 +63,7 @@ impl<'a> Writer<'a> {
         let mut members = Members { notes: self.notes(section), ..Members::default() };
         for attribute in &section.shape.attributes {
             let item = self.item(section, attribute, detail);
-            match self.secret(section, attribute) {
+            match self.outline.secrets.iter().find(|it| section.is_at(attribute, &it.path)) {
                 Some(secret) => additions::add_secret(&mut members, item, attribute, secret),
                 None => members.add(section.presence(attribute), item),
             }
@@ -92,7 +81,7 @@ impl<'a> Writer<'a> {
             let paths = paths.chain((unnamed > 0).then(|| format!("{unnamed} more")));
             notes.push(format!("Also the schema of {}.", series(paths, "and")));
         }
-        let is_settable = !section.read_only && self.subject == Subject::Resource;
+        let is_settable = !section.read_only && self.block == Block::Resource;
         if is_settable && section.somewhere.replace != section.everywhere.replace {
             notes.push("Whether a change here replaces the resource also depends on the enclosing attributes: their marks hold for everything inside them.".into());
         }
@@ -100,13 +89,7 @@ impl<'a> Writer<'a> {
             notes.push("Inside a write-only attribute, these members are write-only too.".into());
         }
         if !section.read_only {
-            notes.extend(
-                section
-                    .shape
-                    .rules
-                    .iter()
-                    .map(|rule| format!("-> {}", constraints::rule(rule, &code))),
-            );
+            notes.extend(constraints::rules(section.shape, &code));
         }
         if section.shape.attributes.is_empty() && !section.paths.is_empty() {
             notes.push("It has no members: its value is `{}`.".into());
@@ -122,14 +105,11 @@ impl<'a> Writer<'a> {
             item.labels.push(format!("{} in JSON", code(&attribute.property)));
         }
         let sentences = &mut item.sentences;
-        if self.subject == Subject::Resource {
-            sentences.extend(identifier::remark(self.resource, &section.path_to(attribute)));
+        if self.block == Block::Resource {
+            sentences.extend(identifier::remark(self.resource, section, attribute));
         }
         if detail < Detail::NoConstraints && is_settable {
-            sentences.extend(attribute.default.iter().map(|default| {
-                let value = constraints::literal(self.resource, &attribute.ty, default.value());
-                format!("Defaults to {}.", code(&value))
-            }));
+            sentences.extend(constraints::default(self.resource, &attribute.ty, attribute));
             sentences.extend(constraints::limits(&attribute.ty));
             sentences.extend(constraints::relations(section.shape, attribute));
             sentences.extend(self.recommendation(section, attribute));
@@ -144,11 +124,10 @@ impl<'a> Writer<'a> {
 
     /// An item with its name and description. A maintainer's note follows the first paragraph.
     fn described(&self, attribute: &'a Attribute, detail: Detail) -> Item {
-        let (name, labels, sentences, more) = (attribute.name.clone(), vec![], vec![], vec![]);
-        let mut item = Item { name, labels, sentences, more };
+        let mut item = Item { name: attribute.name.clone(), ..Item::default() };
         if detail < Detail::NoDescriptions && !attribute.description.is_empty() {
             let worded = self.descriptions.of_attribute(attribute);
-            let is_brief = detail > Detail::Full || self.subject == Subject::DataSource;
+            let is_brief = detail > Detail::Full || self.block == Block::Singular;
             item.sentences.extend(worded.lead.clone());
             if !is_brief || worded.lead.is_none() {
                 item.more.clone_from(&worded.more);
@@ -156,13 +135,13 @@ impl<'a> Writer<'a> {
         }
         if let Some(note) = &attribute.note {
             let note = Prose::parse(note);
-            item.sentences.extend(note.blocks.iter().map(Block::sentence).map(with_linked_basis));
+            item.sentences.extend(note.blocks.iter().map(|it| with_linked_basis(it.sentence())));
         }
         item
     }
 
     fn labels(&self, attribute: &Attribute, flags: Inherited, is_settable: bool) -> Vec<String> {
-        let is_managed = is_settable && self.subject == Subject::Resource;
+        let is_managed = is_settable && self.block == Block::Resource;
         let is_unordered = matches!(
             attribute.ty,
             Type::Set(..) | Type::List(_, Order::Unordered | Order::AttributeList, _)
@@ -172,7 +151,7 @@ impl<'a> Writer<'a> {
             (matches!(attribute.ty.leaf(), Type::Json(..)), "JSON"),
             (is_managed && is_unordered, "order-insensitive"),
             (attribute.sensitive, "sensitive"),
-            (flags.write_only && self.subject != Subject::ListArguments, "write-only"),
+            (flags.write_only && !matches!(self.block, Block::Plural | Block::List), "write-only"),
             (attribute.deprecated, "**deprecated**"),
             (is_managed && flags.replace == Replace::Sometimes, "**may force replacement**"),
             (is_managed && flags.replace == Replace::Always, "**forces replacement**"),
@@ -196,23 +175,17 @@ impl<'a> Writer<'a> {
                 known.resource(&to.type_name).is_none()
                     && !self.manual.lacks_handlers(&to.type_name)
             });
-            let source = |to: &crate::model::Reference| {
-                format!("the {} of {}", code(&to.attribute), code(&to.resource))
-            };
-            sources.extend(absent.map(source));
+            let absent = absent.map(|to| (code(&to.attribute), code(&to.resource)));
+            sources.extend(absent.map(|(attribute, name)| format!("the {attribute} of {name}")));
         }
-        if sources.is_empty() {
-            return references::is_reported_as_arn(attribute)
-                .then(|| "Pass an ARN, which is what the service reports.".into());
+        // A transform can say that the service turns the value into an ARN.
+        if sources.is_empty() && attribute.transform.as_ref()?.contains("arn:") {
+            sources.push("an ARN, which is what the service reports".into());
         }
-        Some(format!("Pass {}.", series(sources, "or")))
+        if sources.is_empty() { None } else { Some(format!("Pass {}.", series(sources, "or"))) }
     }
 
-    fn pointer_to_members(
-        &self,
-        section: &Section<'a>,
-        attribute: &'a Attribute,
-    ) -> Option<String> {
+    fn pointer_to_members(&self, section: &Section, attribute: &Attribute) -> Option<String> {
         if let Some(below) = self.outline.below(section, attribute) {
             return Some(format!("See [its nested schema](#{}).", below.anchor()));
         }

@@ -1,9 +1,9 @@
 //! What an attribute's checks and description say of the thing that it refers to.
 
-use super::Mention;
 use super::offer::Offer;
 use super::phrase::{self, Form, Phrase};
 use super::vocabulary::Noun;
+use super::{Mention, is_enumerated, patterns};
 use crate::model::{Attribute, Check, Type};
 
 /// What is known of one attribute beside its name.
@@ -20,11 +20,9 @@ impl<'a> Clues<'a> {
     /// Nothing for an attribute that cannot hold a reference.
     pub fn of(mention: Mention<'a>) -> Option<Self> {
         let attribute = mention.attribute;
-        let Type::String(checks) = attribute.ty.leaf() else { return None };
-        if matches!(attribute.ty, Type::Map(..))
-            || attribute.sensitive
-            || checks.iter().any(|check| matches!(check, Check::Enum(_)))
-        {
+        let is_text =
+            matches!(attribute.ty.leaf(), Type::String(_)) && !is_enumerated(&attribute.ty);
+        if !is_text || matches!(attribute.ty, Type::Map(..)) || attribute.sensitive {
             return None;
         }
         let arn = patterns(attribute).chain(attribute.transform.as_deref());
@@ -58,18 +56,13 @@ impl<'a> Clues<'a> {
             Some(identifier) if refuses_arn && is_arn(identifier) => offer.id.or(offer.name),
             identifier => identifier,
         };
+        let admits_id = || patterns(attribute).any(phrase::admits_id);
         let chosen = match form {
             Form::Arn => offer.arn,
             Form::Name => offer.name.or(offer.arn.filter(|_| wants_arn)),
             Form::Bare if described == Some(Form::Name) && self.arn.is_none() => offer.name,
             // Such a place takes either, and reads give the id that its name asks for.
-            Form::Id
-                if !prefers_arn
-                    && offer.id.is_some()
-                    && patterns(attribute).any(phrase::admits_id) =>
-            {
-                offer.id
-            }
+            Form::Id if !prefers_arn && offer.id.is_some() && admits_id() => offer.id,
             _ if wants_arn || prefers_arn => offer.arn,
             Form::Id => offer.id,
             Form::Identifier => offer.id.or(identifier),
@@ -85,11 +78,4 @@ impl<'a> Clues<'a> {
         let (ours, theirs) = (start(attribute), start(chosen));
         (ours.starts_with(theirs) || theirs.starts_with(ours)).then_some(chosen)
     }
-}
-
-fn patterns(attribute: &Attribute) -> impl Iterator<Item = &str> {
-    attribute.ty.leaf().checks().iter().filter_map(|check| match check {
-        Check::Pattern(pattern) => Some(pattern.as_str()),
-        _ => None,
-    })
 }

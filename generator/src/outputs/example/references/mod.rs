@@ -11,7 +11,7 @@ pub mod vocabulary;
 
 use std::collections::HashMap;
 
-use crate::model::{Attribute, Presence, Provider, Replace, Resource};
+use crate::model::{Attribute, Check, Presence, Provider, Replace, Resource, Type};
 use crate::support::pointer;
 use clues::Clues;
 use offer::Offer;
@@ -38,6 +38,7 @@ pub struct Target<'a> {
 }
 
 /// What the resources of a provider offer to each other.
+#[derive(Default)]
 pub struct References<'a> {
     offers: Vec<Offer<'a>>,
     by_type: HashMap<&'a str, usize>,
@@ -49,17 +50,17 @@ pub struct References<'a> {
 
 impl<'a> References<'a> {
     pub fn new(provider: &'a Provider) -> Self {
-        let offers: Vec<_> = provider.resources.iter().map(Offer::of).collect();
-        let (mut by_type, mut by_noun, mut by_alias) = Default::default();
-        for (index, offer) in offers.iter().enumerate() {
-            HashMap::insert(&mut by_type, offer.resource.type_name.as_str(), index);
-            HashMap::<_, Vec<_>>::entry(&mut by_noun, offer.noun.clone()).or_default().push(index);
+        let mut all = Self::default();
+        for (index, resource) in provider.resources.iter().enumerate() {
+            let offer = Offer::of(resource);
+            all.by_type.insert(&resource.type_name, index);
+            all.by_noun.entry(offer.noun.clone()).or_default().push(index);
             for alias in offer.aliases() {
-                let key = (offer.resource.service(), alias);
-                HashMap::<_, Vec<_>>::entry(&mut by_alias, key).or_default().push(index);
+                all.by_alias.entry((resource.service(), alias)).or_default().push(index);
             }
+            all.offers.push(offer);
         }
-        Self { offers, by_type, by_noun, by_alias }
+        all
     }
 
     pub fn resource(&self, type_name: &str) -> Option<&'a Resource> {
@@ -73,7 +74,7 @@ impl<'a> References<'a> {
 
     /// The name of the resource that a well-known noun, such as `bucket`, stands for.
     pub fn name_of(&self, noun: &str) -> Option<Target<'a>> {
-        let offer = self.offer(&vocabulary().noun(noun)?.type_name)?;
+        let offer = self.offer(&vocabulary().nouns.get(noun)?.type_name)?;
         Some(offer.target(offer.name?))
     }
 
@@ -89,7 +90,7 @@ impl<'a> References<'a> {
             Some(Target { resource: offer.resource, attribute })
         });
         let mut stated: Vec<_> = stated.collect();
-        if is_overridden(attribute) {
+        if attribute.references.iter().any(|to| to.is_stated) {
             return stated;
         }
         let mut targets = self.inferred(mention);
@@ -154,13 +155,14 @@ impl<'a> References<'a> {
     }
 
     fn knows(&self, noun: &str) -> bool {
-        self.by_noun.contains_key(noun) || vocabulary().noun(noun).is_some()
+        self.by_noun.contains_key(noun) || vocabulary().nouns.contains_key(noun)
     }
 
     /// Tries each noun that ends the phrase, the longest first.
     fn find(&self, phrase: &Phrase, clues: &Clues) -> Option<Target<'a>> {
         let (qualifiers, offer, known) = phrase.nouns().find_map(|(qualifiers, noun)| {
-            let known = vocabulary().noun(&noun).filter(|it| it.holds(qualifiers, clues.mention));
+            let known =
+                vocabulary().nouns.get(&noun).filter(|it| it.holds(qualifiers, clues.mention));
             let well_known = || self.offer(&known?.type_name).filter(|offer| clues.admits(offer));
             let offer = (self.of_named_service(&noun, qualifiers, phrase, clues))
                 .or_else(|| self.sibling(&noun, qualifiers, phrase, clues))
@@ -251,29 +253,25 @@ impl<'a> References<'a> {
 fn is_another_thing(mention: Mention) -> bool {
     let named = Phrase::of_property(&mention.attribute.property, mention.parent);
     let is_ruled_out = |(qualifiers, noun): (&[String], String)| {
-        vocabulary().noun(&noun).is_some_and(|known| known.is_ruled_out_by(qualifiers))
+        vocabulary().nouns.get(&noun).is_some_and(|known| known.is_ruled_out_by(qualifiers))
     };
     named.is_text() || named.nouns().any(is_ruled_out)
 }
 
-/// Whether an override, and not the schema, gives the attribute's references.
-pub fn is_overridden(attribute: &Attribute) -> bool {
-    attribute.references.iter().any(|to| to.is_stated)
+pub fn is_enumerated(ty: &Type) -> bool {
+    ty.leaf().checks().iter().any(|check| matches!(check, Check::Enum(_)))
 }
 
-/// Whether a transform says that the service turns the value into an ARN.
-pub fn is_reported_as_arn(attribute: &Attribute) -> bool {
-    attribute.transform.as_ref().is_some_and(|transform| transform.contains("arn:"))
+fn patterns(attribute: &Attribute) -> impl Iterator<Item = &str> {
+    attribute.ty.leaf().checks().iter().filter_map(|check| match check {
+        Check::Pattern(pattern) => Some(pattern.as_str()),
+        _ => None,
+    })
 }
 
 /// The names that lead to a property, joined by dots.
 pub fn attribute_at(resource: &Resource, pointer: &str) -> Option<String> {
-    let mut shape = Some(resource.root_shape());
-    let mut names = Vec::new();
-    for property in pointer::properties(pointer)? {
-        let attribute = shape?.property(&property)?;
-        shape = attribute.ty.nested_shape().map(|name| resource.shape(name));
-        names.push(attribute.name.as_str());
-    }
-    Some(names.join("."))
+    let properties = pointer::properties(pointer)?;
+    let names = Vec::from_iter(resource.attributes_along(&properties).iter().map(|it| &*it.name));
+    (names.len() == properties.len()).then(|| names.join("."))
 }

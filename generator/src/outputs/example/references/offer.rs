@@ -4,6 +4,7 @@ use super::Target;
 use super::phrase::{Form, Phrase};
 use super::vocabulary::vocabulary;
 use crate::model::{Attribute, Presence, Resource, Type};
+use crate::support::names;
 
 pub struct Offer<'a> {
     pub resource: &'a Resource,
@@ -22,22 +23,20 @@ pub struct Offer<'a> {
 
 impl<'a> Offer<'a> {
     pub fn of(resource: &'a Resource) -> Self {
-        let noun = resource.type_name.rsplit("::").next().unwrap_or_default().to_lowercase();
+        let noun = names::short_name(&resource.type_name).to_lowercase();
         let root = resource.root_shape();
-        let identifies = |attribute: &Attribute| {
-            resource.identifier.iter().any(|part| part.path == [attribute.name.as_str()])
-        };
         // Any other attribute may be null, or belong to another resource.
         let always_set = root.attributes.iter().filter(|attribute| {
             matches!(attribute.ty, Type::String(_))
-                && (attribute.presence != Presence::Optional || identifies(attribute))
+                && (attribute.presence != Presence::Optional || identifies(resource, attribute))
         });
         let handles: Vec<_> =
             always_set.map(|it| (Phrase::of_property(&it.property, ""), it)).collect();
         let best = |forms: &[Form]| {
             let rank = |(phrase, attribute): &(Phrase, &'a Attribute)| {
                 let of = phrase.words.concat();
-                let is_output = attribute.presence == Presence::ReadOnly || identifies(attribute);
+                let is_read_only = attribute.presence == Presence::ReadOnly;
+                let is_output = is_output(resource, attribute);
                 let rank = match phrase.form {
                     Form::Arn if !is_output => return None,
                     // `DomainName` in the type of that name.
@@ -47,11 +46,7 @@ impl<'a> Offer<'a> {
                     _ if noun.ends_with(&of) => 1,
                     _ if of.ends_with(&noun) && is_output && !phrase.is_of_another() => 3,
                     // An address is known by its `AllocationId`.
-                    Form::Id
-                        if attribute.presence == Presence::ReadOnly && identifies(attribute) =>
-                    {
-                        4
-                    }
+                    Form::Id if is_read_only && identifies(resource, attribute) => 4,
                     _ => return None,
                 };
                 Some((rank, *attribute))
@@ -59,9 +54,9 @@ impl<'a> Offer<'a> {
             let ranked = handles.iter().filter(|(it, _)| forms.contains(&it.form)).filter_map(rank);
             ranked.min_by_key(|(rank, _)| *rank).map(|(_, attribute)| attribute)
         };
-        let stated_arn = vocabulary().arn_property(&resource.type_name);
+        let stated_arn = vocabulary().arns.get(&resource.type_name);
         let identifier = match resource.identifier.as_slice() {
-            [_] => handles.iter().map(|(_, attribute)| *attribute).find(|it| identifies(it)),
+            [_] => handles.iter().map(|(_, it)| *it).find(|it| identifies(resource, it)),
             _ => None,
         };
         Self {
@@ -79,13 +74,8 @@ impl<'a> Offer<'a> {
     /// The other nouns in the names of its own attributes: `window`, for a maintenance window.
     pub fn aliases(&self) -> Vec<String> {
         let handles = [self.arn, self.id, self.name].into_iter().flatten();
-        let is_own = |attribute: &&Attribute| {
-            let mut paths = self.resource.identifier.iter().map(|part| &part.path);
-            attribute.presence == Presence::ReadOnly
-                || paths.any(|it| *it == [attribute.name.as_str()])
-        };
-        let nouns =
-            handles.filter(is_own).map(|it| Phrase::of_property(&it.property, "").words.concat());
+        let handles = handles.filter(|it| is_output(self.resource, it));
+        let nouns = handles.map(|it| Phrase::of_property(&it.property, "").words.concat());
         let mut nouns: Vec<_> =
             nouns.filter(|noun| !noun.is_empty() && *noun != self.noun).collect();
         nouns.dedup();
@@ -95,6 +85,14 @@ impl<'a> Offer<'a> {
     pub fn target(&self, attribute: &Attribute) -> Target<'a> {
         Target { resource: self.resource, attribute: attribute.name.clone() }
     }
+}
+
+fn identifies(resource: &Resource, attribute: &Attribute) -> bool {
+    resource.identifier.iter().any(|part| part.path == [attribute.name.as_str()])
+}
+
+fn is_output(resource: &Resource, attribute: &Attribute) -> bool {
+    attribute.presence == Presence::ReadOnly || identifies(resource, attribute)
 }
 
 /// What IAM actions and ARNs call a resource's service: the commonest prefix of the actions that

@@ -58,10 +58,9 @@ impl Phrase {
         words.truncate(words.len() - usize::from(form.is_some()));
         if words.is_empty() && form == Some(Form::Arn) {
             words = words_of(parent);
-            while words
-                .pop_if(|word| is_in(FILLER, word.trim_end_matches('s')) || is_in(FILLER, word))
-                .is_some()
-            {}
+            let is_filler =
+                |word: &str| is_in(FILLER, word.trim_end_matches('s')) || is_in(FILLER, word);
+            while words.pop_if(|word| is_filler(word)).is_some() {}
         }
         Self { words, form: form.unwrap_or(Form::Bare) }
     }
@@ -171,17 +170,14 @@ fn words_of(name: &str) -> Vec<String> {
 }
 
 fn form_of(word: &str) -> Option<Form> {
+    use Form::{Arn, Id, Identifier, Name};
     let word = word.strip_suffix('s').unwrap_or(word);
-    let forms = [
-        ("arn", Form::Arn),
-        ("id", Form::Id),
-        ("name", Form::Name),
-        ("identifier", Form::Identifier),
-    ];
+    let forms = [("arn", Arn), ("id", Id), ("name", Name), ("identifier", Identifier)];
     forms.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|(_, form)| form)
 }
 
-fn is_in(list: &str, word: &str) -> bool {
+/// Whether a list with spaces between its words has this one.
+pub fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 

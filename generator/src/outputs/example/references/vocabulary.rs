@@ -1,28 +1,34 @@
 //! What the docs know of particular AWS types: `templates/examples/vocabulary.toml`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Mention;
 use super::phrase::Form;
-use crate::model::{Check, Resource};
+use super::{Mention, patterns};
 use crate::support::bundled;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Vocabulary {
-    about_cloudformation: Vec<String>,
-    pairs: Vec<String>,
+    /// The services on whose pages advice about templates and stacks is true.
+    pub about_cloudformation: HashSet<String>,
+    /// The types of which a list usually needs two.
+    pub pairs: HashSet<String>,
     /// The types that guides show, where the provider has them.
     pub showcase: Vec<String>,
-    nouns: HashMap<String, Noun>,
-    arns: HashMap<String, String>,
-    principals: HashMap<String, String>,
-    abbreviations: HashMap<String, HashMap<String, String>>,
-    models: HashMap<String, Vec<Value>>,
+    pub nouns: HashMap<String, Noun>,
+    /// The property that holds a type's ARN, where its name does not say so.
+    pub arns: HashMap<String, String>,
+    /// The service that assumes the roles of a type or a service, where that is not the prefix of
+    /// its actions.
+    pub principals: HashMap<String, String>,
+    /// The names that a service's descriptions abbreviate, by abbreviation.
+    pub abbreviations: HashMap<String, HashMap<String, String>>,
+    /// What the first, second and later resources of a type hold when an example needs them.
+    pub models: HashMap<String, Vec<Value>>,
 }
 
 /// A noun that means the same type in every service.
@@ -53,53 +59,14 @@ pub fn vocabulary() -> &'static Vocabulary {
     &VOCABULARY
 }
 
-impl Vocabulary {
-    pub fn noun(&self, noun: &str) -> Option<&Noun> {
-        self.nouns.get(noun)
-    }
-
-    /// The property that holds a type's ARN, where its name does not say so.
-    pub fn arn_property(&self, type_name: &str) -> Option<&str> {
-        self.arns.get(type_name).map(String::as_str)
-    }
-
-    /// The service that assumes a resource's roles, where that is not the prefix of its actions.
-    pub fn principal(&self, resource: &Resource) -> Option<&str> {
-        let of_type = self.principals.get(&resource.type_name);
-        of_type.or_else(|| self.principals.get(resource.service())).map(String::as_str)
-    }
-
-    /// The names that a service's descriptions abbreviate, by abbreviation.
-    pub fn abbreviations(&self, resource: &Resource) -> Option<&HashMap<String, String>> {
-        self.abbreviations.get(resource.service())
-    }
-
-    /// What the first, second and later resources of a type hold when an example needs them.
-    pub fn models(&self, resource: &Resource) -> &[Value] {
-        self.models.get(&resource.type_name).map_or(&[], Vec::as_slice)
-    }
-
-    /// Whether a list of this type usually needs two.
-    pub fn comes_in_pairs(&self, resource: &Resource) -> bool {
-        self.pairs.contains(&resource.type_name)
-    }
-
-    /// Whether advice about templates and stacks is true on a resource's pages.
-    pub fn is_about_cloudformation(&self, resource: &Resource) -> bool {
-        self.about_cloudformation.iter().any(|service| service == resource.service())
-    }
-}
-
 impl Noun {
     pub fn holds(&self, qualifiers: &[String], mention: Mention) -> bool {
         let Mention { parent, attribute, .. } = mention;
+        let is_evident = |text: &str| self.evidence.iter().any(|word| text.contains(word));
         let texts = [&attribute.property, parent, &attribute.description];
-        let is_evident = |word: &String| texts.iter().any(|text| text.contains(word));
-        let has_pattern = attribute.ty.leaf().checks().iter().any(|check| {
-            matches!(check, Check::Pattern(pattern) if self.evidence.iter().any(|it| pattern.contains(it)))
-        });
         !self.is_ruled_out_by(qualifiers)
-            && (self.evidence.is_empty() || has_pattern || self.evidence.iter().any(is_evident))
+            && (self.evidence.is_empty()
+                || texts.into_iter().chain(patterns(attribute)).any(is_evident))
     }
 
     pub fn is_ruled_out_by(&self, qualifiers: &[String]) -> bool {

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::need::{self, Need};
-use super::variables::{self, Kind, Variables};
-use super::{Example, Examples, Variable, policy};
+use super::variables::{self, Kind, Variable};
+use super::{Example, Examples, policy};
 use crate::model::{Check, Presence, Resource, Type};
 use crate::outputs::example::hcl::{self, Argument, Position, bracketed, quoted};
-use crate::outputs::example::hints::{Policy, Subject};
+use crate::outputs::example::hints::Policy;
 use crate::outputs::example::references::phrase::{self, Phrase};
 use crate::outputs::example::references::vocabulary::vocabulary;
 use crate::outputs::example::references::{Mention, Target};
@@ -28,7 +28,7 @@ pub fn example<'a>(examples: &Examples<'a>, resource: &'a Resource, model: &Valu
         current: 0,
         uses: Vec::new(),
         data_sources: BTreeSet::new(),
-        variables: Variables::default(),
+        variables: Vec::new(),
     };
     draft.declare(resource, 0, resource, 0);
     let mut blocks = vec![draft.block(model)];
@@ -39,9 +39,8 @@ pub fn example<'a>(examples: &Examples<'a>, resource: &'a Resource, model: &Valu
     let provider = &examples.provider.name;
     let data = draft.data_sources.iter();
     blocks.extend(data.map(|name| format!("data \"{provider}_{name}\" \"current\" {{}}\n")));
-    let (variables, declarations) = draft.variables.finish();
-    blocks.extend(declarations);
-    Example { text: blocks.join("\n"), variables }
+    blocks.extend(draft.variables.iter().map(|variable| variable.block.clone()));
+    Example { text: blocks.join("\n"), variables: draft.variables }
 }
 
 struct Draft<'a, 'b> {
@@ -52,7 +51,7 @@ struct Draft<'a, 'b> {
     /// What it has referred to so far.
     uses: Vec<Use<'a>>,
     data_sources: BTreeSet<&'static str>,
-    variables: Variables<'a>,
+    variables: Vec<Variable<'a>>,
 }
 
 /// A resource of the example.
@@ -106,17 +105,15 @@ impl<'a> Draft<'a, '_> {
         let first = first.filter(|_| need::holds_strings(&attribute.ty))?;
         let need = (need::by_name(references, mention))
             .or_else(|| need::by_value(references, mention, first))?;
-        let expression = match (&need, value.as_array()) {
+        let expression = match (&need, value.as_array().map(Vec::as_slice)) {
             (_, None) => self.expression(mention, &need),
             (Need::Resource(target), Some(values)) if self.may_declare(target.resource) => {
                 let is_single = attribute.ty.checks().contains(&Check::MaxSize(1));
-                let is_pair = !is_single && vocabulary().comes_in_pairs(target.resource);
+                let is_pair = !is_single && vocabulary().pairs.contains(&target.resource.type_name);
                 let count = values.len().max(1 + usize::from(is_pair));
                 bracketed(&Vec::from_iter((0..count).map(|_| self.expression(mention, &need))))
             }
-            (Need::Account | Need::Region(_) | Need::BucketUri(..), Some(one))
-                if one.len() == 1 =>
-            {
+            (Need::Account | Need::Region(_) | Need::BucketUri(..), Some([_])) => {
                 bracketed(&[self.expression(mention, &need)])
             }
             _ => self.variable(mention, &attribute.ty, Kind::Plain),
@@ -142,13 +139,15 @@ impl<'a> Draft<'a, '_> {
     }
 
     fn policy(&mut self, mention: Mention<'a>, value: &Value) -> Option<String> {
-        let Mention { owner, parent, attribute } = mention;
+        let Mention { owner, attribute, .. } = mention;
         let is_policy = match value {
             Value::String(text) => text.starts_with("{\"Statement\"") || is_policy_text(mention),
             _ => value.get("Statement").is_some() && matches!(attribute.ty, Type::Json(..)),
         };
-        let subject = Subject { type_name: &owner.type_name, parent, attribute };
-        Some(match is_policy.then(|| subject.policy_kind())?? {
+        if !is_policy {
+            return None;
+        }
+        Some(match mention.policy_kind()? {
             Policy::Trust => {
                 let principal = self.nodes[self.current].principal.clone();
                 policy::trust(&principal.unwrap_or_else(|| policy::principal(owner)))
@@ -220,7 +219,7 @@ impl<'a> Draft<'a, '_> {
     fn may_declare(&self, resource: &Resource) -> bool {
         let node = &self.nodes[self.current];
         // The vocabulary's types are small, and need only each other.
-        let depth = MAX_DEPTH + usize::from(!vocabulary().models(resource).is_empty());
+        let depth = MAX_DEPTH + usize::from(vocabulary().models.contains_key(&resource.type_name));
         node.depth < depth && self.nodes.len() < LABELS.len() && node.resource.name != resource.name
     }
 
@@ -250,9 +249,8 @@ impl<'a> Draft<'a, '_> {
     }
 
     fn variable(&mut self, mention: Mention<'a>, ty: &'a Type, kind: Kind) -> String {
-        let name = variables::name(mention);
-        let ordinal = self.ordinal(mention, &name);
-        self.variables.expression(Variable { name, mention, ty, ordinal }, kind)
+        let ordinal = self.ordinal(mention, &variables::stem(mention));
+        variables::expression(&mut self.variables, mention, ty, ordinal, kind)
     }
 }
 

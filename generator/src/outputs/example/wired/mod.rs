@@ -12,11 +12,11 @@ use std::sync::OnceLock;
 use ccforge_constraints::Check as _;
 use serde_json::Value;
 
-use super::synthesis::{Slot, Synthesis};
 use super::{Extras, Named, best_model, introductory};
 use crate::model::{Attribute, Presence, Provider, Resource, Type};
 use crate::outputs::example::references::vocabulary::vocabulary;
 use crate::outputs::example::references::{Mention, References};
+use variables::Variable;
 
 /// The examples of one provider.
 pub struct Examples<'a> {
@@ -30,27 +30,6 @@ pub struct Example<'a> {
     /// The resource, those that it needs, the data sources and the variables.
     pub text: String,
     pub variables: Vec<Variable<'a>>,
-}
-
-/// A value that the reader must supply.
-pub struct Variable<'a> {
-    pub name: String,
-    mention: Mention<'a>,
-    /// The attribute's type, or that of one element.
-    ty: &'a Type,
-    /// How many variables before it stand for the same attribute.
-    ordinal: usize,
-}
-
-impl Variable<'_> {
-    /// A made-up value that passes the attribute's checks.
-    pub fn sample(&self) -> Option<Value> {
-        let Mention { owner, parent, attribute } = self.mention;
-        let mut extras = Named(Vec::new());
-        let mut synthesis = Synthesis::new(owner, &mut extras);
-        synthesis.open.push(&owner.root);
-        synthesis.value(self.ty, Slot { attribute, parent, variant: self.ordinal })
-    }
 }
 
 impl<'a> Examples<'a> {
@@ -80,11 +59,11 @@ impl<'a> Examples<'a> {
 
     fn synthesise(&self, resource: &Resource, ordinal: usize, extra: Option<&str>) -> Value {
         let root = Type::Object(resource.root.clone());
-        let models = vocabulary().models(resource);
+        let models = vocabulary().models.get(&resource.type_name).map_or(&[][..], Vec::as_slice);
         let stated = models.get(ordinal).or(models.last()).filter(|it| fits(resource, &root, it));
         let mut names = if stated.is_some() { Vec::new() } else { introductory(resource) };
         names.extend(extra);
-        let mut extras = Wiring { examples: self, resource, named: Named(names) };
+        let mut extras = Wiring { references: &self.references, named: Named(names) };
         let mut model = best_model(resource, &mut extras, ordinal);
         if let (Value::Object(members), Some(Value::Object(stated))) = (&mut model, stated) {
             members.extend(stated.clone());
@@ -95,8 +74,7 @@ impl<'a> Examples<'a> {
 
 /// Spares the synthesis of strings that will not be printed.
 struct Wiring<'a, 'b> {
-    examples: &'b Examples<'a>,
-    resource: &'b Resource,
+    references: &'b References<'a>,
     named: Named<'b>,
 }
 
@@ -105,9 +83,8 @@ impl Extras for Wiring<'_, '_> {
         self.named.wants(attribute, depth)
     }
 
-    fn stands_in(&mut self, attribute: &Attribute, parent: &str) -> bool {
-        let mention = Mention { owner: self.resource, parent, attribute };
-        need::by_name(&self.examples.references, mention).is_some()
+    fn stands_in(&mut self, mention: Mention) -> bool {
+        need::by_name(self.references, mention).is_some()
     }
 }
 

@@ -3,31 +3,14 @@
 use ccforge_constraints::Check as _;
 use serde_json::Value;
 
-use crate::model::{Check, Type};
+use crate::model::Type;
 use crate::outputs::example::hints::{self, ACCOUNT, BUCKET_URI, REGION};
-use crate::outputs::example::references::phrase::{Form, Phrase};
-use crate::outputs::example::references::{Mention, References, Target};
+use crate::outputs::example::references::phrase::{Form, Phrase, is_in};
+use crate::outputs::example::references::{Mention, References, Target, is_enumerated};
 
 /// Words in a name that mean another account or region than the provider's.
-const FOREIGN: [&str; 17] = [
-    "admin",
-    "allowed",
-    "authorized",
-    "consumer",
-    "destination",
-    "linked",
-    "master",
-    "member",
-    "peer",
-    "principal",
-    "receiver",
-    "replica",
-    "shared",
-    "source",
-    "subscriber",
-    "target",
-    "team",
-];
+const FOREIGN: &str = "admin allowed authorized consumer destination linked master member peer \
+    principal receiver replica shared source subscriber target team";
 
 pub enum Need<'a> {
     Resource(Target<'a>),
@@ -61,8 +44,7 @@ pub fn by_value<'a>(references: &References<'a>, mention: Mention, text: &str) -
         return None;
     }
     let phrase = Phrase::of_property(&attribute.property, "");
-    let is_foreign =
-        || phrase.words.iter().any(|word| FOREIGN.contains(&word.trim_end_matches('s')));
+    let is_foreign = || phrase.words.iter().any(|word| is_in(FOREIGN, word.trim_end_matches('s')));
     if let Some(path) = text.strip_prefix(BUCKET_URI) {
         let bucket = references.name_of("bucket");
         return Some(bucket.map_or(Need::Variable, |name| Need::BucketUri(name, path.into())));
@@ -94,8 +76,4 @@ pub fn holds_strings(ty: &Type) -> bool {
         Type::List(element, ..) | Type::Set(element, _) => matches!(**element, Type::String(_)),
         _ => matches!(ty, Type::String(_)),
     }
-}
-
-fn is_enumerated(ty: &Type) -> bool {
-    ty.leaf().checks().iter().any(|check| matches!(check, Check::Enum(_)))
 }

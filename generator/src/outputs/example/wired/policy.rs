@@ -7,8 +7,9 @@ use crate::outputs::example::references::vocabulary::vocabulary;
 
 /// The service that assumes the roles which a resource is given.
 pub fn principal(resource: &Resource) -> String {
-    let stated = vocabulary().principal(resource).map(String::from);
-    stated.unwrap_or_else(|| action_prefix(resource)) + ".amazonaws.com"
+    let principals = &vocabulary().principals;
+    let stated = principals.get(&resource.type_name).or_else(|| principals.get(resource.service()));
+    stated.cloned().unwrap_or_else(|| action_prefix(resource)) + ".amazonaws.com"
 }
 
 pub fn trust(principal: &str) -> String {
@@ -35,9 +36,7 @@ pub fn resource(subject: &Resource, reader: &str, arn: Option<String>) -> String
 }
 
 fn allowing(action: &str, more: impl IntoIterator<Item = (&'static str, String)>) -> String {
-    let statement =
-        [("Effect", quoted("Allow")), ("Action", quoted(action))].into_iter().chain(more);
-    let statement = braced(statement.map(|(key, value)| (key.into(), value)).collect(), false);
-    let document = [("Version", quoted("2012-10-17")), ("Statement", bracketed(&[statement]))];
-    braced(document.map(|(key, value)| (key.into(), value)).into(), false)
+    let mut statement = vec![("Effect", quoted("Allow")), ("Action", quoted(action))];
+    statement.extend(more);
+    braced(&[("Version", quoted("2012-10-17")), ("Statement", bracketed(&[braced(&statement)]))])
 }

@@ -1,8 +1,13 @@
 //! The variables of one example: their names, descriptions and blocks.
 
-use super::Variable;
+use serde_json::Value;
+
+use crate::model::Type;
+use crate::outputs::example::Named;
 use crate::outputs::example::hcl::{braced, quoted};
+use crate::outputs::example::references::phrase::is_in;
 use crate::outputs::example::references::{Mention, Target};
+use crate::outputs::example::synthesis::{Slot, Synthesis};
 use crate::outputs::prose::Prose;
 use crate::support::names;
 
@@ -10,18 +15,8 @@ use crate::support::names;
 const MAX_DESCRIPTION: usize = 140;
 
 /// Names that say nothing alone, or that Terraform reserves.
-const BARE_NAMES: [&str; 10] = [
-    "arn",
-    "count",
-    "id",
-    "identifier",
-    "lifecycle",
-    "locals",
-    "providers",
-    "source",
-    "value",
-    "version",
-];
+const BARE_NAMES: &str =
+    "arn count depends_on for_each id identifier lifecycle locals providers source value version";
 
 #[derive(Clone, Copy)]
 pub enum Kind<'a, 'b> {
@@ -32,55 +27,60 @@ pub enum Kind<'a, 'b> {
     Ephemeral,
 }
 
-#[derive(Default)]
-pub struct Variables<'a>(Vec<Declared<'a>>);
-
-struct Declared<'a> {
-    variable: Variable<'a>,
+/// A value that the reader must supply.
+pub struct Variable<'a> {
+    pub name: String,
+    pub block: String,
     /// Its name before any number.
     stem: String,
+    mention: Mention<'a>,
+    /// The attribute's type, or that of one element.
+    ty: &'a Type,
+    /// How many variables before it stand for the same attribute.
+    ordinal: usize,
     is_ephemeral: bool,
-    block: String,
 }
 
-impl<'a> Variables<'a> {
-    /// Refers to a variable, which is declared unless another block has asked for the same.
-    pub fn expression(&mut self, mut variable: Variable<'a>, kind: Kind) -> String {
-        let is_ephemeral = matches!(kind, Kind::Ephemeral);
-        let namesakes = || self.0.iter().filter(|other| other.stem == variable.name);
-        let is_same = |other: &&Declared| {
-            (other.variable.ty, other.variable.ordinal, other.is_ephemeral)
-                == (variable.ty, variable.ordinal, is_ephemeral)
-        };
-        if let Some(known) = namesakes().find(is_same) {
-            return format!("var.{}", known.variable.name);
-        }
-        let (stem, count) = (variable.name.clone(), namesakes().count());
-        if count > 0 {
-            variable.name = format!("{stem}_{}", count + 1);
-        }
-        let mut arguments = vec![
-            ("description".into(), quoted(&description(variable.mention, kind))),
-            ("type".into(), variable.ty.terraform()),
-        ];
-        let flags =
-            [("sensitive", variable.mention.attribute.sensitive), ("ephemeral", is_ephemeral)];
-        arguments.extend(flags.iter().filter(|it| it.1).map(|it| (it.0.into(), "true".into())));
-        let block = format!("variable \"{}\" {}\n", variable.name, braced(arguments, false));
-        let expression = format!("var.{}", variable.name);
-        self.0.push(Declared { variable, stem, is_ephemeral, block });
-        expression
-    }
-
-    /// The variables, and their blocks.
-    pub fn finish(self) -> (Vec<Variable<'a>>, Vec<String>) {
-        self.0.into_iter().map(|declared| (declared.variable, declared.block)).unzip()
+impl Variable<'_> {
+    /// A made-up value that passes the attribute's checks.
+    pub fn sample(&self) -> Option<Value> {
+        let mut extras = Named(Vec::new());
+        let mut synthesis = Synthesis::new(self.mention.owner, &mut extras);
+        synthesis.open.push(&self.mention.owner.root);
+        synthesis.value(self.ty, Slot { mention: self.mention, variant: self.ordinal })
     }
 }
 
-pub fn name(mention: Mention) -> String {
+/// Refers to a variable, which is declared unless another block has asked for the same.
+pub fn expression<'a>(
+    declared: &mut Vec<Variable<'a>>,
+    mention: Mention<'a>,
+    ty: &'a Type,
+    ordinal: usize,
+    kind: Kind,
+) -> String {
+    let (stem, is_ephemeral) = (stem(mention), matches!(kind, Kind::Ephemeral));
+    let namesakes = || declared.iter().filter(|other| other.stem == stem);
+    let is_same =
+        |it: &&Variable| (it.ty, it.ordinal, it.is_ephemeral) == (ty, ordinal, is_ephemeral);
+    if let Some(known) = namesakes().find(is_same) {
+        return format!("var.{}", known.name);
+    }
+    let count = namesakes().count();
+    let name = if count == 0 { stem.clone() } else { format!("{stem}_{}", count + 1) };
+    let mut arguments =
+        vec![("description", quoted(&description(mention, kind))), ("type", ty.terraform())];
+    let flags = [("sensitive", mention.attribute.sensitive), ("ephemeral", is_ephemeral)];
+    arguments.extend(flags.iter().filter(|it| it.1).map(|it| (it.0, "true".into())));
+    let block = format!("variable \"{name}\" {}\n", braced(&arguments));
+    let expression = format!("var.{name}");
+    declared.push(Variable { name, block, stem, mention, ty, ordinal, is_ephemeral });
+    expression
+}
+
+pub fn stem(mention: Mention) -> String {
     let name = &mention.attribute.name;
-    match BARE_NAMES.contains(&name.as_str()) || name == "depends_on" || name == "for_each" {
+    match is_in(BARE_NAMES, name) {
         true => format!("{}_{name}", holder(mention)),
         false => name.clone(),
     }
