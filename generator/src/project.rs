@@ -106,9 +106,11 @@ impl Project {
 
     /// Renders everything under `generated/`.
     pub fn render(&self, provider: &Provider) -> Result<Output> {
-        let mut output = rust::render(provider, &self.config.runtime)?;
+        let (docs, code) =
+            rayon::join(|| self.docs(provider), || rust::render(provider, &self.config.runtime));
+        let mut output = code?;
         output.append(editor::schemas());
-        output.append(self.docs(provider)?);
+        output.append(docs?);
         Ok(output)
     }
 

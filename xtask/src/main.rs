@@ -13,7 +13,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ccforge::commands::cli::CommandLine;
-use ccforge::commands::dist;
 use ccforge::generate;
 use ccforge::support::stdout;
 use clap::{CommandFactory, Parser, Subcommand};

@@ -52,9 +52,9 @@ fn compile(ecma: &Ecma, beyond_ascii: &BTreeSet<char>) -> Option<Regex> {
     RegexBuilder::new(&narrow::to(ecma, beyond_ascii)?).backtrack_limit(STEPS).build().ok()
 }
 
-type Cache<T> = LazyLock<RwLock<HashMap<String, T>>>;
+pub type Cache<T> = LazyLock<RwLock<HashMap<String, T>>>;
 
-fn cached<T: Clone>(cache: &Cache<T>, key: &str, make: impl FnOnce() -> T) -> T {
+pub fn cached<T: Clone>(cache: &Cache<T>, key: &str, make: impl FnOnce() -> T) -> T {
     let known = cache.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned();
     known.unwrap_or_else(|| {
         let made = make();

@@ -53,18 +53,25 @@ impl Generation {
         mut provider: Provider,
         used_by: &[PathBuf],
     ) -> anyhow::Result<Self> {
-        let lock = project.render_lock(&provider)?;
-        if !used_by.is_empty() {
+        let (lock, output) = if used_by.is_empty() {
+            rayon::join(|| project.render_lock(&provider), || project.render(&provider))
+        } else {
+            // The lock also has the types that are left out.
+            let lock = project.render_lock(&provider);
             used_by::retain(&mut provider, used_by)?;
-        }
+            (lock, project.render(&provider))
+        };
+        let lock = lock?;
         let lock_change = match project.sources.get(lock::FILE) {
             None => Some(Change::Missing),
             Some(old) => (old != lock.as_bytes()).then_some(Change::Stale),
         };
-        let output = project.render(&provider)?;
-        let plan = Plan::new(root, output, project.config.docs, "")?;
-        let warnings = defects::warnings(project, &provider);
-        Ok(Self { provider, plan, lock, lock_change, warnings })
+        let output = output?;
+        let (plan, warnings) = rayon::join(
+            || Plan::new(root, output, project.config.docs, ""),
+            || defects::warnings(project, &provider),
+        );
+        Ok(Self { provider, plan: plan?, lock, lock_change, warnings })
     }
 
     pub fn edits(&self) -> Edits<'_> {

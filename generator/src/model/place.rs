@@ -39,9 +39,12 @@ impl Resource {
     ) {
         for attribute in &owner.attributes {
             let place = Place::new(attribute, parent);
-            places.push(place.clone());
-            if let Some(name) = attribute.ty.nested_shape() {
-                self.collect_places(self.shape(name), Some(&place), places);
+            match attribute.ty.nested_shape() {
+                Some(name) => {
+                    places.push(place.clone());
+                    self.collect_places(self.shape(name), Some(&place), places);
+                }
+                None => places.push(place),
             }
         }
     }

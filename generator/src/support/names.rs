@@ -48,7 +48,8 @@ pub fn is_reserved(name: &str) -> bool {
 pub fn snake(name: &str) -> String {
     let mut name = Cow::from(name);
     for (word, whole) in WHOLE_WORDS {
-        if name.contains(word) {
+        // Looking for the first letter is much quicker, and rules most names out.
+        if name.as_bytes().contains(&word.as_bytes()[0]) && name.contains(word) {
             name = name.replace(word, whole).into();
         }
     }

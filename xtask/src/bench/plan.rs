@@ -6,10 +6,10 @@ use std::process::Command;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
+use ccforge::commands::dist::host_platform;
 use tempfile::{NamedTempFile, TempDir};
 
 use super::measure::{self, Measure};
-use crate::dist::host_platform;
 
 /// A plan that only creates calls no service. Should a provider try, this hangs up on it.
 pub fn dead_end() -> Result<String> {

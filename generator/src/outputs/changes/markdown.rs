@@ -179,7 +179,7 @@ fn remedy(entry: &Entry, spelt_out: bool) -> String {
         if !spelt_out {
             return text + ": `ccforge diff --format json` says how.";
         }
-        let fence = "`".repeat(prose::longest_backtick_run(overrides).max(2) + 1);
+        let fence = prose::fence(overrides, 3);
         let lines = overrides.lines().filter(|line| !line.is_empty());
         let lines: String = lines.map(|line| format!("  {line}\n")).collect();
         text += &format!(":\n  {fence}toml\n{lines}  {fence}");

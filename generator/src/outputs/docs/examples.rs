@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use crate::model::{Attribute, Presence, Resource, Shape, Type};
 use crate::outputs::example::hcl::{Argument, braced};
 use crate::outputs::example::references::is_enumerated;
-use crate::outputs::prose::longest_backtick_run;
+use crate::outputs::prose::fence;
 
 /// An example in a code fence that nothing in it can close.
 pub fn fenced(example: &str) -> String {
-    let fence = "`".repeat(longest_backtick_run(example).max(2) + 1);
+    let fence = fence(example, 3);
     format!("{fence}terraform\n{}\n{fence}", example.trim_end())
 }
 

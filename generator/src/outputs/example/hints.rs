@@ -333,6 +333,6 @@ fn listed_value(description: &str) -> Option<&str> {
 }
 
 fn lookup<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    let row = table.iter().find(|(endings, _)| endings.split(' ').any(|it| ends_in(name, it)));
-    row.map(|(_, value)| *value)
+    let fits = |endings: &str| endings.split_ascii_whitespace().any(|it| ends_in(name, it));
+    table.iter().find(|(endings, _)| fits(endings)).map(|(_, value)| *value)
 }

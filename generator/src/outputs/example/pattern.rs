@@ -3,10 +3,9 @@
 //! The structure covers ASCII and leaves out lookarounds and back references, so the provider's
 //! own check has the last word on whether a string matches.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, RwLock};
 
-use ccforge_constraints::pattern::{allows, ascii_class};
+use ccforge_constraints::pattern::{Cache, allows, ascii_class, cached};
 
 /// Far above any real pattern, and far below what would exhaust the stack.
 const MAX_NESTING: usize = 24;
@@ -44,7 +43,7 @@ pub struct CharSet(u128);
 impl Pattern {
     /// Schemas repeat their patterns, so each is read once.
     pub fn get(source: &str) -> Arc<Self> {
-        static PATTERNS: Cache<Arc<Pattern>> = LazyLock::new(Mutex::default);
+        static PATTERNS: Cache<Arc<Pattern>> = LazyLock::new(RwLock::default);
         cached(&PATTERNS, source, || {
             let root = Parser { rest: source }.choice(0);
             Arc::new(Self { root, source: source.to_owned() })
@@ -134,7 +133,7 @@ impl CharSet {
 
     /// What a class such as `[a-z]` or an escape such as `\p{L}` matches.
     fn of_class(class: &str) -> Self {
-        static CLASSES: Cache<CharSet> = LazyLock::new(Mutex::default);
+        static CLASSES: Cache<CharSet> = LazyLock::new(RwLock::default);
         cached(&CLASSES, class, || {
             ascii_class(class).map_or_else(|| Self::of_class("[a-zA-Z0-9]"), Self)
         })
@@ -168,18 +167,6 @@ impl CharSet {
             |kind| (0..128).filter(|&byte| self.contains(byte)).filter(kind).collect::<Vec<_>>();
         kinds.into_iter().map(members).find(|members| !members.is_empty()).unwrap_or_default()
     }
-}
-
-type Cache<T> = LazyLock<Mutex<HashMap<String, T>>>;
-
-fn cached<T: Clone>(cache: &Cache<T>, key: &str, make: impl FnOnce() -> T) -> T {
-    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(value) = lock().get(key) {
-        return value.clone();
-    }
-    let value = make();
-    lock().insert(key.to_owned(), value.clone());
-    value
 }
 
 /// Reads any text as a pattern: what is not valid syntax stands for itself.

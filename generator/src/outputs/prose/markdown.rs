@@ -71,20 +71,22 @@ fn push_escaped(line: &mut String, text: &str) {
 
 /// A code span that holds `text`, with control characters spelt out.
 pub fn code(text: &str) -> String {
-    let longest_run = longest_backtick_run(text);
-    let fence = "`".repeat(longest_run + 1);
-    let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
-    let mut span = String::with_capacity(text.len() + 2);
-    span.extend([&fence, padding]);
+    if !text.is_empty() && text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'`') {
+        return ["`", text, "`"].concat();
+    }
+    let fence = fence(text, 1);
+    let padding = if fence.len() > 1 || text.is_empty() { " " } else { "" };
+    let mut span = [&fence, padding].concat();
     for c in text.chars() {
         if c.is_control() { span.extend(c.escape_default()) } else { span.push(c) }
     }
-    span.extend([padding, &fence]);
-    span
+    span + padding + &fence
 }
 
-pub fn longest_backtick_run(text: &str) -> usize {
-    text.split(|c| c != '`').map(str::len).max().unwrap_or_default()
+/// At least so many backticks, and so many that nothing in the text can close them.
+pub fn fence(text: &str, least: usize) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    "`".repeat(least.max(longest_run + 1))
 }
 
 /// A link to a web address, or only its text where `url` is anything else.

@@ -10,7 +10,7 @@ mod parse;
 mod rename;
 mod wording;
 
-pub use markdown::{code, escape, link, longest_backtick_run};
+pub use markdown::{code, escape, fence, link};
 pub use rename::Respelling;
 
 /// A description as paragraphs and list items. Placeholders give none.

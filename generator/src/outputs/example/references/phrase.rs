@@ -178,7 +178,7 @@ fn form_of(word: &str) -> Option<Form> {
 
 /// Whether a list with spaces between its words has this one.
 pub fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 pub fn means_another(word: &str) -> bool {
