@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::filled::Filled;
-use super::node::{Data, Node, Note, Origin, Owner, Report};
+use super::node::{Data, Node, Note, Owner, is_default};
 use super::site::{Kind, Site};
 use super::tags::Provided;
 use crate::diagnostic::Diagnostic;
@@ -120,20 +120,8 @@ impl Memory {
 pub struct Notes {
     #[serde(skip_serializing_if = "is_default")]
     owner: Option<Owner>,
-    #[serde(skip_serializing_if = "is_default")]
-    report: Option<Report>,
-    #[serde(skip_serializing_if = "is_default")]
-    extras: BTreeSet<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    attempted: BTreeSet<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    written: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    was_read: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    is_due: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    origin: Option<Origin>,
+    #[serde(flatten)]
+    note: Note,
     #[serde(skip_serializing_if = "is_default")]
     members: BTreeMap<String, Notes>,
     /// Notes, each with the fingerprints of the elements that it describes. Positions would not do,
@@ -144,19 +132,10 @@ pub struct Notes {
 
 impl Notes {
     fn of(site: Site, node: &Node, assumed: Owner) -> Self {
-        let Note { owner, report, extras, attempted, written, was_read, is_due, origin } =
-            node.note.clone();
-        let mut notes = Self {
-            owner: (owner != assumed).then_some(owner),
-            report,
-            extras,
-            attempted,
-            written,
-            was_read,
-            is_due,
-            origin,
-            ..Self::default()
-        };
+        let mut note = node.note.clone();
+        let owner = std::mem::take(&mut note.owner);
+        let mut notes =
+            Self { owner: (owner != assumed).then_some(owner), note, ..Self::default() };
         for (name, member) in node.members() {
             let Some((site, assumed)) = child(site, name, owner) else { continue };
             let below = Self::of(site, member, assumed);
@@ -184,16 +163,7 @@ impl Notes {
     /// none, and so counts as the service's.
     pub fn annotate(&self, site: Site, node: &mut Node, assumed: Owner) {
         let owner = self.owner.unwrap_or(assumed);
-        node.note = Note {
-            owner,
-            report: self.report.clone(),
-            extras: self.extras.clone(),
-            attempted: self.attempted.clone(),
-            written: self.written.clone(),
-            was_read: self.was_read,
-            is_due: self.is_due,
-            origin: self.origin,
-        };
+        node.note = Note { owner, ..self.note.clone() };
         let none = Self::default();
         match &mut node.data {
             Data::Object(members) => {
@@ -204,11 +174,9 @@ impl Notes {
                     }
                 }
                 members.retain(|name, member| {
-                    child(site, name, owner)
-                        .map(|(site, assumed)| {
-                            self.members.get(name).unwrap_or(&none).annotate(site, member, assumed)
-                        })
-                        .is_some()
+                    let Some((site, assumed)) = child(site, name, owner) else { return false };
+                    self.members.get(name).unwrap_or(&none).annotate(site, member, assumed);
+                    true
                 });
             }
             Data::List(elements) => {
@@ -219,9 +187,8 @@ impl Notes {
                         .for_each(|each| unclaimed.entry(each).or_default().push(notes));
                 }
                 for element in elements {
-                    let notes = unclaimed
-                        .get_mut(site.element().fingerprint(element).as_str())
-                        .and_then(Vec::pop);
+                    let fingerprint = site.element().fingerprint(element);
+                    let notes = unclaimed.get_mut(fingerprint.as_str()).and_then(Vec::pop);
                     notes.unwrap_or(&none).annotate(site.element(), element, owner);
                 }
             }
@@ -236,8 +203,4 @@ fn child(site: Site, name: &str, owner: Owner) -> Option<(Site, Owner)> {
         Kind::Object(shape) => Some((site.member(shape.attribute(name)?), Owner::Service)),
         _ => Some((site.element(), owner)),
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

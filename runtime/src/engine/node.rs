@@ -24,22 +24,32 @@ pub enum Data {
     Object(BTreeMap<String, Node>),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Note {
+    /// Private state has it beside the note, and only where it does not go without saying.
+    #[serde(skip)]
     pub owner: Owner,
+    #[serde(skip_serializing_if = "is_default")]
     pub report: Option<Report>,
     /// The keys or fingerprints of entries that the service put in a configured collection.
+    #[serde(skip_serializing_if = "is_default")]
     pub extras: BTreeSet<String>,
     /// The same for entries that a failed update was to add, which are never the service's own.
+    #[serde(skip_serializing_if = "is_default")]
     pub attempted: BTreeSet<String>,
     /// On an adopted string, the fingerprint of the text that the configuration had. Another text
     /// is then known to be an edit.
+    #[serde(skip_serializing_if = "is_default")]
     pub written: Option<String>,
     /// Reads have held a value here, though the latest does not.
+    #[serde(skip_serializing_if = "is_default")]
     pub was_read: bool,
     /// Only in a plan: the write-only value goes out, because one that it goes with changes.
+    #[serde(skip_serializing_if = "is_default")]
     pub is_due: bool,
     /// Only in a plan, on the objects of a list that changes.
+    #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<Origin>,
 }
 
@@ -265,6 +275,10 @@ impl Node {
         node.visit(&|part| part.note.owner = Owner::Service);
         node
     }
+}
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl From<&Value> for Node {
