@@ -1,7 +1,7 @@
 //! The target of a map or a list: the planned entries, and those that are not the plan's to remove.
 
 use super::{Builder, Sides};
-use crate::engine::compare::{self, Comparison, Mode};
+use crate::engine::compare::{self, Mode};
 use crate::engine::convert;
 use crate::engine::document::Document;
 use crate::engine::node::{Data, NULL, Node, Owner};
@@ -12,13 +12,8 @@ use crate::engine::update::protected::is_protected;
 use crate::engine::update::refusals::Condition;
 
 impl Builder<'_, '_> {
-    pub(super) fn map<'a>(
-        &mut self,
-        comparison: Comparison<'a>,
-        site: Site,
-        sides: Sides<'a>,
-    ) -> Document {
-        let Sides { planned, prior, live } = sides;
+    pub(super) fn map(&mut self, site: Site, sides: Sides) -> Document {
+        let Sides { planned, prior, live, .. } = sides;
         let is_unplanned = |key: &str| planned.get(key).is_null();
         let is_ours = |key: &str| {
             !prior.get(key).is_null() && !compare::is_unconfigured_setting(site, prior.get(key))
@@ -35,31 +30,27 @@ impl Builder<'_, '_> {
         let removed = prior.members().filter(|(key, _)| is_unplanned(key) && is_ours(key));
         for (key, _) in planned.members().chain(removed) {
             let (site, sides) = (site.property(key), sides.get(key, key));
-            entries.push((key, self.below("*", |it| it.value(comparison, site, sides))));
+            entries.push((key, self.below("*", |it| it.value(site, sides))));
         }
         Document::object(entries)
     }
 
-    pub(super) fn list<'a>(
-        &mut self,
-        comparison: Comparison<'a>,
-        site: Site,
-        sides: Sides<'a>,
-    ) -> Document {
-        let (Sides { planned, prior, live }, element) = (sides, site.element());
-        let lists = Lists::new(comparison, site, sides);
+    pub(super) fn list(&mut self, site: Site, sides: Sides) -> Document {
+        let (Sides { planned, prior, live, .. }, element) = (sides, site.element());
+        let lists = Lists::new(site, sides);
         self.target.is_needed |= !lists.removed.is_empty() || lists.is_reordered();
 
         let mut elements = Vec::new();
         for (index, planned) in planned.elements().iter().enumerate() {
             let partner = lists.pairs.theirs(index);
             let live = partner.map_or(&Document::Null, |index| &live.elements()[index]);
-            let mut sides = Sides { planned, prior: prior.at(lists.earlier.theirs(index)), live };
-            if !lists.keeps_drift && sides.has_vanished(comparison, element) {
+            let mut sides =
+                Sides { planned, prior: prior.at(lists.earlier.theirs(index)), live, ..sides };
+            if !lists.keeps_drift && sides.has_vanished(element) {
                 sides.prior = &NULL;
             }
             self.target.is_needed |= partner.is_none() && sides.prior.is_null();
-            elements.push((partner, self.below("*", |it| it.value(comparison, element, sides))));
+            elements.push((partner, self.below("*", |it| it.value(element, sides))));
         }
         let mut kept = Vec::new();
         for index in lists.pairs.theirs_alone() {
@@ -115,8 +106,8 @@ struct Lists {
 }
 
 impl Lists {
-    fn new<'a>(comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Self {
-        let (Sides { planned, prior, live }, element) = (sides, site.element());
+    fn new(site: Site, sides: Sides) -> Self {
+        let (Sides { comparison, planned, prior, live }, element) = (sides, site.element());
         let reported = live.elements().iter().map(|each| convert::read(element, each));
         let reported = Node::new(Data::List(reported.collect()), Owner::Service);
         // State links the two: it has the plan's unchanged spelling, and knows the service's.

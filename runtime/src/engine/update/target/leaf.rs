@@ -1,7 +1,7 @@
 //! The target of a scalar or of a JSON string.
 
 use super::{Builder, Sides};
-use crate::engine::compare::{self, Comparison, Tolerance, guesses};
+use crate::engine::compare::{self, Tolerance, guesses};
 use crate::engine::document::Document;
 use crate::engine::node::{Node, Owner};
 use crate::engine::site::Site;
@@ -11,15 +11,10 @@ use crate::engine::update::sieve::Sieve;
 use crate::engine::{convert, validate};
 
 impl Builder<'_, '_> {
-    pub(super) fn leaf<'a>(
-        &mut self,
-        comparison: Comparison<'a>,
-        site: Site,
-        sides: Sides<'a>,
-    ) -> Document {
-        let Sides { planned, prior, live } = sides;
+    pub(super) fn leaf(&mut self, site: Site, sides: Sides) -> Document {
+        let Sides { comparison, planned, prior, live } = sides;
         let wanted = without_withdrawn(site, convert::write(site, planned));
-        if sides.is_edited(comparison, site) {
+        if sides.is_edited(site) {
             self.target.is_needed |= wanted != *live;
             return wanted;
         }

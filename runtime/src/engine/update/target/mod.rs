@@ -45,7 +45,8 @@ pub enum Remark {
 }
 
 pub fn for_create(root: Site, planned: &Node) -> Document {
-    let sides = Sides { planned, prior: &NULL, live: &Document::Null };
+    let whole = Whole::new(root, planned);
+    let sides = Sides::new(&whole, &NULL, &Document::Null);
     build(root, sides, &mut Sieve::open(root), false).model
 }
 
@@ -56,32 +57,36 @@ pub fn for_update(
     live: &Document,
     sieve: &mut Sieve,
 ) -> Target {
-    build(root, Sides { planned, prior, live }, sieve, true)
+    build(root, Sides::new(&Whole::new(root, planned), prior, live), sieve, true)
 }
 
 fn build(root: Site, sides: Sides, sieve: &mut Sieve, is_update: bool) -> Target {
-    let whole = Whole::new(root, sides.planned);
     let mut builder = Builder { is_update, sieve, target: Target::default() };
-    let model = builder.object(Comparison::of_state(&whole), root, sides);
+    let model = builder.object(root, sides);
     Target { model, ..builder.target }
 }
 
 /// One value as planned, as it is in state, and as the service reports it.
 #[derive(Clone, Copy)]
 struct Sides<'a> {
+    comparison: Comparison<'a>,
     planned: &'a Node,
     prior: &'a Node,
     live: &'a Document,
 }
 
 impl<'a> Sides<'a> {
-    fn get(self, name: &str, property: &str) -> Self {
-        let Self { planned, prior, live } = self;
-        Self { planned: planned.get(name), prior: prior.get(name), live: live.get(property) }
+    fn new(planned: &'a Whole<'a>, prior: &'a Node, live: &'a Document) -> Self {
+        Self { comparison: Comparison::of_state(planned), planned: planned.node, prior, live }
     }
 
-    fn is_edited(self, comparison: Comparison<'a>, site: Site) -> bool {
-        !comparison.with_mode(Mode::Edit).agrees(site, self.planned, self.prior)
+    fn get(self, name: &str, property: &str) -> Self {
+        let (planned, prior) = (self.planned.get(name), self.prior.get(name));
+        Self { planned, prior, live: self.live.get(property), ..self }
+    }
+
+    fn is_edited(self, site: Site) -> bool {
+        !self.comparison.with_mode(Mode::Edit).agrees(site, self.planned, self.prior)
     }
 
     fn is_removal(self) -> bool {
@@ -104,8 +109,8 @@ impl<'a> Sides<'a> {
     }
 
     /// Whether reads showed the value, and someone has removed it since the plan.
-    fn has_vanished(self, comparison: Comparison<'a>, site: Site) -> bool {
-        self.live.is_null() && !comparison.agrees(site, self.prior, &NULL)
+    fn has_vanished(self, site: Site) -> bool {
+        self.live.is_null() && !self.comparison.agrees(site, self.prior, &NULL)
     }
 }
 
@@ -128,12 +133,12 @@ impl Builder<'_, '_> {
         self.target.remarks.insert((remark, self.sieve.path.clone()));
     }
 
-    fn value<'a>(&mut self, comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Document {
+    fn value(&mut self, site: Site, sides: Sides) -> Document {
         if self.cannot_write(site) {
             return sides.live.clone();
         }
         let was_needed = self.target.is_needed;
-        let target = self.writable(comparison, site, sides);
+        let target = self.writable(site, sides);
         if site.is_inert {
             // It goes along with an update, and is no reason for one.
             self.target.is_needed = was_needed;
@@ -141,13 +146,8 @@ impl Builder<'_, '_> {
         target
     }
 
-    fn writable<'a>(
-        &mut self,
-        comparison: Comparison<'a>,
-        site: Site,
-        sides: Sides<'a>,
-    ) -> Document {
-        let Sides { planned, prior, live } = sides;
+    fn writable(&mut self, site: Site, sides: Sides) -> Document {
+        let Sides { planned, prior, live, .. } = sides;
         if sides.is_removal() {
             self.target.is_needed = true;
             return self.removal(site, prior);
@@ -155,15 +155,15 @@ impl Builder<'_, '_> {
         if sides.is_the_services(site) {
             return mend(site, live, self.sieve);
         }
-        if planned.note.owner == Owner::Default && is_left_to_service(comparison, site, sides) {
-            self.target.is_needed |= !prior.is_null() && !comparison.is_default(site, prior);
+        if planned.note.owner == Owner::Default && is_left_to_service(site, sides) {
+            self.target.is_needed |= !prior.is_null() && !sides.comparison.is_default(site, prior);
             return self.removal(site, prior);
         }
-        if !sides.has_vanished(comparison, site) {
-            return self.stated(comparison, site, sides);
+        if !sides.has_vanished(site) {
+            return self.stated(site, sides);
         }
-        if sides.is_edited(comparison, site) || site.is_required() {
-            return self.stated(comparison, site, Sides { prior: &NULL, ..sides });
+        if sides.is_edited(site) || site.is_required() {
+            return self.stated(site, Sides { prior: &NULL, ..sides });
         }
         Document::Null
     }
@@ -176,15 +176,15 @@ impl Builder<'_, '_> {
     }
 
     /// Builds a value that the configuration, a default or a reset states.
-    fn stated<'a>(&mut self, comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> Document {
-        let Sides { planned, prior, live } = sides;
+    fn stated(&mut self, site: Site, sides: Sides) -> Document {
+        let Sides { planned, prior, live, .. } = sides;
         let is_written_empty = !planned.children().any(Node::is_configured);
         self.target.is_needed |= is_written_empty && prior.is_null() && live.is_null();
         let target = match site.kind() {
-            Kind::Leaf => self.leaf(comparison, site, sides),
-            Kind::Object(_) => self.object(comparison, site, sides),
-            Kind::Map => self.map(comparison, site, sides),
-            Kind::List => self.list(comparison, site, sides),
+            Kind::Leaf => self.leaf(site, sides),
+            Kind::Object(_) => self.object(site, sides),
+            Kind::Map => self.map(site, sides),
+            Kind::List => self.list(site, sides),
         };
         let may_be_absent = live.is_null() && !site.is_required();
         // All that it holds is create-only or held back, and a shell of it would say something else.
@@ -193,7 +193,7 @@ impl Builder<'_, '_> {
         let is_reset = planned.note.owner == Owner::Default && site.table.reset.is_some();
         let goes = is_shell
             || is_refused_empty
-            || (may_be_absent && self.cannot_be_whole(comparison, site, sides))
+            || (may_be_absent && self.cannot_be_whole(site, sides))
             || self.sieve.drops(if is_reset { Condition::Reset } else { Condition::Kept });
         if goes { Document::Null } else { target }
     }
@@ -208,16 +208,10 @@ impl Builder<'_, '_> {
 
 /// Whether a planned default is reached by sending nothing. Services reject some of their own
 /// defaults, so one is sent only to undo another value, and then only if it is a real value.
-fn is_left_to_service<'a>(
-    comparison: Comparison<'a>,
-    site: Site,
-    Sides { planned, prior, live }: Sides<'a>,
-) -> bool {
-    let Some(DefaultValue::Shown(literal)) =
-        site.attribute().and_then(|attribute| attribute.default)
-    else {
-        return false;
-    };
+fn is_left_to_service(site: Site, sides: Sides) -> bool {
+    let Sides { comparison, planned, prior, live } = sides;
+    let default = site.attribute().and_then(|attribute| attribute.default);
+    let Some(DefaultValue::Shown(literal)) = default else { return false };
     let default = Document::from(literal);
     // The default of a parent may give this member another value than its own.
     let is_own_default = comparison.is_default(site, &planned.disowned());

@@ -1,7 +1,6 @@
 //! The target of an object: its members, and then what cannot be sent together.
 
 use super::{Builder, Remark, Sides};
-use crate::engine::compare::Comparison;
 use crate::engine::document::Document;
 use crate::engine::site::{Kind, Site};
 use crate::engine::table::{Link, Tie};
@@ -11,18 +10,13 @@ use crate::engine::update::resend;
 use crate::engine::validate;
 
 impl Builder<'_, '_> {
-    pub(super) fn object<'a>(
-        &mut self,
-        comparison: Comparison<'a>,
-        site: Site,
-        sides: Sides<'a>,
-    ) -> Document {
+    pub(super) fn object(&mut self, site: Site, sides: Sides) -> Document {
         let Kind::Object(shape) = site.kind() else { return Document::Null };
-        let within = comparison.within(site, sides.planned);
+        let sides = Sides { comparison: sides.comparison.within(site, sides.planned), ..sides };
         let mut members = Vec::new();
         for (each, site) in site.members() {
             let sides = sides.get(each.name, each.property);
-            let member = self.below(each.property, |it| it.value(within, site, sides));
+            let member = self.below(each.property, |it| it.value(site, sides));
             members.push((each.property, member));
         }
         for (key, newer) in sides.live.members().filter(|(key, _)| shape.property(key).is_none()) {
@@ -33,9 +27,9 @@ impl Builder<'_, '_> {
             sides.planned.get(it.name).is_configured()
         });
         if self.is_update {
-            self.hold_back(within, site, sides, &mut object);
+            self.hold_back(site, sides, &mut object);
             for link in site.table.links().iter().filter(|link| link.tie != Tie::GoesWith) {
-                self.follow(within, site, sides, link, &mut object);
+                self.follow(site, sides, link, &mut object);
             }
         }
         object
@@ -43,17 +37,12 @@ impl Builder<'_, '_> {
 
     /// Whether an object that the read lacks has to stay out, because it needs a member that no
     /// patch may carry. If it changes it goes out all the same, for the service to refuse.
-    pub(super) fn cannot_be_whole<'a>(
-        &mut self,
-        comparison: Comparison<'a>,
-        site: Site,
-        sides: Sides<'a>,
-    ) -> bool {
+    pub(super) fn cannot_be_whole(&mut self, site: Site, sides: Sides) -> bool {
         let is_unsendable = |it: &Site| it.is_required() && it.is_create_only() && it.write_only;
         let member = site.members().find(|(_, member)| is_unsendable(member));
         let (Some((member, _)), true) = (member, self.is_update) else { return false };
         // Only adoption puts a create-only value where state had none.
-        if sides.prior.is_null() || !sides.is_edited(comparison, site) {
+        if sides.prior.is_null() || !sides.is_edited(site) {
             // The service keeps a value that is not resent.
             if site.table.resends {
                 self.remark(Remark::LeftOut);
@@ -65,24 +54,18 @@ impl Builder<'_, '_> {
     }
 
     /// Takes out the unchanged members that are not to be sent again.
-    fn hold_back<'a>(
-        &mut self,
-        comparison: Comparison<'a>,
-        site: Site,
-        sides: Sides<'a>,
-        object: &mut Document,
-    ) {
+    fn hold_back(&mut self, site: Site, sides: Sides, object: &mut Document) {
         // Where the whole object is held back, its parent decides.
         if !site.table.resends || !site.table.holds_back() {
             return;
         }
         // The write-only members of a nested object belong together, as a bucket and a key do.
-        if !site.is_root() && edits_write_only(comparison, site, sides) {
+        if !site.is_root() && edits_write_only(site, sides) {
             return;
         }
         for (each, member) in site.members().filter(|(_, member)| !member.table.resends) {
             let own = sides.get(each.name, each.property);
-            if own.is_edited(comparison, member) {
+            if own.is_edited(member) {
                 continue;
             }
             if member.any(own.planned, &|_, part| part.note.is_due) {
@@ -97,29 +80,19 @@ impl Builder<'_, '_> {
     }
 
     /// Takes out one end of a link, where the two cannot both be sent.
-    fn follow<'a>(
-        &mut self,
-        comparison: Comparison<'a>,
-        site: Site,
-        sides: Sides<'a>,
-        link: &Link,
-        object: &mut Document,
-    ) {
+    fn follow(&mut self, site: Site, sides: Sides, link: &Link, object: &mut Document) {
         let find = |path: &[&'static str]| {
             path.iter().try_fold((site, sides), |(site, sides), property| {
                 let site = site.property(property);
                 Some((site, sides.get(site.attribute()?.name, property)))
             })
         };
-        let Some(((own_site, own), (source_site, source))) =
-            find(&link.place).zip(find(link.source))
-        else {
-            return;
-        };
+        let Some((own_site, own)) = find(&link.place) else { return };
+        let Some((source_site, source)) = find(link.source) else { return };
         if source.planned.is_configured() {
             // No reset is sent in place of a value that the service is about to work out.
             let is_removed = own.planned.is_unknown() && own.prior.is_configured();
-            if is_removed && source.is_edited(comparison, source_site) {
+            if is_removed && source.is_edited(source_site) {
                 remove(object, &link.place);
             }
             return;
@@ -141,8 +114,8 @@ impl Builder<'_, '_> {
             && (source.live.is_hollow()
                 || own.planned.note.is_due
                 || !validate::accepts(source_site, source.live)
-                || edits_write_only(comparison, site, sides));
-        if !is_twin_unfit && !own.is_edited(comparison, own_site) {
+                || edits_write_only(site, sides));
+        if !is_twin_unfit && !own.is_edited(own_site) {
             remove(object, &link.place);
         } else if !source_site.is_protected() {
             remove(object, link.source);
@@ -157,9 +130,9 @@ impl Builder<'_, '_> {
     }
 }
 
-fn edits_write_only<'a>(comparison: Comparison<'a>, site: Site, sides: Sides<'a>) -> bool {
+fn edits_write_only(site: Site, sides: Sides) -> bool {
     site.members().any(|(each, member)| {
-        member.write_only && sides.get(each.name, each.property).is_edited(comparison, member)
+        member.write_only && sides.get(each.name, each.property).is_edited(member)
     })
 }
 
