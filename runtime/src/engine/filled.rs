@@ -57,13 +57,8 @@ impl Filled {
                     self.add(member, &site::dotted_member(place, each.name), value.get(each.name));
                 }
             }
-            Kind::List => {
-                value.elements().iter().for_each(|each| self.add_entry(site, place, None, each));
-            }
-            Kind::Map => {
-                value
-                    .members()
-                    .for_each(|(key, each)| self.add_entry(site, place, Some(key), each));
+            Kind::List | Kind::Map => {
+                value.entries().for_each(|(key, each)| self.add_entry(site, place, key, each));
             }
         }
     }

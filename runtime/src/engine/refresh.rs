@@ -22,17 +22,14 @@ pub fn adopt(site: Site, live: &Node) -> Node {
     };
     let data = match (&live.data, site.kind()) {
         _ if site.write_only => Data::Null,
-        (Data::Object(_), Kind::Object(_)) => Data::Object(
-            site.members()
-                .map(|(each, site)| (each.name.to_owned(), adopt(site, live.get(each.name))))
-                .collect(),
-        ),
-        (Data::Object(entries), _) => Data::Object(
-            entries
-                .iter()
-                .filter_map(|(key, entry)| Some((key.clone(), kept(Some(key), entry)?)))
-                .collect(),
-        ),
+        (Data::Object(_), Kind::Object(_)) => {
+            Data::Object(site.map_members(|name, site| adopt(site, live.get(name))))
+        }
+        (Data::Object(entries), _) => {
+            let kept =
+                entries.iter().filter_map(|(key, it)| Some((key.clone(), kept(Some(key), it)?)));
+            Data::Object(kept.collect())
+        }
         (Data::List(elements), _) => {
             Data::List(elements.iter().filter_map(|element| kept(None, element)).collect())
         }
@@ -124,22 +121,15 @@ fn value<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Nod
         Kind::Leaf => return leaf(comparison, site, state, live),
         Kind::Object(_) => {
             let within = comparison.within(site, state);
-            let members = site.members().map(|(each, site)| {
-                (
-                    each.name.to_owned(),
-                    refresh(within, site, state.get(each.name), live.get(each.name)),
-                )
-            });
-            state.holding(Data::Object(members.collect()))
+            let member = |name: &str, site| refresh(within, site, state.get(name), live.get(name));
+            state.holding(Data::Object(site.map_members(member)))
         }
         Kind::Map => map(comparison, site, state, live),
         Kind::List => list(comparison, site, state, live),
     };
-    if live.is_null()
-        && !site.any(&fresh, &|site, part| {
-            (site.is_unreported() || part.is_omitted()) && !part.is_null()
-        })
-    {
+    let is_unseen =
+        |site: Site, part: &Node| (site.is_unreported() || part.is_omitted()) && !part.is_null();
+    if live.is_null() && !site.any(&fresh, &is_unseen) {
         fresh.data = Data::Null;
     }
     if !live.is_null() && fresh.is_omitted() {
@@ -169,8 +159,8 @@ fn map<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node)
         let fresh = value(comparison, site.element(), entry, live.get(key));
         (entry.is_null() || !fresh.is_null()).then(|| (key.clone(), fresh))
     });
-    let unknown = || live.members().filter(|(key, _)| state.get(key).is_null());
-    let newcomers = unknown()
+    let unknown = live.members().filter(|(key, _)| state.get(key).is_null());
+    let newcomers = unknown
         .filter(|(key, entry)| !compare::is_hidden(site, state, Some(key), entry))
         .map(|(key, entry)| (key.clone(), newcomer(site, state, entry)));
     let mut fresh = state.holding(Data::Object(known.chain(newcomers).collect()));

@@ -1,5 +1,7 @@
 //! A place in a resource's schema, with the flags that it inherits from its parents.
 
+use std::collections::BTreeMap;
+
 use super::document::Document;
 use super::home::Home;
 use super::likeness;
@@ -92,6 +94,11 @@ impl Site {
             _ => &[],
         };
         attributes.iter().map(move |attribute| (attribute, self.member(attribute)))
+    }
+
+    /// The members of an object, each made from its Terraform name and its site.
+    pub fn map_members<T>(self, mut make: impl FnMut(&str, Site) -> T) -> BTreeMap<String, T> {
+        self.members().map(|(each, site)| (each.name.to_owned(), make(each.name, site))).collect()
     }
 
     /// The site of a collection's elements. What the schema does not describe may be anything.

@@ -20,22 +20,14 @@ fn convert(site: Site, path: &Path, stored: &Document, errors: &mut Vec<Diagnost
         |step: Step, stored: &Document| convert(site.element(), &path.join(step), stored, errors);
     let converted = match (site.kind(), stored) {
         (_, Document::Null) => return Value::Null,
-        (Kind::Object(_), Document::Object(_)) => Value::Object(
-            site.members()
-                .map(|(each, site)| {
-                    (
-                        each.name.to_owned(),
-                        convert(site, &path.attribute(each.name), stored.get(each.name), errors),
-                    )
-                })
-                .collect(),
-        ),
-        (Kind::Map, Document::Object(entries)) => Value::Object(
-            entries
-                .iter()
-                .map(|(key, entry)| (key.clone(), element(Step::Key(key.clone()), entry)))
-                .collect(),
-        ),
+        (Kind::Object(_), Document::Object(_)) => Value::Object(site.map_members(|name, site| {
+            convert(site, &path.attribute(name), stored.get(name), errors)
+        })),
+        (Kind::Map, Document::Object(entries)) => {
+            let converted =
+                entries.iter().map(|(key, it)| (key.clone(), element(Step::Key(key.clone()), it)));
+            Value::Object(converted.collect())
+        }
         (Kind::List, Document::List(elements)) => {
             let converted =
                 elements.iter().enumerate().map(|(index, each)| element(site.step(index), each));
@@ -91,14 +83,11 @@ fn with_property_names(site: Site, stored: &Document) -> Option<Document> {
         (Document::Object(entries), _) => {
             // Terraform stores every attribute of an object, null or not, and no null in a map.
             let was_object = entries.values().any(|entry| !matches!(entry, Document::String(_)));
-            let entries = entries
-                .iter()
-                .map(|(key, entry)| Some((key, with_property_names(site.element(), entry)?)));
-            let is_opaque = matches!(site.element().ty, Type::Any);
-            entries
-                .collect::<Option<Vec<_>>>()
-                .filter(|_| !(was_object && is_opaque))
-                .map(Document::object)
+            if was_object && matches!(site.element().ty, Type::Any) {
+                return None;
+            }
+            let named = |(key, entry)| Some((key, with_property_names(site.element(), entry)?));
+            entries.iter().map(named).collect::<Option<Vec<_>>>().map(Document::object)
         }
         (Document::List(elements), _) => elements
             .iter()
@@ -116,8 +105,7 @@ fn with_property_names(site: Site, stored: &Document) -> Option<Document> {
 fn count_scalars(document: &Document) -> usize {
     match document {
         Document::Null => 0,
-        Document::List(elements) => elements.iter().map(count_scalars).sum(),
-        Document::Object(members) => members.values().map(count_scalars).sum(),
+        Document::List(_) | Document::Object(_) => document.children().map(count_scalars).sum(),
         _ => 1,
     }
 }

@@ -47,17 +47,10 @@ impl Update<'_> {
     fn fires(&self, link: &Link, site: Site, planned: &Node, prior: &Node) -> bool {
         let is_retagged = |tags: PropertyPath| site.is_root() && tags.starts_with(link.source);
         self.retagged.is_some_and(is_retagged)
-            || self.changes(link, link.source, site, planned, prior)
+            || self.changes(link.tie, link.source, site, planned, prior)
     }
 
-    fn changes(
-        &self,
-        link: &Link,
-        path: PropertyPath,
-        site: Site,
-        planned: &Node,
-        prior: &Node,
-    ) -> bool {
+    fn changes(&self, tie: Tie, path: &[&str], site: Site, planned: &Node, prior: &Node) -> bool {
         match (path, site.kind()) {
             _ if planned.is_identical(prior) => false,
             _ if planned.is_unknown() => {
@@ -66,7 +59,7 @@ impl Update<'_> {
             ([property, rest @ ..], Kind::Object(shape)) => {
                 shape.property(property).is_some_and(|each| {
                     let (planned, prior) = (planned.get(each.name), prior.get(each.name));
-                    self.changes(link, rest, site.member(each), planned, prior)
+                    self.changes(tie, rest, site.member(each), planned, prior)
                 })
             }
             ([_, rest @ ..], Kind::List) => {
@@ -74,11 +67,10 @@ impl Update<'_> {
                 let kept = planned.elements().iter().enumerate();
                 let kept = kept.map(|(index, each)| (each, prior.at(origins.theirs(index))));
                 let gone = origins.theirs_alone().into_iter().map(|it| (&NULL, prior.at(Some(it))));
-                kept.chain(gone)
-                    .any(|(new, old)| self.changes(link, rest, site.element(), new, old))
+                kept.chain(gone).any(|(new, old)| self.changes(tie, rest, site.element(), new, old))
             }
             // An import may have read this value as its twin, which then says the same.
-            _ if prior.is_null() && self.is_trusting && link.tie == Tie::Twin => false,
+            _ if prior.is_null() && self.is_trusting && tie == Tie::Twin => false,
             _ if prior.is_null() => !site.is_blank(planned),
             _ => planned.is_null() || !self.comparison.agrees(site, planned, prior),
         }
@@ -184,10 +176,5 @@ pub fn forget_changing_values(site: Site, planned: &mut Node) {
 
 /// The entries of a collection, where a plan may leave parts of them unknown.
 fn children(site: Site, collection: &mut Node) -> Vec<&mut Node> {
-    match &mut collection.data {
-        _ if site.is_plain() => Vec::new(),
-        Data::List(elements) => elements.iter_mut().collect(),
-        Data::Object(entries) => entries.values_mut().collect(),
-        _ => Vec::new(),
-    }
+    if site.is_plain() { Vec::new() } else { collection.children_mut() }
 }

@@ -175,18 +175,16 @@ impl Planner {
             Parent::Kept
         };
         let displaced = displaced(at.site, config, prior);
-        let members = at.site.members().map(|(attribute, site)| {
-            let at = within.descend(site, Step::Attribute(attribute.name.to_owned()));
-            let (config, prior) = (config.get(attribute.name), prior.get(attribute.name));
-            let planned = if !config.is_null() && !site.read_only {
-                self.configured(at, config, prior)
-            } else {
-                let is_displaced = displaced.iter().any(|each| each.name == attribute.name);
-                self.left_out(&at, parent, is_displaced, prior)
-            };
-            (attribute.name.to_owned(), planned)
+        let members = at.site.map_members(|name, site| {
+            let at = within.descend(site, Step::Attribute(name.to_owned()));
+            let (config, prior) = (config.get(name), prior.get(name));
+            if !config.is_null() && !site.read_only {
+                return self.configured(at, config, prior);
+            }
+            let is_displaced = displaced.iter().any(|each| each.name == name);
+            self.left_out(&at, parent, is_displaced, prior)
         });
-        Node::new(Data::Object(members.collect()), at.owner)
+        Node::new(Data::Object(members), at.owner)
     }
 
     fn configured<'a>(&mut self, mut at: Cursor<'a>, config: &'a Node, prior: &Node) -> Node {

@@ -17,32 +17,22 @@ pub(super) fn claim<'a>(at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node
         _ if config.is_null() => return release(at, prior),
         (Data::Object(_), Kind::Object(_)) => {
             let comparison = at.comparison.within(at.site, config);
-            let members = at.site.members().map(|(Attribute { name, .. }, site)| {
-                (
-                    (*name).to_owned(),
-                    claim(&Cursor { comparison, ..below(site) }, config.get(name), prior.get(name)),
-                )
-            });
-            Data::Object(members.collect())
+            Data::Object(at.site.map_members(|name, site| {
+                claim(&Cursor { comparison, ..below(site) }, config.get(name), prior.get(name))
+            }))
         }
         (Data::Object(entries), _) => {
             let at = below(at.site.element());
-            Data::Object(
-                entries
-                    .iter()
-                    .map(|(key, entry)| (key.clone(), claim(&at, config.get(key), entry)))
-                    .collect(),
-            )
+            let claimed =
+                entries.iter().map(|(key, it)| (key.clone(), claim(&at, config.get(key), it)));
+            Data::Object(claimed.collect())
         }
         (Data::List(elements), _) => {
             let pairs = at.comparison.matches(at.site, config, prior);
             as_written = pairs.keeps_order();
             let at = below(at.site.element());
-            let claimed = elements
-                .iter()
-                .enumerate()
-                .map(|(index, each)| claim(&at, config.at(pairs.ours(index)), each));
-            Data::List(claimed.collect())
+            let claimed = |(index, each)| claim(&at, config.at(pairs.ours(index)), each);
+            Data::List(elements.iter().enumerate().map(claimed).collect())
         }
         (data, _) => {
             as_written = config.is_identical(prior);
@@ -91,15 +81,11 @@ pub(super) fn displaced(site: Site, config: &Node, prior: &Node) -> Vec<&'static
     if is_choice && chosen.len() == 1 && expendable(chosen[0]) {
         return chosen;
     }
-    let remaining =
-        site.members().filter(|(_, site)| !site.read_only).map(|(attribute, member)| {
-            let source =
-                if expendable(attribute) || member.is_create_only() && !is_set(config, attribute) {
-                    prior
-                } else {
-                    config
-                };
-            (attribute.property, convert::write(member, source.get(attribute.name)))
-        });
+    let settable = site.members().filter(|(_, member)| !member.read_only);
+    let remaining = settable.map(|(each, member)| {
+        let is_prior = expendable(each) || (member.is_create_only() && !is_set(config, each));
+        let source = if is_prior { prior } else { config };
+        (each.property, convert::write(member, source.get(each.name)))
+    });
     rules::surplus(shape, &Document::object(remaining), expendable)
 }

@@ -182,11 +182,11 @@ impl Settler {
                 let within =
                     Cursor { comparison: at.comparison.within(site, planned), ..at.clone() };
                 let is_expected = sides.live.is_null() && at.is_reported(sides);
-                let members = site.members().map(|(each, site)| {
-                    let at = within.descend(site, Step::Attribute(each.name.into()), is_expected);
-                    (each.name.to_owned(), self.value(&at, sides.get(each.name)))
+                let members = site.map_members(|name, site| {
+                    let at = within.descend(site, Step::Attribute(name.into()), is_expected);
+                    self.value(&at, sides.get(name))
                 });
-                Node::new(Data::Object(members.collect()), planned.note.owner)
+                Node::new(Data::Object(members), planned.note.owner)
             }
         }
     }
