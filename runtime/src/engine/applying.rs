@@ -204,10 +204,11 @@ impl Engine<'_> {
         let [found, live] = [found, live].map(|read| self.without_others_tags(state, before, read));
         let sides =
             Sides { planned: &state.node, before: &before.node, found: &found, live: &live };
-        let settled = settle::settle(self.root(), sides, &state.history.filled, &missing_tags);
-        (state.node, state.history.filled) = (settled.state, settled.filled);
+        let (settled, warnings) =
+            settle::settle(self.root(), sides, &mut state.history.filled, &missing_tags);
+        state.node = settled;
         state.history.awaits_read = false;
-        settled.warnings
+        warnings
     }
 
     fn store_applied(&self, mut state: Opened) -> Stored {

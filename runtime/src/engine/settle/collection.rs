@@ -136,12 +136,8 @@ impl Settler {
                 if !is_extended {
                     self.note(at, Difference::Extended);
                 }
-                self.filled.learn_entry(
-                    site,
-                    &at.path,
-                    key,
-                    &refresh::adopt(site.element(), entry),
-                );
+                let entry = refresh::adopt(site.element(), entry);
+                self.filled.learn_entry(site, &at.path, key, &entry);
             }
         }
         if site.extended() != Some(Trust::Fact) || !state.is_configured() {

@@ -19,51 +19,32 @@ pub enum Difference {
     OtherValue,
     Missing,
     NotEmpty,
-    /// It was to be removed, like the next.
+    /// It was to be removed, like the next, which is the worse of the two.
     MayBeOwnChoice,
     Stayed,
 }
 
-#[derive(Default)]
-pub struct Differences {
-    all: BTreeSet<(Path, Difference)>,
-    contradictions: usize,
-}
-
-impl Differences {
-    pub fn note(&mut self, path: &Path, difference: Difference) {
-        use Difference::{Missing, NotEmpty, OtherValue};
-        self.contradictions += usize::from(matches!(difference, OtherValue | Missing | NotEmpty));
-        self.all.insert((path.clone(), difference));
-    }
-
-    /// How often the read has contradicted a planned value so far.
-    pub fn contradictions(&self) -> usize {
-        self.contradictions
-    }
-
-    pub fn warnings(self) -> Vec<Diagnostic> {
-        let (removals, others): (Vec<_>, Vec<_>) =
-            self.all.into_iter().partition(|(_, each)| *each >= Difference::MayBeOwnChoice);
-        let differs = warning(
-            &others,
-            "The service reports other values than were applied",
-            "The read after this change differs from the plan:",
-            "To report this, apply again with CCFORGE_RECORD=trace.jsonl, which records the calls \
+pub fn warnings(differences: BTreeSet<(Path, Difference)>) -> Vec<Diagnostic> {
+    let (removals, others): (Vec<_>, Vec<_>) =
+        differences.into_iter().partition(|(_, each)| *each >= Difference::MayBeOwnChoice);
+    let differs = warning(
+        &others,
+        "The service reports other values than were applied",
+        "The read after this change differs from the plan:",
+        "To report this, apply again with CCFORGE_RECORD=trace.jsonl, which records the calls \
              with secrets masked.",
-            codes::plans::VALUES_DIFFER,
-        );
-        let stays = warning(
-            &removals,
-            "Removal had no effect",
-            "The update took these out, and the service still reports them:",
-            "To keep such a value, write its line again. To be rid of it, set the value that you \
+        codes::plans::VALUES_DIFFER,
+    );
+    let stays = warning(
+        &removals,
+        "Removal had no effect",
+        "The update took these out, and the service still reports them:",
+        "To keep such a value, write its line again. To be rid of it, set the value that you \
              want, clear it outside Terraform, or use -replace, which destroys the resource with \
              all that it holds.",
-            codes::plans::REMOVAL_IGNORED,
-        );
-        differs.into_iter().chain(stays).collect()
-    }
+        codes::plans::REMOVAL_IGNORED,
+    );
+    differs.into_iter().chain(stays).collect()
 }
 
 fn warning(
@@ -84,6 +65,10 @@ fn warning(
 }
 
 impl Difference {
+    pub fn is_contradiction(self) -> bool {
+        matches!(self, Self::OtherValue | Self::Missing | Self::NotEmpty)
+    }
+
     fn words(self) -> &'static str {
         match self {
             Self::Unseen => {

@@ -9,7 +9,9 @@ mod collection;
 mod difference;
 mod removal;
 
-use self::difference::{Difference, Differences};
+use std::collections::BTreeSet;
+
+use self::difference::Difference;
 pub use self::removal::empty_what_stayed;
 use super::compare::{self, Comparison, Mode, Whole, guesses};
 use super::filled::Filled;
@@ -18,22 +20,24 @@ use super::refresh;
 use super::site::{Kind, Site};
 use crate::diagnostic::{Diagnostic, Path, Step};
 
-pub struct Settled {
-    pub state: Node,
-    pub filled: Filled,
-    pub warnings: Vec<Diagnostic>,
-}
-
+/// Gives the state and the warnings, and brings `filled` up to date.
+///
 /// `missing` are the values outside `sides` that the read ought to have, and lacks.
-pub fn settle(root: Site, sides: Sides, filled: &Filled, missing: &[Path]) -> Settled {
+pub fn settle(
+    root: Site,
+    sides: Sides,
+    filled: &mut Filled,
+    missing: &[Path],
+) -> (Node, Vec<Diagnostic>) {
     let whole = Whole::new(root, sides.planned);
     let comparison = Comparison::new(Mode::Read, &whole);
     let at = Cursor { site: root, path: Path::default(), comparison, is_expected: false };
-    let mut settler = Settler { differences: Differences::default(), filled: Filled::default() };
+    let mut settler = Settler::default();
     settler.filled.inherit(filled, &Filled::of(root, &at.path, &refresh::adopt(root, sides.live)));
-    missing.iter().for_each(|path| settler.differences.note(path, Difference::Missing));
+    settler.differences.extend(missing.iter().map(|path| (path.clone(), Difference::Missing)));
     let state = settler.value(&at, sides);
-    Settled { state, filled: settler.filled, warnings: settler.differences.warnings() }
+    *filled = settler.filled;
+    (state, difference::warnings(settler.differences))
 }
 
 /// What was planned, with null for the rest.
@@ -113,14 +117,18 @@ impl<'a> Cursor<'a> {
     }
 }
 
+#[derive(Default)]
 struct Settler {
-    differences: Differences,
+    differences: BTreeSet<(Path, Difference)>,
+    /// How often the read has contradicted a planned value so far.
+    contradictions: usize,
     filled: Filled,
 }
 
 impl Settler {
     fn note(&mut self, at: &Cursor, difference: Difference) {
-        self.differences.note(&at.path, difference);
+        self.contradictions += usize::from(difference.is_contradiction());
+        self.differences.insert((at.path.clone(), difference));
     }
 
     fn value<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
@@ -141,9 +149,9 @@ impl Settler {
             return self.value(at, Sides { planned: &planned.disowned(), ..sides });
         }
 
-        let contradictions = self.differences.contradictions();
+        let contradictions = self.contradictions;
         let mut state = self.by_kind(at, sides);
-        if self.differences.contradictions() == contradictions {
+        if self.contradictions == contradictions {
             if sides.live.is_null() && is_ours {
                 state.note.report = Some(Report::Omitted);
             }

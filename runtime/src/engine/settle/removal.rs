@@ -9,45 +9,36 @@ use crate::engine::site::{Kind, Site};
 use crate::engine::{convert, refresh, reset};
 use crate::schema::Type;
 
-/// What became of a value that was to be removed.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
-    Gone,
-    /// It is still there, and may be what the service would choose anyway.
-    MayBeOwnChoice,
-    Stayed,
-}
-
 impl Settler {
     pub(super) fn left_to_service<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
         let site = at.site;
         let mut state = refresh::adopt(site, sides.live);
         self.filled.learn(site, &at.path, &state, &refresh::adopt(site, sides.found));
         refresh::hold_to_resets(at.comparison, site, &mut state);
-        match self.fate(at, sides.before, &mut state) {
-            Fate::Gone => {}
-            Fate::MayBeOwnChoice => self.note(at, Difference::MayBeOwnChoice),
-            Fate::Stayed => self.note(at, Difference::Stayed),
+        if let Some(difference) = self.fate(at, sides.before, &mut state) {
+            self.note(at, difference);
         }
         state.note.was_read = state.is_null() && !site.read_only && sides.was_read();
         state
     }
 
+    /// What became of a value that was to be removed, or `None` if it has gone.
+    ///
     /// What has stayed remains the user's in `state`, so that its removal is planned again.
-    fn fate<'a>(&self, at: &Cursor<'a>, before: &'a Node, state: &mut Node) -> Fate {
+    fn fate<'a>(&self, at: &Cursor<'a>, before: &'a Node, state: &mut Node) -> Option<Difference> {
         let site = at.site;
         let is_out_of_reach = site.is_protected() || site.write_only || site.table.has_twin();
         if !before.is_configured() || site.is_blank(state) || is_out_of_reach {
-            return Fate::Gone;
+            return None;
         }
         if matches!(site.kind(), Kind::Object(_)) {
-            let mut worst = Fate::Gone;
+            let mut worst = None;
             for (each, site) in site.members() {
                 let Some(member) = state.get_mut(each.name) else { break };
                 let at = at.descend(site, Step::Attribute(each.name.to_owned()), false);
                 worst = worst.max(self.fate(&at, before.get(each.name), member));
             }
-            if worst == Fate::Stayed {
+            if worst == Some(Difference::Stayed) {
                 state.note.owner = before.note.owner;
             }
             return worst;
@@ -56,13 +47,13 @@ impl Settler {
             && !matches!(site.kind(), Kind::Leaf)
             && !before.children().any(Node::is_configured);
         if is_all_theirs || !at.shows(site, before, state) || at.comparison.is_usual(site, state) {
-            return Fate::Gone;
+            return None;
         }
         if self.filled.covers(site, &at.path, state) || may_be_own_choice(site, state) {
-            return Fate::MayBeOwnChoice;
+            return Some(Difference::MayBeOwnChoice);
         }
         *state = before.clone();
-        Fate::Stayed
+        Some(Difference::Stayed)
     }
 }
 
