@@ -2,7 +2,7 @@
 
 use crate::engine::document::Document;
 use crate::engine::site::{Kind, Site};
-use crate::engine::validate::rules::Members;
+use crate::engine::validate::rules;
 use crate::schema::Attribute;
 
 /// Takes such values out of one member of an object, as far as the schema allows.
@@ -17,7 +17,7 @@ pub fn hold_back(
     if full.is_null() || !member.table.holds_back() {
         return;
     }
-    let obeys = |object: &Document| Members { shape, object, in_json: false }.obeys_rules();
+    let obeys = |object: &Document| rules::are_obeyed(shape, object);
     let (did_obey, live) = (obeys(object), live.get(property));
     let lean = lean(member, &full, live);
     let may_go = is_held(member) || (live.is_null() && lean.is_empty() && !full.is_empty());

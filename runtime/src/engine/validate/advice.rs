@@ -2,6 +2,7 @@
 
 use ccforge_constraints::{Check as _, codes};
 
+use super::Validator;
 use super::rules::Members;
 use super::wording::{Location, quoting, violation};
 use crate::diagnostic::Diagnostic;
@@ -9,30 +10,26 @@ use crate::engine::document::Document;
 use crate::engine::site::Site;
 use crate::schema::{Advice, Check, Type};
 
-/// A warning for each rule of this place that the value breaks.
-pub fn warnings(site: Site, place: &Location, value: &Document) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    for advice in site.table.facts().advice {
-        apply(advice, site, place, value, &mut found);
-    }
-    found
-}
-
-fn apply(
-    advice: &Advice,
-    site: Site,
-    place: &Location,
-    value: &Document,
-    found: &mut Vec<Diagnostic>,
-) {
-    match site.ty {
-        Type::Json(_) => apply(advice, site.inside(), &place.inside(), value, found),
-        Type::List(..) | Type::Set(..) | Type::Map(..) => {
-            for (place, child) in place.children(site, value) {
-                apply(advice, site.element(), &place, child, found);
+impl Validator {
+    /// Warns wherever the value breaks this rule of its place.
+    pub(super) fn advise(
+        &mut self,
+        advice: &Advice,
+        site: Site,
+        place: &Location,
+        value: &Document,
+    ) {
+        match site.ty {
+            Type::Json(_) => self.advise(advice, site.inside(), &place.inside(), value),
+            Type::List(..) | Type::Set(..) | Type::Map(..) => {
+                for (place, child) in place.children(site, value) {
+                    self.advise(advice, site.element(), &place, child);
+                }
+            }
+            _ => {
+                self.found.extend(problem(advice, site, place, value).map(|it| warning(place, &it)))
             }
         }
-        _ => found.extend(problem(advice, site, place, value).map(|it| warning(place, &it))),
     }
 }
 

@@ -37,55 +37,44 @@ impl Engine<'_> {
     }
 
     fn validate_at(&self, site: Site, config: &Value, allows_new_values: bool) -> Vec<Diagnostic> {
-        let new_values = if allows_new_values {
-            NewValues::Allowed
-        } else {
-            NewValues::RefusedUnlessNamed(self.resource.name)
-        };
-        findings(Source::Configuration, new_values, site, &convert::write(site, &config.into()))
+        let source =
+            if allows_new_values { Source::Lenient } else { Source::Resource(self.resource.name) };
+        findings(source, site, &convert::write(site, &config.into()))
     }
 }
 
 /// Every way in which a configuration breaks its schema.
 pub fn configuration(site: Site, document: &Document) -> Vec<Diagnostic> {
-    findings(Source::Configuration, NewValues::Refused, site, document)
+    findings(Source::Configuration, site, document)
 }
 
 /// Whether the service's schema allows a value that the service reported.
 pub fn accepts(site: Site, document: &Document) -> bool {
-    findings(Source::Service, NewValues::Refused, site, document).is_empty()
+    findings(Source::Service, site, document).is_empty()
 }
 
-fn findings(
-    source: Source,
-    new_values: NewValues,
-    site: Site,
-    document: &Document,
-) -> Vec<Diagnostic> {
-    let mut validator = Validator { source, new_values, found: Vec::new() };
+fn findings(source: Source, site: Site, document: &Document) -> Vec<Diagnostic> {
+    let mut validator = Validator { source, found: Vec::new() };
     validator.place(site, &Location::default(), document);
     validator.found
 }
 
-/// What becomes of a value that the service may have come to take since its schema was written.
-#[derive(Clone, Copy)]
-enum NewValues {
-    Refused,
-    /// The error says how to allow them for the resource with this name.
-    RefusedUnlessNamed(&'static str),
-    Allowed,
-}
-
+/// Where a document is from. That decides what becomes of a new value: one that the service may
+/// have come to take since its schema was written.
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
+    /// A configuration that may have no new values.
     Configuration,
+    /// The same, and the error says how to allow them for the resource with this name.
+    Resource(&'static str),
+    /// A configuration that may have them.
+    Lenient,
     /// A read, which holds read-only values and may hold properties that are newer than our schema.
     Service,
 }
 
 struct Validator {
     source: Source,
-    new_values: NewValues,
     found: Vec<Diagnostic>,
 }
 
@@ -98,16 +87,16 @@ impl Validator {
     /// Fails for a value that the service may take by now.
     fn fail_unless_new(&mut self, summary: &str, place: &Location, problem: &str) {
         let variable = Engine::NEW_VALUES;
-        let finding = match self.new_values {
-            NewValues::Refused => return self.fail(summary, place, problem),
-            NewValues::RefusedUnlessNamed(name) => Diagnostic::error(
+        let finding = match self.source {
+            Source::Configuration | Source::Service => return self.fail(summary, place, problem),
+            Source::Resource(name) => Diagnostic::error(
                 summary,
                 format!(
                     "{place} {problem}.\n\nIf the value is newer than this provider, run with \
                      {variable}={name} in the environment, and it is sent as it is."
                 ),
             ),
-            NewValues::Allowed => Diagnostic::warning(
+            Source::Lenient => Diagnostic::warning(
                 "Value that the schema does not allow",
                 format!("{place} {problem}. It is sent as it is, since {variable} names the type."),
             ),
@@ -118,9 +107,11 @@ impl Validator {
     /// Holds a value against its type, and a configured one against the facts of its place too.
     fn place(&mut self, site: Site, place: &Location, value: &Document) {
         self.value(site, place, value);
-        if self.source == Source::Configuration {
+        if self.source != Source::Service {
             self.text_that_is_json(site, place, value);
-            self.found.extend(advice::warnings(site, place, value));
+            for advice in site.table.facts().advice {
+                self.advise(advice, site, place, value);
+            }
         }
     }
 
@@ -193,7 +184,7 @@ impl Validator {
     }
 
     fn object(&mut self, site: Site, shape: &'static Shape, place: &Location, object: &Document) {
-        let configured = self.source == Source::Configuration;
+        let configured = self.source != Source::Service;
         for (attribute, site) in site.members() {
             let member = object.get(attribute.property);
             if member.is_null() && attribute.presence != Presence::Required {
@@ -202,11 +193,8 @@ impl Validator {
             let place = place.join(Step::Attribute(attribute.name.to_owned()), attribute.property);
             match attribute.presence {
                 Presence::ReadOnly if configured && *member != Document::Unknown => {
-                    self.fail(
-                        "Read-only attribute",
-                        &place,
-                        "is set by the service. Remove it from the configuration",
-                    );
+                    let problem = "is set by the service. Remove it from the configuration";
+                    self.fail("Read-only attribute", &place, problem);
                 }
                 Presence::ReadOnly => {}
                 _ if member.is_null() && !configured && site.write_only => {}

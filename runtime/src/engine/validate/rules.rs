@@ -3,7 +3,7 @@
 use ccforge_constraints::count;
 
 use crate::engine::document::Document;
-use crate::schema::{Attribute, Branch, DefaultValue, Rule, Shape};
+use crate::schema::{Attribute, Branch, DefaultValue, Literal, Rule, Shape};
 
 /// An object of a document, to be held against its shape's rules.
 #[derive(Clone, Copy)]
@@ -54,10 +54,6 @@ impl Members<'_> {
         Some(format!("sets {}, so it must not set {}", self.name(member), self.name(other)))
     }
 
-    pub fn obeys_rules(self) -> bool {
-        self.shape.rules.iter().all(|rule| self.violation(rule).is_none())
-    }
-
     fn value(&self, name: &str) -> &Document {
         self.shape
             .attribute(name)
@@ -80,11 +76,8 @@ impl Members<'_> {
         let forbidden = branch.forbidden.iter().map(|name| self.is_set(name).map(|set| !set));
         let values = branch.values.iter().map(|(name, allowed)| {
             let value = self.value(name);
-            self.is_set(name).map(|set| {
-                !set || allowed
-                    .iter()
-                    .any(|each| Document::from(*each).to_json() == value.to_json())
-            })
+            let is_value = |each: &Literal| Document::from(*each).to_json() == value.to_json();
+            self.is_set(name).map(|set| !set || allowed.iter().any(is_value))
         });
         let parts: Vec<_> = required.chain(forbidden).chain(values).collect();
         if parts.contains(&Some(false)) {
@@ -127,6 +120,11 @@ impl Members<'_> {
     }
 }
 
+pub fn are_obeyed(shape: &'static Shape, object: &Document) -> bool {
+    let members = Members { shape, object, in_json: false };
+    shape.rules.iter().all(|rule| members.violation(rule).is_none())
+}
+
 /// The properties to take out of an object so that it obeys its rules, chosen from those that are
 /// `expendable`. None if it already obeys them, or if that would not be enough.
 pub fn surplus(
@@ -135,12 +133,11 @@ pub fn surplus(
     expendable: impl Fn(&'static Attribute) -> bool,
 ) -> Vec<&'static Attribute> {
     let obeys_without = |dropped: &[&Attribute]| {
-        let kept =
-            object.members().filter(|(key, _)| dropped.iter().all(|each| each.property != *key));
-        let object = Document::object(kept.map(|(key, value)| (key, value.clone())));
-        Members { shape, object: &object, in_json: false }.obeys_rules()
+        let mut object = object.clone();
+        dropped.iter().for_each(|each| object.set(each.property, Document::Null));
+        are_obeyed(shape, &object)
     };
-    if (Members { shape, object, in_json: false }).obeys_rules() {
+    if are_obeyed(shape, object) {
         return Vec::new();
     }
     let mut candidates: Vec<_> = shape
