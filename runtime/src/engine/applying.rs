@@ -10,11 +10,9 @@ use super::update::patch::{self, Patch};
 use super::update::refusals::{Part, Refusals};
 use super::update::sieve::{Sieve, attribute_path};
 use super::update::target;
-use super::{Engine, Opened, Stored, attempt, refresh};
+use super::{Answer, Engine, Opened, Stored, attempt, refresh};
 use crate::diagnostic::Diagnostic;
 use crate::value::Value;
-
-type Answer<T> = Result<T, Diagnostic>;
 
 #[derive(Debug)]
 pub struct Update {

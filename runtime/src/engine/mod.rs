@@ -50,6 +50,8 @@ use crate::private::Private;
 use crate::schema::{Place, Resource, Shape};
 use crate::value::Value;
 
+type Answer<T> = Result<T, Diagnostic>;
+
 /// A state or a plan, with its private state.
 #[derive(Clone, Debug, Default)]
 pub struct Stored {
@@ -89,7 +91,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The state after a read.
-    pub fn refresh(&self, prior: &Stored, live: &Json) -> Result<Stored, Diagnostic> {
+    pub fn refresh(&self, prior: &Stored, live: &Json) -> Answer<Stored> {
         let engine = self.at_home_of(prior);
         let (root, live) = (engine.root(), Document::from(live));
         let mut state = engine.open_state(prior)?;

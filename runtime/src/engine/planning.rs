@@ -5,7 +5,7 @@ use super::node::{NULL, Node};
 use super::plan::notice::Notice;
 use super::plan::{self, adoption, dependents, foresight, managed, unknowns};
 use super::site::Site;
-use super::{Engine, Opened, Stored, attempt, counterparts};
+use super::{Answer, Engine, Opened, Stored, attempt, counterparts};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::value::Value;
 
@@ -22,7 +22,7 @@ pub struct Plan {
 
 impl Engine<'_> {
     /// Plans an update, or a create when there is no prior state.
-    pub fn plan(&self, config: &Value, prior: Option<&Stored>) -> Result<Plan, Diagnostic> {
+    pub fn plan(&self, config: &Value, prior: Option<&Stored>) -> Answer<Plan> {
         let engine = prior.map_or(*self, |prior| self.at_home_of(prior));
         let stored = prior.map(|prior| engine.open_state(prior)).transpose()?;
         let config = Node::from(config);
@@ -53,7 +53,7 @@ impl Engine<'_> {
         prior: Option<&Value>,
         planned: &Stored,
         paths: &[Path],
-    ) -> Result<Vec<(Path, Option<Path>)>, Diagnostic> {
+    ) -> Answer<Vec<(Path, Option<Path>)>> {
         let (after, before) = self.open_plan(planned, prior)?;
         let (root, config) = (self.at_home_of(planned).root(), Node::from(config));
         let whole = Whole::new(root, &config);
@@ -108,7 +108,7 @@ impl<'a> Draft<'a> {
         if self.before.history.is_trusting {
             let adopted = adoption::adopt_secrets(self.root, self.config, &mut self.before.node);
             self.adopts_secrets = !adopted.is_empty();
-            self.warnings.extend(adopted.into_iter().map(adoption::warning));
+            self.warnings.extend(adopted.into_iter().map(|it| Notice::SecretAdopted.warning(it)));
         }
     }
 
@@ -146,7 +146,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Fails if the update would lose a value that no read shows.
-    fn foresee_the_update(&mut self) -> Result<(), Diagnostic> {
+    fn foresee_the_update(&mut self) -> Answer<()> {
         if !self.is_update() || !self.replace.is_empty() {
             return Ok(());
         }

@@ -4,12 +4,12 @@ use super::compare::{Comparison, Whole};
 use super::memory::{History, Memory};
 use super::node::{NULL, Node, Owner};
 use super::plan::adoption;
-use super::{Engine, Opened, Stored, refresh, review};
+use super::{Answer, Engine, Opened, Stored, refresh, review};
 use crate::diagnostic::Diagnostic;
 use crate::value::Value;
 
 impl Engine<'_> {
-    pub(super) fn open_state(&self, state: &Stored) -> Result<Opened, Diagnostic> {
+    pub(super) fn open_state(&self, state: &Stored) -> Answer<Opened> {
         let memory = Memory::of(&state.private)?;
         let mut opened = self.open(&state.value, memory.as_ref());
         let root = self.root();
@@ -31,7 +31,7 @@ impl Engine<'_> {
         &self,
         planned: &Stored,
         prior: Option<&Value>,
-    ) -> Result<(Opened, Opened), Diagnostic> {
+    ) -> Answer<(Opened, Opened)> {
         let memory = memory_of_plan(planned)?;
         let after = self.open(&planned.value, Some(&memory));
         let Some(prior) = prior else { return Ok((after, Opened::default())) };
@@ -43,11 +43,7 @@ impl Engine<'_> {
     }
 
     /// The state that a plan started from, as it was stored.
-    pub(super) fn open_before(
-        &self,
-        planned: &Stored,
-        prior: &Value,
-    ) -> Result<Opened, Diagnostic> {
+    pub(super) fn open_before(&self, planned: &Stored, prior: &Value) -> Answer<Opened> {
         Ok(self.open(prior, memory_of_plan(planned)?.before.as_deref()))
     }
 
@@ -82,7 +78,7 @@ impl Engine<'_> {
     }
 }
 
-fn memory_of_plan(planned: &Stored) -> Result<Memory, Diagnostic> {
+fn memory_of_plan(planned: &Stored) -> Answer<Memory> {
     Memory::of(&planned.private)?.ok_or_else(|| {
         Diagnostic::error(
             "The plan is not this provider's",

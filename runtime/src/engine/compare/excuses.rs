@@ -15,7 +15,10 @@ impl<'a> Comparison<'a> {
             Mode::Read => "between state and the read",
             Mode::Edit | Mode::Adoption => "between the configuration and state",
         };
-        let log = |path: &Path, reason: Reason| reason.log(type_name, against, path);
+        // The path has no map's key, and the line no value.
+        let log = |path: &Path, reason: Reason| {
+            log::debug!("{type_name}: {path} differs {against}, and is excused: {reason}");
+        };
         self.each_excuse(root, &Path::default(), ours, theirs, &log);
     }
 

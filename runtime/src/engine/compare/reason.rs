@@ -4,8 +4,6 @@ use std::fmt;
 
 use ccforge_constraints::guesses::Guess;
 
-use crate::diagnostic::Path;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     SameNumber,
@@ -19,13 +17,6 @@ pub enum Reason {
     Absent,
     Unordered,
     AddedByService,
-}
-
-impl Reason {
-    /// Writes a line for DEBUG. It has the path without any map's key, and no value.
-    pub fn log(self, type_name: &str, against: &str, path: &Path) {
-        log::debug!("{type_name}: {path} differs {against}, and is excused: {self}");
-    }
 }
 
 impl fmt::Display for Reason {

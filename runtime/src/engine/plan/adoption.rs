@@ -1,8 +1,7 @@
 //! The secrets that the first plan after an import takes on trust. Sending one would reset a
 //! password, or generate a secret anew.
 
-use super::notice::Notice;
-use crate::diagnostic::{Diagnostic, Path};
+use crate::diagnostic::Path;
 use crate::engine::node::{Node, Owner};
 use crate::engine::site::Site;
 
@@ -11,10 +10,6 @@ pub fn adopt_secrets(root: Site, wanted: &Node, prior: &mut Node) -> Vec<Path> {
     let mut adopted = Vec::new();
     adopt_below(root, root, &Path::default(), wanted, prior, &mut adopted);
     adopted
-}
-
-pub fn warning(path: Path) -> Diagnostic {
-    Notice::SecretAdopted.warning(path)
 }
 
 fn adopt_below(

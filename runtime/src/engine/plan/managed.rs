@@ -49,13 +49,8 @@ impl Ownership<'_> {
             self.collect(site.element(), path, planned, prior, found);
         }
         for (name, member) in prior.members().filter(|_| !site.is_tag()) {
-            self.collect(
-                site.child(name),
-                &below(site, path, name),
-                planned.get(name),
-                member,
-                found,
-            );
+            let path = below(site, path, name);
+            self.collect(site.child(name), &path, planned.get(name), member, found);
         }
     }
 

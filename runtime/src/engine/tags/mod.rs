@@ -93,22 +93,17 @@ impl Engine<'_> {
     ) -> Value {
         let are_known = tagging.are_known(config);
         let configured = tagging.read(config);
-        let applicable = self
-            .settings
-            .tags
-            .defaults
-            .iter()
-            .filter(|(key, _)| are_known.is_some() && !configured.contains_key(*key));
+        let defaults = self.settings.tags.defaults.iter();
+        let applicable =
+            defaults.filter(|(key, _)| are_known.is_some() && !configured.contains_key(*key));
         planned.provided = applicable
             .map(|(key, value)| (key.clone(), ProvidedTag { value: value.clone(), omitted: false }))
             .collect();
         let mut defaults_unknown = self.settings.tags.defaults_unknown;
         if let Some(prior) = prior {
             for (key, tag) in &mut planned.provided {
-                tag.omitted = prior
-                    .provided
-                    .get(key)
-                    .is_some_and(|old| old.omitted && old.value == tag.value);
+                let old = prior.provided.get(key);
+                tag.omitted = old.is_some_and(|old| old.omitted && old.value == tag.value);
             }
             if !tagging.tags.updatable {
                 if planned.provided != prior.provided && !defaults_unknown {
@@ -121,13 +116,9 @@ impl Engine<'_> {
         let all = self.all_tags(planned);
         let are_left_to_service = planned.provided.is_empty()
             && tagging.are_known(&self.document(&planned.node)) == Some(false);
+        let is_open = are_known == Some(false) || (are_left_to_service && configured.is_empty());
         match prior {
-            _ if defaults_unknown
-                || are_known == Some(false)
-                || (are_left_to_service && configured.is_empty()) =>
-            {
-                Value::Unknown
-            }
+            _ if defaults_unknown || is_open => Value::Unknown,
             // State from another provider has no such attribute, and gaining it is no change.
             Some(prior) if self.all_tags(prior) == all => prior.all_tags.clone(),
             _ => all,

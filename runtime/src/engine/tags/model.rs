@@ -62,23 +62,19 @@ impl Tagging {
     ) {
         let mut reported = Vec::new();
         self.each(&mut live.clone(), false, &mut |_, tags| reported.push(self.entries(tags)));
+        let has_kept = reported.iter().flatten().any(|(key, _)| is_kept(key));
         let mut reported = reported.into_iter();
-        let has_kept = self.read(live).keys().any(|key| is_kept(key));
         self.each(model, has_kept || !provided.is_empty(), &mut |site, tags| {
             let reported = reported.next().unwrap_or_default();
             let mut additions: BTreeMap<_, _> =
                 reported.iter().filter(|(key, _)| is_kept(key)).cloned().collect();
             for (key, tag) in provided {
-                let same = reported
-                    .iter()
-                    .find(|(other, entry)| other == key && self.value_of(entry) == tag.value);
-                additions.insert(
-                    key.clone(),
-                    same.map_or_else(
-                        || self.entry(site, key, &tag.value),
-                        |(_, entry)| entry.clone(),
-                    ),
-                );
+                let mut alike = reported.iter().filter(|(other, _)| other == key);
+                let entry = match alike.find(|(_, entry)| self.value_of(entry) == tag.value) {
+                    Some((_, same)) => same.clone(),
+                    None => self.entry(site, key, &tag.value),
+                };
+                additions.insert(key.clone(), entry);
             }
             self.entries(tags).iter().for_each(|(key, _)| drop(additions.remove(key)));
             match (tags, self.tags.form) {

@@ -176,11 +176,8 @@ impl Writer {
         match live {
             _ if site.is_protected() || site.write_only => {}
             Document::Object(members) => members.iter().for_each(|(key, member)| {
-                self.guard(
-                    site.inside().property(key),
-                    &path.with_trailing_token(key.as_str()),
-                    member,
-                );
+                let path = path.with_trailing_token(key.as_str());
+                self.guard(site.inside().property(key), &path, member);
             }),
             Document::List(_) | Document::Null => {}
             scalar => self.guards.push(operation("test", path, Some(("value", scalar.clone())))),
