@@ -68,11 +68,11 @@ pub fn unseen_strays(root: Site, attempted: &BTreeSet<String>, planned: &Node) -
 
 /// Takes a change that a read shows in one of those attributes for the update's, so that deleting
 /// the line undoes it.
-pub fn claim<'a>(
-    comparison: Comparison<'a>,
+pub fn claim(
+    comparison: Comparison,
     (site, place): (Site, &str),
     attempted: &BTreeSet<String>,
-    old: &'a Node,
+    old: &Node,
     fresh: &mut Node,
 ) {
     if attempted.is_empty() || fresh.is_null() || fresh.is_identical(old) {
@@ -110,7 +110,7 @@ pub fn claim<'a>(
 /// Puts into state what the plan knew. A configured value that state had already is the user's from
 /// now on. A value that was to change and that no read shows leaves state: nothing says which the
 /// resource has, so the next plan sends whichever is configured.
-pub fn record<'a>(comparison: Comparison<'a>, site: Site, planned: &'a Node, state: &mut Node) {
+pub fn record(comparison: Comparison, site: Site, planned: &Node, state: &mut Node) {
     if state.is_null() || site.is_protected() || site.is_inert {
         return;
     }

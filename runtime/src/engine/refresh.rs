@@ -7,7 +7,7 @@ use super::node::{Data, NULL, Node, Owner};
 use super::site::{Kind, Site};
 use super::{convert, pairing, validate};
 
-pub fn refresh<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+pub fn refresh(comparison: Comparison, site: Site, state: &Node, live: &Node) -> Node {
     let mut fresh = value(comparison, site, state, live);
     let had_value = state.is_configured() && !state.is_omitted() && !state.is_empty();
     fresh.note.was_read = fresh.is_null() && (had_value || state.note.was_read);
@@ -77,7 +77,7 @@ pub fn hold_to_fallback(comparison: Comparison, site: Site, state: &mut Node) {
     }
 }
 
-fn hold<'a>(comparison: Comparison<'a>, site: Site, default: &'a Node, state: &mut Node) {
+fn hold(comparison: Comparison, site: Site, default: &Node, state: &mut Node) {
     if default.is_null() {
         return;
     }
@@ -98,7 +98,7 @@ fn hold<'a>(comparison: Comparison<'a>, site: Site, default: &'a Node, state: &m
     }
 }
 
-fn value<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+fn value(comparison: Comparison, site: Site, state: &Node, live: &Node) -> Node {
     if site.write_only {
         return state.clone();
     }
@@ -138,7 +138,7 @@ fn value<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Nod
     fresh
 }
 
-fn leaf<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+fn leaf(comparison: Comparison, site: Site, state: &Node, live: &Node) -> Node {
     // A service that leaves a value out may just as well report it empty.
     if state.is_omitted() && live.is_empty() && !site.read_only {
         return state.clone();
@@ -154,7 +154,7 @@ fn leaf<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node
     state.holding(scalar(site, live)).reported(None)
 }
 
-fn map<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+fn map(comparison: Comparison, site: Site, state: &Node, live: &Node) -> Node {
     let known = state.members().filter_map(|(key, entry)| {
         let fresh = value(comparison, site.element(), entry, live.get(key));
         (entry.is_null() || !fresh.is_null()).then(|| (key.clone(), fresh))
@@ -168,7 +168,7 @@ fn map<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node)
     fresh
 }
 
-fn list<'a>(comparison: Comparison<'a>, site: Site, state: &'a Node, live: &Node) -> Node {
+fn list(comparison: Comparison, site: Site, state: &Node, live: &Node) -> Node {
     let element = site.element();
     // Read-only elements all agree with each other, so they pair as settable ones would.
     let pairs = comparison.pairs(site.as_settable(), state, live);

@@ -8,7 +8,7 @@ use crate::engine::node::{Data, Node, Origin};
 use crate::engine::pairing::Pairs;
 
 impl Planner {
-    pub(super) fn list<'a>(&mut self, at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Data {
+    pub(super) fn list(&mut self, at: &Cursor, config: &Node, prior: &Node) -> Data {
         let pairs = at.comparison.pairs(at.site, config, prior);
         if !pairs.keeps_order() && at.comparison.order_matters(at.site, config, prior) {
             self.changed(at);
@@ -35,7 +35,7 @@ impl Planner {
         Data::List(elements.collect())
     }
 
-    pub(super) fn map<'a>(&mut self, at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Data {
+    pub(super) fn map(&mut self, at: &Cursor, config: &Node, prior: &Node) -> Data {
         let entry_at = |key: &String| Cursor {
             verbatim: true,
             ..at.descend(at.site.element(), Step::Key(key.clone()))
@@ -52,7 +52,7 @@ impl Planner {
     }
 
     /// Plans an element or a map's entry. Unlike an attribute, an empty one is more than an absent one.
-    fn entry<'a>(&mut self, at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
+    fn entry(&mut self, at: &Cursor, config: &Node, prior: &Node) -> Node {
         if prior.is_null() && !config.is_null() && config.is_empty() && !self.is_trusting {
             self.changed(at);
         }
@@ -61,7 +61,7 @@ impl Planner {
 }
 
 /// Whether an element with unknown values may turn out to take the partner of a known one.
-fn is_contested<'a>(at: &Cursor<'a>, config: &'a Node, prior: &Node, pairs: &Pairs) -> bool {
+fn is_contested(at: &Cursor, config: &Node, prior: &Node, pairs: &Pairs) -> bool {
     let elements = config.elements().iter().enumerate();
     let (known, open): (Vec<_>, Vec<_>) = elements.partition(|(_, each)| each.is_known());
     let mut taken = known.into_iter().filter_map(|(index, _)| pairs.theirs(index));

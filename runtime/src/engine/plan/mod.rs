@@ -34,10 +34,10 @@ pub struct Outcome {
 }
 
 /// Plans a create when `prior` is null, and an update otherwise.
-pub fn plan<'a>(
-    comparison: Comparison<'a>,
+pub fn plan(
+    comparison: Comparison,
     root: Site,
-    config: &'a Node,
+    config: &Node,
     prior: &Node,
     is_trusting: bool,
 ) -> Outcome {
@@ -111,7 +111,7 @@ enum Parent {
 
 impl Planner {
     /// Plans a configured value.
-    fn value<'a>(&mut self, at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
+    fn value(&mut self, at: &Cursor, config: &Node, prior: &Node) -> Node {
         let agrees = at.comparison.agrees(at.site, config, prior);
         if agrees && !at.verbatim {
             return claim(at, config, prior);
@@ -145,7 +145,7 @@ impl Planner {
         Data::Unknown
     }
 
-    fn leaf_changed<'a>(&mut self, at: &Cursor<'a>, config: &'a Node, prior: &Node) {
+    fn leaf_changed(&mut self, at: &Cursor, config: &Node, prior: &Node) {
         let Cursor { site, comparison, .. } = *at;
         let was_read = prior.is_null() || (self.is_trusting && prior.note.owner != Owner::User);
         let is_as_read = || comparison.with_mode(Mode::Adoption).agrees(site, config, prior);
@@ -162,7 +162,7 @@ impl Planner {
         }
     }
 
-    fn object<'a>(&mut self, at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
+    fn object(&mut self, at: &Cursor, config: &Node, prior: &Node) -> Node {
         let within = Cursor { comparison: at.comparison.within(at.site, config), ..at.clone() };
         if prior.is_null() && config.is_empty() && at.site.inside_create_only && !self.is_trusting {
             self.changed(at);
@@ -187,7 +187,7 @@ impl Planner {
         Node::new(Data::Object(members), at.owner)
     }
 
-    fn configured<'a>(&mut self, mut at: Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
+    fn configured(&mut self, mut at: Cursor, config: &Node, prior: &Node) -> Node {
         let is_unknowable = at.site.is_unreported() && at.site.is_create_only() && prior.is_null();
         if !(self.is_trusting && is_unknowable) {
             return self.value(&at, config, prior);

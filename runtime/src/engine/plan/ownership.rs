@@ -9,7 +9,7 @@ use crate::engine::{convert, refresh};
 use crate::schema::{Attribute, Type};
 
 /// The prior value, marked as owned wherever the configuration sets it.
-pub(super) fn claim<'a>(at: &Cursor<'a>, config: &'a Node, prior: &Node) -> Node {
+pub(super) fn claim(at: &Cursor, config: &Node, prior: &Node) -> Node {
     let below = |site| Cursor { site, ..at.clone() };
     let mut as_written = true;
     let data = match (&prior.data, at.site.kind()) {

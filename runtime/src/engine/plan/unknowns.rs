@@ -8,10 +8,10 @@ use crate::schema::Type;
 
 /// Makes a whole collection unknown if it may turn out to agree with state, which holds it in
 /// another order or spelling: the second plan would then keep that.
-pub fn leave_open<'a>(
-    comparison: Comparison<'a>,
+pub fn leave_open(
+    comparison: Comparison,
     site: Site,
-    config: &'a Node,
+    config: &Node,
     planned: &mut Node,
     prior: &Node,
 ) {
@@ -59,12 +59,7 @@ fn departs(site: Site, config: &Node, planned: &Node, prior: &Node) -> bool {
 }
 
 /// Whether the configuration may agree with state, once its unknown values are known.
-pub fn could_agree<'a>(
-    comparison: Comparison<'a>,
-    site: Site,
-    config: &'a Node,
-    prior: &Node,
-) -> bool {
+pub fn could_agree(comparison: Comparison, site: Site, config: &Node, prior: &Node) -> bool {
     if config.is_known() {
         return comparison.agrees(site, config, prior);
     }

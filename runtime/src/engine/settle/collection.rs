@@ -22,7 +22,7 @@ enum Extra {
 }
 
 impl Settler {
-    pub(super) fn map<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
+    pub(super) fn map(&mut self, at: &Cursor, sides: Sides) -> Node {
         let (site, Sides { planned, before, found, live }) = (at.site, sides);
         // Each key is a setting of its own, which reads may leave out for having its default.
         let has_tags = site.holds_tags() && (at.is_reported(sides) || !live.is_empty());
@@ -51,7 +51,7 @@ impl Settler {
         state
     }
 
-    pub(super) fn list<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
+    pub(super) fn list(&mut self, at: &Cursor, sides: Sides) -> Node {
         let (site, Sides { planned, before, found, live }) = (at.site, sides);
         let earlier = at.comparison.origins(site, planned, before);
         let seen = at.comparison.pairs(site.as_settable(), before, found);
@@ -88,12 +88,7 @@ impl Settler {
     }
 
     /// The note for a list that the read has in another order.
-    fn other_order<'a>(
-        &mut self,
-        at: &Cursor<'a>,
-        sides: Sides<'a>,
-        earlier: &Pairs,
-    ) -> Option<Report> {
+    fn other_order(&mut self, at: &Cursor, sides: Sides, earlier: &Pairs) -> Option<Report> {
         let site = at.site;
         match site.unordered() {
             _ if site.read_only => return None,
@@ -148,9 +143,9 @@ impl Settler {
 
 /// For each element of the read, why it would be there without a partner in the plan. The pairs are
 /// of the plan with state, of state with the read before, and of the plan with the read.
-fn explain_extras<'a>(
-    at: &Cursor<'a>,
-    Sides { before, found, live, .. }: Sides<'a>,
+fn explain_extras(
+    at: &Cursor,
+    Sides { before, found, live, .. }: Sides,
     [earlier, seen, pairs]: [&Pairs; 3],
 ) -> Vec<Extra> {
     let (site, unplanned) = (at.site, pairs.theirs_alone());

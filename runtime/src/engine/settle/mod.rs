@@ -131,7 +131,7 @@ impl Settler {
         self.differences.insert((at.path.clone(), difference));
     }
 
-    fn value<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
+    fn value(&mut self, at: &Cursor, sides: Sides) -> Node {
         let (site, planned) = (at.site, sides.planned);
         let is_ours = planned.note.owner != Owner::Service && !site.read_only;
         if planned.is_unknown() {
@@ -163,7 +163,7 @@ impl Settler {
     }
 
     /// Whether the service has chosen another value than a planned default or reset, which stands.
-    fn gives_way<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> bool {
+    fn gives_way(&mut self, at: &Cursor, sides: Sides) -> bool {
         let (site, Sides { planned, before, live, .. }) = (at.site, sides);
         let is_fallback = planned.note.owner == Owner::Default && site.attribute().is_some();
         if !is_fallback || live.is_null() || at.comparison.agrees(site, planned, live) {
@@ -179,7 +179,7 @@ impl Settler {
         !was_to_restore
     }
 
-    fn by_kind<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
+    fn by_kind(&mut self, at: &Cursor, sides: Sides) -> Node {
         let (site, planned) = (at.site, sides.planned);
         match site.kind() {
             Kind::Leaf => self.leaf(at, sides),
@@ -199,7 +199,7 @@ impl Settler {
         }
     }
 
-    fn leaf<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
+    fn leaf(&mut self, at: &Cursor, sides: Sides) -> Node {
         let mut state = Node::new(sides.planned.data.clone(), sides.planned.note.owner);
         state.note.written.clone_from(&sides.planned.note.written);
         if !state.is_identical(sides.live) {
@@ -209,7 +209,7 @@ impl Settler {
     }
 
     /// The note for a leaf that the read has in another way. `None` where the read contradicts it.
-    fn judge<'a>(&mut self, at: &Cursor<'a>, sent: &Node, sides: Sides<'a>) -> Option<Report> {
+    fn judge(&mut self, at: &Cursor, sent: &Node, sides: Sides) -> Option<Report> {
         let (site, Sides { planned, before, live, .. }) = (at.site, sides);
         let is_news = !before.is_identical(live);
         let is_explained = at.comparison.agrees(site, sent, live)

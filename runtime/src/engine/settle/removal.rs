@@ -10,7 +10,7 @@ use crate::engine::{convert, refresh, reset};
 use crate::schema::Type;
 
 impl Settler {
-    pub(super) fn left_to_service<'a>(&mut self, at: &Cursor<'a>, sides: Sides<'a>) -> Node {
+    pub(super) fn left_to_service(&mut self, at: &Cursor, sides: Sides) -> Node {
         let site = at.site;
         let mut state = refresh::adopt(site, sides.live);
         self.filled.learn(site, &at.path, &state, &refresh::adopt(site, sides.found));
@@ -25,7 +25,7 @@ impl Settler {
     /// What became of a value that was to be removed, or `None` if it has gone.
     ///
     /// What has stayed remains the user's in `state`, so that its removal is planned again.
-    fn fate<'a>(&self, at: &Cursor<'a>, before: &'a Node, state: &mut Node) -> Option<Difference> {
+    fn fate(&self, at: &Cursor, before: &Node, state: &mut Node) -> Option<Difference> {
         let site = at.site;
         let is_out_of_reach = site.is_protected() || site.write_only || site.table.has_twin();
         if !before.is_configured() || site.is_blank(state) || is_out_of_reach {
