@@ -15,7 +15,7 @@ impl<'a> Comparison<'a> {
             Mode::Read => "between state and the read",
             Mode::Edit | Mode::Adoption => "between the configuration and state",
         };
-        // The path has no map's key, and the line no value.
+        // The line has the path without any map's key, and no value.
         let log = |path: &Path, reason: Reason| {
             log::debug!("{type_name}: {path} differs {against}, and is excused: {reason}");
         };

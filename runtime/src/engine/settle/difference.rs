@@ -32,7 +32,7 @@ pub fn warnings(differences: BTreeSet<(Path, Difference)>) -> Vec<Diagnostic> {
         "The service reports other values than were applied",
         "The read after this change differs from the plan:",
         "To report this, apply again with CCFORGE_RECORD=trace.jsonl, which records the calls \
-             with secrets masked.",
+         with secrets masked.",
         codes::plans::VALUES_DIFFER,
     );
     let stays = warning(
@@ -40,8 +40,8 @@ pub fn warnings(differences: BTreeSet<(Path, Difference)>) -> Vec<Diagnostic> {
         "Removal had no effect",
         "The update took these out, and the service still reports them:",
         "To keep such a value, write its line again. To be rid of it, set the value that you \
-             want, clear it outside Terraform, or use -replace, which destroys the resource with \
-             all that it holds.",
+         want, clear it outside Terraform, or use -replace, which destroys the resource with \
+         all that it holds.",
         codes::plans::REMOVAL_IGNORED,
     );
     differs.into_iter().chain(stays).collect()
