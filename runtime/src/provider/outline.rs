@@ -16,6 +16,9 @@ const fn timeout(name: &'static str) -> Attribute {
 
 static TIMEOUTS: Shape = shape(&[timeout("create"), timeout("delete"), timeout("update")]);
 
+/// Room for the encoded block of most types.
+const USUAL_BYTES: usize = 16 << 10;
+
 /// Who may give an attribute its value.
 #[derive(Clone, Copy)]
 enum Role {
@@ -82,7 +85,7 @@ impl Outline {
     }
 
     fn encode(&self, description: &'static str) -> Vec<u8> {
-        let mut encoded = Vec::new();
+        let mut encoded = Vec::with_capacity(USUAL_BYTES);
         let mut all = Attributes::of_block(&mut encoded);
         add_members(&mut all, self.shape, self.facts, self.role);
         let mut blocks = Vec::new();
@@ -202,13 +205,16 @@ fn holds_sensitive(ty: Type) -> bool {
 }
 
 pub fn wire_type(ty: Type) -> Bytes {
-    match ty {
-        // Most attributes are scalars, and these need no allocation.
-        Type::String(_) => Bytes::from_static(b"\"string\""),
-        Type::Integer(_) => Bytes::from_static(b"\"number\""),
-        Type::Bool => Bytes::from_static(b"\"bool\""),
-        _ => type_json(ty).to_string().into(),
-    }
+    // Nearly every attribute has one of these types, which need no allocation.
+    Bytes::from(match ty {
+        Type::Bool => r#""bool""#,
+        Type::Integer(_) | Type::Number(_) => r#""number""#,
+        Type::String(_) | Type::Json(_) => r#""string""#,
+        Type::List(Type::String(_), ..) => r#"["list","string"]"#,
+        Type::Set(Type::String(_), _) => r#"["set","string"]"#,
+        Type::Map(Type::String(_), _) => r#"["map","string"]"#,
+        _ => return type_json(ty).to_string().into(),
+    })
 }
 
 fn type_json(ty: Type) -> Json {
