@@ -159,44 +159,37 @@ impl Bench {
         let peer = planner.module("aws", peer, PEER_CONFIGURATION)?;
         let whole = planner.module("bench", every_type, OUR_CONFIGURATION)?;
         let trimmed = planner.module("bench", &used_types, OUR_CONFIGURATION)?;
-        let [peer, whole, trimmed] = measure::medians(
+        let whole_watched = planner.watched("bench", every_type, OUR_CONFIGURATION)?;
+        let trimmed_watched = planner.watched("bench", &used_types, OUR_CONFIGURATION)?;
+        let [peer, whole, whole_own, trimmed, trimmed_own] = measure::medians(
             self.short_runs(),
-            [&|| peer.plan(), &|| whole.plan(), &|| trimmed.plan()],
+            [
+                &|| peer.plan(),
+                &|| whole.plan(),
+                &|| whole_watched.provider(&["plan"]),
+                &|| trimmed.plan(),
+                &|| trimmed_watched.provider(&["plan"]),
+            ],
         )?;
-        let row =
-            |work, provider, ours: Measure, target, meets: fn(f64, f64) -> bool| -> Result<Row> {
-                let watched = planner.watched("bench", provider, OUR_CONFIGURATION)?;
-                let [own] =
-                    measure::medians(self.args.runs.into(), [&|| watched.provider(&["plan"])])?;
-                let speedup = peer.seconds / ours.seconds;
-                // What is left is Terraform's work on the schema, which no provider can spare it.
-                let ceiling = peer.seconds / (ours.seconds - own.seconds);
-                Ok(Row {
-                    work,
-                    ours: format!(
-                        "{ours}; provider {own}: {speedup:.1} times faster, or {ceiling:.1} if the \
-                     provider took no time"
-                    ),
-                    beside: format!("terraform-provider-aws: {peer}"),
-                    target,
-                    met: meets(speedup, ceiling) && own.peak_bytes < 100 * MIB,
-                })
-            };
+        let speedup = peer.seconds / trimmed.seconds;
+        // What is left is Terraform's work on the schema, which no provider can spare it.
+        let overhead = whole.seconds / (whole.seconds - whole_own.seconds);
+        let is_small = |provider: &Measure| provider.peak_bytes < 100 * MIB;
         Ok([
-            row(
-                "One-resource `terraform plan`, every type served",
-                every_type,
-                whole,
-                "At most 1.15 times Terraform's own time; provider under 100 MiB",
-                |speedup, ceiling| ceiling / speedup <= 1.15,
-            )?,
-            row(
-                "The same, with only the types in use",
-                &used_types,
-                trimmed,
-                "15 times faster",
-                |speedup, _| speedup >= 15.0,
-            )?,
+            Row {
+                work: "One-resource `terraform plan`, every type served",
+                ours: format!("{whole}; provider {whole_own}: {overhead:.3} times Terraform's"),
+                beside: format!("terraform-provider-aws: {peer}"),
+                target: "At most 1.15 times Terraform's own time; provider under 100 MiB",
+                met: overhead <= 1.15 && is_small(&whole_own),
+            },
+            Row {
+                work: "The same, with only the types in use",
+                ours: format!("{trimmed}; provider {trimmed_own}: {speedup:.1} times faster"),
+                beside: format!("terraform-provider-aws: {peer}"),
+                target: "15 times faster",
+                met: speedup >= 15.0 && is_small(&trimmed_own),
+            },
         ])
     }
 
