@@ -81,6 +81,17 @@ fn an_account_is_masked_inside_base64() {
 }
 
 #[test]
+fn a_copy_of_a_secret_that_is_base64_is_masked_whole() {
+    let mut tf = workspace();
+    tf.set_env("CCFORGE_RECORD", "trace.jsonl");
+    let secret = BASE64_STANDARD.encode(format!("Qzxv for {THEIRS}"));
+    tf.write(worker(&format!("password = {secret:?}\nnote = {secret:?}"))).apply();
+    let lines = lines(&tf);
+    let model = &lines.iter().find(|it| it["call"] == "create").unwrap()["model"];
+    assert!(model["Note"].as_str().unwrap().starts_with("<secret-"), "{model}");
+}
+
+#[test]
 fn errors_say_how_to_record_and_a_trace_that_cannot_be_written_stops_the_run() {
     let mut tf = workspace();
     tf.cloud
