@@ -1,5 +1,5 @@
 //! The attributes of a schema, encoded as they are added. Terraform asks for those of every type
-//! before each plan, and building them as prost's messages took most of the provider's time.
+//! before each plan, and this spares building a message for each.
 
 /// All but the type.
 #[derive(Clone, Copy, Default)]
